@@ -1,0 +1,1 @@
+fencepost_layer(scenarios LINK fencepost_program EXCLUDE "/scenarios/lessons/")

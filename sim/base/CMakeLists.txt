@@ -1,0 +1,1 @@
+fencepost_layer(base LINK PkgConfig::GLIB m)

@@ -1,0 +1,1 @@
+fencepost_layer(check LINK fencepost_rma_protocols)

@@ -1,0 +1,1 @@
+fencepost_layer(cli LINK fencepost_scenarios fencepost_plot)

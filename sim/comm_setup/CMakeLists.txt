@@ -1,0 +1,1 @@
+fencepost_layer(comm_setup LINK fencepost_nbc_schedules)

@@ -1,0 +1,1 @@
+fencepost_layer(mpi LINK fencepost_comm_setup fencepost_rma_protocols)

@@ -1,0 +1,1 @@
+fencepost_layer(nbc_schedules LINK fencepost_runtime)

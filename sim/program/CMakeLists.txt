@@ -1,0 +1,1 @@
+fencepost_layer(program LINK fencepost_mpi fencepost_check fencepost_network_models)

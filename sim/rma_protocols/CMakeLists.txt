@@ -1,0 +1,1 @@
+fencepost_layer(rma_protocols LINK fencepost_nbc_schedules)

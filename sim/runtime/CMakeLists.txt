@@ -1,0 +1,1 @@
+fencepost_layer(runtime LINK fencepost_base)

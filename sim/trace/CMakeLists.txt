@@ -1,0 +1,1 @@
+fencepost_layer(trace LINK fencepost_base)

@@ -1,0 +1,36 @@
+# tests/unit/LAYER/NAME.c is a CUnit program that links LAYER and what lies below it, nothing more.
+# tests/e2e/NAME.c is a CUnit program that runs the built commands as a user would.
+# The target `tests` builds them all.
+
+pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
+pkg_check_modules(JSON_GLIB REQUIRED IMPORTED_TARGET json-glib-1.0)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC EXCLUDE_FROM_ALL ${support_sources})
+target_link_libraries(test_support PUBLIC fencepost_base PkgConfig::CUNIT PkgConfig::JSON_GLIB)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               BUILD_DIR="${PROJECT_BINARY_DIR}")
+add_custom_target(tests)
+
+function(fencepost_test name source)
+  add_executable(${name} EXCLUDE_FROM_ALL "${source}")
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  target_link_libraries(${name} PRIVATE test_support ${ARGN})
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  add_dependencies(tests ${name})
+endfunction()
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*/*.c)
+foreach(source IN LISTS unit_sources)
+  cmake_path(GET source STEM name)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME layer)
+  fencepost_test(unit_${layer}_${name} "${source}" fencepost_${layer})
+endforeach()
+
+file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.c)
+foreach(source IN LISTS e2e_sources)
+  cmake_path(GET source STEM name)
+  fencepost_test(e2e_${name} "${source}")
+endforeach()

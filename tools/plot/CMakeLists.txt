@@ -1,0 +1,1 @@
+fencepost_layer(plot LINK fencepost_trace)
