@@ -1,0 +1,69 @@
+/* What the event stream says of messages and collectives. */
+#pragma once
+
+#include <glib.h>
+
+/* One MPI operation of one rank: a send, a put, a fence. Unique in a run; 0 is none. */
+typedef guint64 OpId;
+
+/* Defined in sim/runtime. An observer that keeps one takes a reference. */
+typedef struct Comm Comm;
+typedef struct Datatype Datatype;
+typedef struct Group Group;
+typedef struct Op Op;
+
+/* Memory as an MPI call describes it. */
+typedef struct {
+  void *address;
+  gint64 count;
+  Datatype *type;
+} TypedBuffer;
+
+typedef struct {
+  Comm *comm;
+  int peer; /* in the communicator, as the program gave it; may be MPI_ANY_SOURCE */
+  int tag;
+  TypedBuffer buffer;
+  gboolean synchronous;
+  gboolean blocking;
+} MessageEvent;
+
+typedef struct {
+  int sender;
+  OpId send_op;
+  gboolean is_probe;
+} MatchEvent;
+
+/* One side of a collective: a block per peer, or one block. */
+typedef struct {
+  const TypedBuffer *blocks;
+  int count;         /* 0 where this side means nothing at this rank */
+  gboolean per_peer; /* block i is for, or from, peer or neighbour i; else blocks[0] is for all */
+  gint64 repeat;     /* if not per_peer: the memory is this many such blocks, end to end */
+} CollectiveSide;
+
+/* Also for making and freeing communicators and windows, which take part in the same order. */
+typedef struct {
+  Comm *comm;
+  const char *name; /* static and blocking: "MPI_Bcast" for MPI_Ibcast too */
+  gboolean blocking;
+  gboolean has_root;
+  int root;
+  Op *op; /* or NULL */
+  gboolean in_place;
+  CollectiveSide send, receive; /* in place, `send` describes the part of the result that is read */
+  const TypedBuffer *arrays;    /* the arrays of counts, displacements and types */
+  int array_count;
+} CollectiveEvent;
+
+typedef struct {
+  const char *collective; /* static: "iallreduce" */
+  const char *algorithm;  /* lasts for the run */
+} ScheduleEvent;
+
+typedef struct {
+  const char *kind; /* static: "send", "recv", "copy", "reduce", "compute" */
+  int index;
+  int peer; /* or -1 */
+  guint64 bytes;
+} StepEvent;

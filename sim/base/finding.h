@@ -1,0 +1,34 @@
+/* A broken rule of MPI, as any layer reports it. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+  RULE_RMA_SYNC,
+  RULE_RMA_ASSERT,
+  RULE_RMA_RANGE,
+  RULE_RMA_RACE,
+  RULE_ACCUMULATE_OPS,
+  RULE_BUFFER_IN_USE,
+  RULE_COLLECTIVE_MISMATCH,
+  RULE_REQUEST_MISUSE,
+  RULE_DEADLOCK,
+  RULE_ARGUMENT,
+  RULE_COUNT,
+} Rule;
+
+/* A return address in the user's code, or NULL. It becomes file:line only when it is shown. */
+typedef const void *Site;
+
+typedef struct {
+  int rank;
+  Site site;
+  const char *text; /* what this rank did there, in the user's terms */
+} Party;
+
+typedef struct {
+  Rule rule;
+  const Party *parties; /* the first is the error, the others are its notes */
+  int party_count;
+  const char *remedy; /* one sentence on how to mend it; NULL for the rule's general advice */
+} Finding;

@@ -1,0 +1,89 @@
+/* The one table of settings. Its rows are in settings/, a file per subject. */
+#pragma once
+
+#include "sim/base/units.h"
+
+typedef enum {
+  SETTING_TIME,
+  SETTING_BYTE_TIME,
+  SETTING_BYTES,
+  SETTING_RATE,
+  SETTING_INTEGER,
+  SETTING_REAL,
+  SETTING_CHOICE,
+  SETTING_TEXT,
+} SettingType;
+
+#define SETTING_TEXT_SIZE 128
+
+/* The values of the choices, in the order in which their rows name them. */
+enum {
+  THREAD_CORE_SPARE,
+  THREAD_CORE_SHARED
+};
+enum {
+  COMPUTE_DECLARED,
+  COMPUTE_MEASURED
+};
+enum {
+  RMA_TRANSFER_MESSAGE,
+  RMA_TRANSFER_RDMA
+};
+enum {
+  RMA_FENCE_COUNTS,
+  RMA_FENCE_BARRIER
+};
+enum {
+  RMA_LOCK_PIGGYBACK,
+  RMA_LOCK_REQUEST,
+  RMA_LOCK_ATOMIC,
+  RMA_LOCK_MCS
+};
+enum {
+  RMA_ACCUMULATE_SOFTWARE,
+  RMA_ACCUMULATE_NIC,
+  RMA_ACCUMULATE_LOCK
+};
+enum {
+  RMA_MODEL_UNIFIED,
+  RMA_MODEL_SEPARATE
+};
+enum {
+  COLL_SELECT_MPICH,
+  COLL_SELECT_OPENMPI
+};
+
+/* Plain data, with a field per row: copy it by assignment. */
+typedef struct {
+#define TIME(field, name, initial, help) Time field;
+#define BYTE_TIME(field, name, initial, help) double field; /* picoseconds, with their fraction */
+#define BYTES(field, name, initial, least, help) guint64 field;
+#define RATE(field, name, initial, help) double field;
+#define INTEGER(field, name, initial, low, high, help) gint64 field;
+#define REAL(field, name, initial, low, high, help) double field;
+#define CHOICE(field, name, initial, choices, help) int field;
+#define TEXT(field, name, initial, help) char field[SETTING_TEXT_SIZE];
+#include "sim/base/settings/all.def"
+} Settings;
+
+typedef struct {
+  const char *name;
+  SettingType type;
+  gsize offset;        /* of its field in Settings */
+  const char *initial; /* the default, as a user would type it */
+  double low, high;    /* bounds of bytes, integers and reals */
+  const char *choices; /* "a|b|c" */
+  const char *help;
+} Setting;
+
+const Setting *settings_table(gsize *count);
+/* Ignores letter case. An unknown name is an ERROR_INPUT that gives the nearest one. */
+const Setting *setting_find(const char *name, GError **error);
+
+void settings_init(Settings *settings);
+gboolean settings_set(Settings *settings, const char *name, const char *value, GError **error);
+
+/* The value in seconds, bytes or bytes per second; a choice's index; NAN for text. */
+double setting_get_number(const Setting *setting, const Settings *settings);
+/* The value as text, with a unit, that settings_set reads back exactly. */
+char *setting_get_text(const Setting *setting, const Settings *settings);

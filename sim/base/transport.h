@@ -1,0 +1,330 @@
+/* The transport: all that the MPI library knows of the world outside its rank.
+ *
+ * Handlers and callbacks run when the progress model allows, one at a time, and never block.
+ * Ranks are those of MPI_COMM_WORLD. Any payload pointer may be NULL: costs depend on lengths. */
+#pragma once
+
+#include "sim/base/event.h"
+#include "sim/base/settings.h"
+
+typedef struct Endpoint Endpoint;
+
+/* With a NULL function, nothing is called. */
+typedef struct {
+  void (*run)(gpointer data);
+  gpointer data;
+} Callback;
+
+/* Has no side effects, and is cheap: it is asked after every handler. */
+typedef gboolean (*Condition)(gconstpointer data);
+
+typedef enum {
+  CHANNEL_P2P,
+  CHANNEL_RMA,
+  CHANNEL_COUNT,
+} Channel;
+
+typedef enum {
+  /* Order holds among the other packets and RDMA operations from one rank to another. This one may
+   * pass them, or be passed. */
+  PACKET_UNORDERED = 1 << 0,
+  /* Copies the payload now, at host.copy. Otherwise it is read when the NIC sends it. */
+  PACKET_BUFFERED = 1 << 1,
+  /* Carries none of the program's data, though it has a payload. */
+  PACKET_CONTROL = 1 << 2,
+  /* Takes no time and is not counted. Only for what `Endpoint.handshake_free` describes. */
+  PACKET_FREE = 1 << 3,
+} PacketFlags;
+
+#define PACKET_HEADER_LIMIT 128
+
+/* An active message. Sending and receiving each cost host.overhead. */
+typedef struct {
+  int peer; /* the target when sending, the source in a handler */
+  Channel channel;
+  int kind;          /* the protocol's own */
+  const char *label; /* static, for timelines */
+  guint flags;
+  const void *header; /* copied at once; 8-byte aligned in a handler; counts as nic.header */
+  gsize header_size;
+  const void *payload;
+  gsize length;
+} Packet;
+
+/* The packet lasts for the call. The handler charges what it does with the payload. */
+typedef void (*PacketHandler)(const Packet *packet, gpointer data);
+
+/* Names the same window, or the same part of one, at each rank. */
+typedef guint64 RegionId;
+
+typedef struct {
+  void *base;
+  gsize size;
+  int unit;
+  gpointer shared;  /* where ranks of the same host find this memory, in a shared window */
+  gboolean dynamic; /* offsets are addresses, and only attached pieces may be reached */
+  Callback written; /* called, as progress allows, after each RDMA write or atomic */
+} Region;
+
+typedef enum {
+  RDMA_PUT,
+  RDMA_GET,
+  RDMA_FETCH_OP,
+  RDMA_COMPARE_SWAP,
+} RdmaKind;
+
+/* target = operand (op) target, over `length` bytes. */
+typedef void (*AtomicFunction)(const void *operand, void *target, gsize length, gconstpointer how);
+
+/* Served by the target's NIC. Starting one costs host.overhead; its callbacks cost nothing.
+ * Unless it is PACKET_CONTROL, the transport emits EVENT_RMA_APPLIED when it lands. */
+typedef struct {
+  RdmaKind kind;
+  int target;
+  RegionId region;
+  gsize offset; /* in bytes; the caller has checked the range */
+  gsize length;
+  const char *label;
+  guint flags;
+  const void *source;   /* what to put; the operand; the value to swap in */
+  const void *compare;  /* copied at once; at most 32 bytes */
+  void *result;         /* written when the reply arrives */
+  gboolean fetches;     /* RDMA_FETCH_OP: the reply carries the old value */
+  AtomicFunction apply; /* RDMA_FETCH_OP: NULL only reads, and sends no operand */
+  gconstpointer how;
+  guint64 elements;     /* each takes nic.atomic at the target */
+  Callback source_free; /* `source` may be used again */
+  Callback done;        /* complete at both ends; a put that has one is acknowledged by a packet */
+} Rdma;
+
+#define LAYOUT_MAX_DIMENSIONS 8
+
+/* Where the ranks are. One copy serves them all. */
+typedef struct {
+  int hosts;
+  const int *host_of_rank;
+  const int *group_of_host;         /* its leaf switch or dragonfly group; NULL if there are none */
+  int dimensions;                   /* 0 unless the platform is one torus */
+  int sides[LAYOUT_MAX_DIMENSIONS]; /* sides[0] varies fastest in the hosts' numbers */
+} Layout;
+
+typedef struct {
+  guint64 network_packets, network_bytes; /* sent, with headers */
+  guint64 shared_packets, shared_bytes;
+  guint64 polls;
+} EndpointCounters;
+
+typedef enum {
+  POLL_TEST, /* looks for something that another rank must do: MPI_Test, MPI_Iprobe, MPI_Win_sync */
+  POLL_CLOCK, /* MPI_Wtime */
+} PollKind;
+
+/* What a transport provides. Each is described at its wrapper below. */
+typedef struct {
+  void (*send)(Endpoint *, const Packet *, Callback sent);
+  void (*rdma)(Endpoint *, const Rdma *);
+  void (*expose)(Endpoint *, RegionId, const Region *);
+  void (*attach)(Endpoint *, RegionId, void *base, gsize size, gboolean attached);
+  const Region *(*region)(Endpoint *, int rank, RegionId);
+  gboolean (*covers)(Endpoint *, int rank, RegionId, gint64 offset, gsize length);
+  void (*charge)(Endpoint *, WorkKind, guint64 amount);
+  void (*run_steps)(Endpoint *, Callback);
+  void (*after_work)(Endpoint *, Callback);
+  void (*timer)(Endpoint *, Time delay, Callback);
+  Time (*now)(Endpoint *);
+  void (*enter)(Endpoint *, const char *name, Site);
+  void (*poll)(Endpoint *, PollKind);
+  void (*wait)(Endpoint *, Condition, gconstpointer data);
+  void (*leave)(Endpoint *);
+  void (*compute)(Endpoint *, Time duration);
+} Transport;
+
+/* A transport embeds this at the start of its own state for a rank. */
+struct Endpoint {
+  const Transport *transport;
+  const Settings *settings;
+  const Layout *layout;
+  EventStream *events;
+  int rank, size;
+  /* Stamped on every packet, RDMA operation and charge. A handler starts with its packet's, and a
+   * callback with the one that was current when it was given. */
+  OpId op;
+  EventId cause;       /* the latest call, work or packet event on the way to the running code */
+  guint64 eager_limit; /* p2p.eager, or the network model's own */
+  /* As in LogGOPS: a long message goes at once, and its sender learns of the match for free. */
+  gboolean handshake_free;
+  GRand *freedom; /* under --seed, for the choices that MPI leaves to a library; else NULL */
+  EndpointCounters counters;
+  struct {
+    PacketHandler handle;
+    gpointer data;
+  } listeners[CHANNEL_COUNT];
+};
+
+static inline void
+callback_run(Callback callback)
+{
+  if (callback.run != NULL)
+    callback.run(callback.data);
+}
+
+/* ---- Communication ---- */
+
+static inline void
+transport_listen(Endpoint *endpoint, Channel channel, PacketHandler handle, gpointer data)
+{
+  endpoint->listeners[channel].handle = handle;
+  endpoint->listeners[channel].data = data;
+}
+
+/* `sent` runs when the payload may be used again: for a buffered packet, as a rule, within this
+ * call. */
+static inline void
+transport_send(Endpoint *endpoint, const Packet *packet, Callback sent)
+{
+  endpoint->transport->send(endpoint, packet, sent);
+}
+
+static inline void
+transport_rdma(Endpoint *endpoint, const Rdma *operation)
+{
+  endpoint->transport->rdma(endpoint, operation);
+}
+
+/* Opens memory to RDMA and to the queries below. A NULL region closes it. */
+static inline void
+transport_expose(Endpoint *endpoint, RegionId id, const Region *region)
+{
+  endpoint->transport->expose(endpoint, id, region);
+}
+
+/* Adds a piece to a dynamic region, or removes the one that starts at `base`. */
+static inline void
+transport_attach(Endpoint *endpoint, RegionId id, void *base, gsize size, gboolean attached)
+{
+  endpoint->transport->attach(endpoint, id, base, size, attached);
+}
+
+/* What a real library learns at set-up, for free. NULL if that rank has no such region. */
+static inline const Region *
+transport_region(Endpoint *endpoint, int rank, RegionId id)
+{
+  return endpoint->transport->region(endpoint, rank, id);
+}
+
+static inline gboolean
+transport_covers(Endpoint *endpoint, int rank, RegionId id, gint64 offset, gsize length)
+{
+  return endpoint->transport->covers(endpoint, rank, id, offset, length);
+}
+
+/* ---- Work and time ---- */
+
+/* Advances the running agent's clock and returns. The amount is bytes for WORK_BOUNCE, WORK_COPY
+ * and WORK_REDUCE, and a Time for WORK_COMPUTE. */
+static inline void
+transport_charge(Endpoint *endpoint, WorkKind kind, guint64 amount)
+{
+  endpoint->transport->charge(endpoint, kind, amount);
+}
+
+/* From inside an MPI call, runs `steps` at once, on the agent that runs schedule steps. */
+static inline void
+transport_run_steps(Endpoint *endpoint, Callback steps)
+{
+  endpoint->transport->run_steps(endpoint, steps);
+}
+
+/* Runs `publish` as soon as the program may see the effect of the work charged so far: at once,
+ * unless an agent that runs beside the program is still busy with it. It must not send or charge.
+ */
+static inline void
+transport_after_work(Endpoint *endpoint, Callback publish)
+{
+  endpoint->transport->after_work(endpoint, publish);
+}
+
+static inline void
+transport_timer(Endpoint *endpoint, Time delay, Callback callback)
+{
+  endpoint->transport->timer(endpoint, delay, callback);
+}
+
+/* The running agent's clock. */
+static inline Time
+transport_now(Endpoint *endpoint)
+{
+  return endpoint->transport->now(endpoint);
+}
+
+/* ---- The program's side: only on the rank's own stack, never in a handler ---- */
+
+/* Brackets an MPI call that communicates or takes time; one that only reads local state needs no
+ * bracket. They nest, and the outermost counts. Leaving runs what is ready, unless the call has
+ * polled or blocked, and returns when the rank's work is done. */
+static inline void
+transport_enter(Endpoint *endpoint, const char *name, Site site)
+{
+  endpoint->transport->enter(endpoint, name, site);
+}
+
+static inline void
+transport_leave(Endpoint *endpoint)
+{
+  endpoint->transport->leave(endpoint);
+}
+
+/* Inside a call: costs host.poll, and runs what is ready. */
+static inline void
+transport_poll(Endpoint *endpoint, PollKind kind)
+{
+  endpoint->transport->poll(endpoint, kind);
+}
+
+/* Inside a call: runs handlers until the condition holds. */
+static inline void
+transport_wait(Endpoint *endpoint, Condition condition, gconstpointer data)
+{
+  endpoint->transport->wait(endpoint, condition, data);
+}
+
+/* Outside any call: the program computes or sleeps. */
+static inline void
+transport_compute(Endpoint *endpoint, Time duration)
+{
+  endpoint->transport->compute(endpoint, duration);
+}
+
+/* ---- Events ---- */
+
+/* Makes a new operation the current one. */
+static inline OpId
+endpoint_begin_op(Endpoint *endpoint)
+{
+  return endpoint->op = ++endpoint->events->last_op;
+}
+
+/* An instant event of this rank, now, of the current operation: fill in the rest and emit it. */
+static inline Event
+endpoint_event(Endpoint *endpoint, EventKind kind)
+{
+  const Time now = transport_now(endpoint);
+  return (Event){.kind = kind,
+                 .cause = endpoint->cause,
+                 .rank = endpoint->rank,
+                 .op = endpoint->op,
+                 .start = now,
+                 .time = now};
+}
+
+/* ENDPOINT_EMIT(endpoint, EVENT_SEND, event.message = &message) does so if anyone listens. */
+#define ENDPOINT_EMIT(endpoint, kind, ...)                                                         \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    if (G_UNLIKELY(events_wanted((endpoint)->events, kind))) {                                     \
+      Event event = endpoint_event(endpoint, kind);                                                \
+      __VA_ARGS__;                                                                                 \
+      events_emit((endpoint)->events, &event);                                                     \
+    }                                                                                              \
+  }                                                                                                \
+  G_STMT_END

@@ -1,0 +1,56 @@
+/* A platform: its hosts, links and routes, loaded through SimGrid.
+ *
+ * SimGrid has one engine per process, so a process loads at most one platform. */
+#pragma once
+
+#include "sim/base/transport.h"
+
+typedef struct Platform Platform;
+/* A platform that has been read and checked, and that SimGrid has not seen yet. */
+typedef struct PlatformSource PlatformSource;
+
+typedef enum {
+  LINK_HOST,   /* to or from a host */
+  LINK_LOCAL,  /* within a group or subtree */
+  LINK_GLOBAL, /* between groups, or to the top of the tree */
+  LINK_CLASS_COUNT,
+} LinkClass;
+
+/* One direction of a split-duplex link, or a whole shared one. */
+typedef struct {
+  const char *name;
+  Time latency;
+  double bandwidth;    /* bytes per second, after link.degraded */
+  gboolean is_fatpipe; /* every transfer gets the whole bandwidth */
+  LinkClass link_class;
+} Link;
+
+/* `name` is a shape, a file, or a shipped platform's file name. Any number may be open. */
+PlatformSource *platform_source_open(const char *name, GError **error);
+void platform_source_free(PlatformSource *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PlatformSource, platform_source_free)
+int platform_source_hosts(const PlatformSource *source);
+gboolean platform_source_is_shape(const PlatformSource *source);
+/* Applies the <prop>s that name settings. */
+gboolean platform_source_apply(const PlatformSource *source, Settings *settings, GError **error);
+/* The SimGrid XML that platform_load would use. */
+char *platform_source_xml(const PlatformSource *source, const Settings *settings, GError **error);
+
+/* Reads only the link.* settings. The platform lasts as long as the process. */
+Platform *platform_load(const PlatformSource *source, const Settings *settings, GError **error);
+
+/* Hosts are numbered from 0, in the order of the numbers in their names. */
+int platform_hosts(const Platform *platform);
+const char *platform_host_name(const Platform *platform, int host);
+/* All but host_of_rank. */
+Layout platform_layout(const Platform *platform);
+const Link *platform_links(const Platform *platform, int *count);
+
+typedef struct {
+  const guint32 *links; /* indices into platform_links, in the order of travel */
+  int length;
+  Time extra_latency; /* what the route has beyond its links' own */
+} Route;
+
+/* The route between two different hosts, valid until the next call. Called for every packet. */
+Route platform_route(Platform *platform, int source, int target);

@@ -1,0 +1,90 @@
+/* The MPI library's state for one rank. */
+#pragma once
+
+#include "sim/base/transport.h"
+
+typedef struct Process Process;
+typedef struct AlgorithmChoice AlgorithmChoice; /* of sim/nbc_schedules */
+
+/* What all ranks are started with. */
+typedef struct {
+  const AlgorithmChoice *algorithms; /* NULL leaves every collective to `auto` */
+  const char *const *host_names;     /* by host; may be NULL */
+  const char *const *arguments;      /* the program's argv; may be NULL */
+  /* Ends the run and does not return to the program. The status is ERROR_MISUSE after a finding;
+   * ERROR_FAILED, with its reason, for MPI_Abort; ERROR_INPUT, with its reason, for an algorithm
+   * that cannot serve a call or a limit passed. Called from a handler, it returns. */
+  void (*abort)(Process *process, int status, const char *reason);
+  /* Around each outermost MPI call, for a launcher that measures the program's CPU time. */
+  void (*program_paused)(Process *process);
+  void (*program_resumed)(Process *process);
+  gpointer data;
+} Launch;
+
+/* State that a higher layer keeps per rank, made when it is first needed. */
+typedef enum {
+  MODULE_PROGRAM,
+  MODULE_TOOLS,
+  MODULE_MPI,
+  MODULE_BSEND,
+  MODULE_RMA,
+  MODULE_COLLECTIVES,
+  MODULE_COMMS,
+  MODULE_COUNT,
+} Module;
+
+/* For MPI_T; the transport counts packets and polls. */
+typedef struct {
+  guint64 unexpected_messages;
+  guint64 unexpected_now;
+  Time lock_wait;
+  Time fence_wait;
+} ProcessCounters;
+
+typedef struct {
+  Rule rule;
+  char *message;
+  const char *remedy; /* static, or NULL */
+} Misuse;
+
+struct Process {
+  Endpoint *endpoint;
+  const Settings *settings;
+  const Launch *launch;
+  int rank, size;
+  struct Matcher *matcher;
+  /* Above 0 in an MPI call or a user's reduction op: loads and stores are not the program's. */
+  int library_depth;
+  const char *call; /* the MPI call under way, or the last one */
+  Site site;        /* where the program made it */
+  Misuse misuse;    /* of the last process_misuse */
+  ProcessCounters counters;
+  struct {
+    gpointer state;
+    GDestroyNotify destroy;
+  } modules[MODULE_COUNT];
+};
+
+Process *process_new(Endpoint *endpoint, const Launch *launch);
+/* Destroys the modules in the order above. */
+void process_free(Process *process);
+
+static inline gpointer
+process_module(Process *process, Module module, gpointer (*create)(Process *),
+               GDestroyNotify destroy)
+{
+  if (G_UNLIKELY(process->modules[module].state == NULL)) {
+    process->modules[module].state = create(process);
+    process->modules[module].destroy = destroy;
+  }
+  return process->modules[module].state;
+}
+
+/* Records why a call is illegal, in the user's terms, and returns the MPI error class. The entry
+ * point gives it to the error handler. */
+int process_misuse(Process *process, int error_class, Rule rule, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* The rank whose user code runs, or NULL. Only for where user code calls in, and for calling out
+ * to it; everything else takes its Process as an argument. */
+extern Process *process_running;
