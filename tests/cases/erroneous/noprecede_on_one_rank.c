@@ -1,0 +1,23 @@
+/* ranks: 2; expect: rma-assert */
+/* If one rank gives MPI_MODE_NOPRECEDE to a fence, all must. Only rank 0 does. */
+#include <mpi.h>
+
+int
+main(int argc, char **argv)
+{
+  int rank;
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+
+  int cell = 0, value = 1;
+  MPI_Win win;
+  MPI_Win_create(&cell, sizeof cell, sizeof cell, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
+
+  MPI_Win_fence(rank == 0 ? MPI_MODE_NOPRECEDE : 0, win); /* <-- */
+  MPI_Put(&value, 1, MPI_INT, 1 - rank, 0, 1, MPI_INT, win);
+  MPI_Win_fence(0, win);
+  MPI_Win_free(&win);
+
+  MPI_Finalize();
+  return 0;
+}

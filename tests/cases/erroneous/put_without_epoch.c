@@ -1,0 +1,23 @@
+/* ranks: 2; expect: rma-sync */
+/* A put is issued although no epoch was ever opened. */
+#include <mpi.h>
+
+int
+main(int argc, char **argv)
+{
+  int rank;
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+
+  int cell = 0, value = 1;
+  MPI_Win win;
+  MPI_Win_create(&cell, sizeof cell, sizeof cell, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
+
+  if (rank == 0)
+    MPI_Put(&value, 1, MPI_INT, 1, 0, 1, MPI_INT, win); /* <-- */
+  MPI_Barrier(MPI_COMM_WORLD);
+  MPI_Win_free(&win);
+
+  MPI_Finalize();
+  return 0;
+}

@@ -1,0 +1,26 @@
+/* ranks: 3; expect: rma-race */
+/* Two ranks put to the same location in one fence epoch. */
+#include <mpi.h>
+
+int
+main(int argc, char **argv)
+{
+  int rank;
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+
+  int cell = 0;
+  MPI_Win win;
+  MPI_Win_create(&cell, sizeof cell, sizeof cell, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
+
+  MPI_Win_fence(0, win);
+  if (rank == 1)
+    MPI_Put(&rank, 1, MPI_INT, 0, 0, 1, MPI_INT, win); /* <-- */
+  if (rank == 2)
+    MPI_Put(&rank, 1, MPI_INT, 0, 0, 1, MPI_INT, win); /* <-- */
+  MPI_Win_fence(0, win);
+  MPI_Win_free(&win);
+
+  MPI_Finalize();
+  return 0;
+}
