@@ -1,0 +1,34 @@
+/* The collectives that the library starts for its own ends: making a communicator, a fence.
+ *
+ * None blocks, and each may be called from a completion callback; but, as in MPI, all ranks must
+ * start the collectives of one communicator in the same order. They run as `auto` chooses, whatever
+ * algorithm the user has asked for, and belong to the endpoint's current operation.
+ *
+ * The caller releases the request, which may be finished already. Buffers stay in place until it
+ * is; arrays of lengths are copied. Lengths are in bytes, and blocks lie end to end. `mine` may be
+ * the rank's own part of the result. On an intercommunicator they mean what MPI says they do. */
+#pragma once
+
+#include "sim/runtime/request.h"
+
+Request *library_barrier(Comm *comm);
+Request *library_bcast(Comm *comm, void *data, gsize length, int root);
+
+Request *library_gather(Comm *comm, const void *mine, void *all, gsize length, int root);
+Request *library_scatter(Comm *comm, const void *all, void *mine, gsize length, int root);
+Request *library_allgather(Comm *comm, const void *mine, void *all, gsize length);
+Request *library_allgatherv(Comm *comm, const void *mine, gsize length, void *all,
+                            const gsize *lengths);
+
+Request *library_alltoall(Comm *comm, const void *outgoing, void *incoming, gsize length);
+Request *library_alltoallv(Comm *comm, const void *outgoing, const gsize *outgoing_lengths,
+                           void *incoming, const gsize *incoming_lengths);
+
+/* In these, `mine` may equal `result`. */
+Request *library_allreduce(Comm *comm, const void *mine, void *result, gint64 count, Datatype *type,
+                           Op *op);
+Request *library_exscan(Comm *comm, const void *mine, void *result, gint64 count, Datatype *type,
+                        Op *op);
+/* `mine` holds `count` elements for each rank. */
+Request *library_reduce_scatter_block(Comm *comm, const void *mine, void *result, gint64 count,
+                                      Datatype *type, Op *op);
