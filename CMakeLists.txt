@@ -31,5 +31,7 @@ add_subdirectory(scenarios)
 add_subdirectory(tools/plot)
 add_subdirectory(sim/cli)
 
+include(cmake/Install.cmake)
+
 enable_testing()
 add_subdirectory(tests)

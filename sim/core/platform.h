@@ -25,11 +25,22 @@ typedef struct {
   LinkClass link_class;
 } Link;
 
+/* A shape's syntax or a shipped file, with one line about it. */
+typedef struct {
+  char *name;
+  char *summary;
+} PlatformEntry;
+
+/* A new array of PlatformEntry pointers, which it owns: the shipped files, then the shapes. */
+GPtrArray *platform_catalogue(void);
+
 /* `name` is a shape, a file, or a shipped platform's file name. Any number may be open. */
 PlatformSource *platform_source_open(const char *name, GError **error);
 void platform_source_free(PlatformSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PlatformSource, platform_source_free)
 int platform_source_hosts(const PlatformSource *source);
+/* The number of the host with this name, or -1. */
+int platform_source_find_host(const PlatformSource *source, const char *name);
 gboolean platform_source_is_shape(const PlatformSource *source);
 /* Applies the <prop>s that name settings. */
 gboolean platform_source_apply(const PlatformSource *source, Settings *settings, GError **error);
@@ -54,3 +65,11 @@ typedef struct {
 
 /* The route between two different hosts, valid until the next call. Called for every packet. */
 Route platform_route(Platform *platform, int source, int target);
+
+typedef struct {
+  int hosts;
+  int links;    /* as the platform declares them: a split-duplex link counts once */
+  int diameter; /* the most links on a route between two hosts */
+} PlatformFigures;
+
+PlatformFigures platform_figures(Platform *platform);
