@@ -18,6 +18,8 @@ struct Comm {
   Group *peers;       /* whom a rank argument names: the remote group, or else `group` itself */
   Comm *local;        /* of an intercommunicator, the intracommunicator of `group`; else NULL */
   Topology *topology; /* or NULL */
+  gpointer collective_cache; /* of sim/nbc_schedules */
+  GDestroyNotify collective_cache_free;
   /* What the program hangs on it; all start as NULL. */
   char *name;
   struct Info *info;
