@@ -1,0 +1,1 @@
+/* Part of mpi.h: attributes of communicators and datatypes. */

@@ -1,0 +1,1 @@
+/* Part of mpi.h: datatypes and packing. */

@@ -1,0 +1,1 @@
+/* Part of mpi.h: starting, ending and asking about MPI. */

@@ -1,0 +1,1 @@
+/* Part of mpi.h: error handlers, classes and codes. */

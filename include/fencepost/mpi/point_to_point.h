@@ -1,0 +1,1 @@
+/* Part of mpi.h: point-to-point communication, requests and statuses. */

@@ -1,0 +1,1 @@
+/* Part of mpi.h: the tool information interface. */

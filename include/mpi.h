@@ -1,0 +1,42 @@
+/* MPI 3.1 on a simulated cluster. A function that Fencepost lacks is not declared.
+ *
+ * These headers are C89 and C++98, so that any program can include them. */
+#ifndef FENCEPOST_MPI_H
+#define FENCEPOST_MPI_H
+
+#define MPI_VERSION 3
+#define MPI_SUBVERSION 1
+
+/* Declares a function under both its names, as the profiling interface requires. */
+#define FENCEPOST_MPI(result, name, parameters)                                                    \
+  result MPI_##name parameters;                                                                    \
+  result PMPI_##name parameters
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "fencepost/mpi/constants.h"
+#include "fencepost/mpi/handles.h"
+
+#include "fencepost/mpi/attributes.h"
+#include "fencepost/mpi/collectives.h"
+#include "fencepost/mpi/communicators.h"
+#include "fencepost/mpi/datatypes.h"
+#include "fencepost/mpi/environment.h"
+#include "fencepost/mpi/errors.h"
+#include "fencepost/mpi/info.h"
+#include "fencepost/mpi/one_sided.h"
+#include "fencepost/mpi/ops.h"
+#include "fencepost/mpi/point_to_point.h"
+#include "fencepost/mpi/tools.h"
+#include "fencepost/mpi/topologies.h"
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
