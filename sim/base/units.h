@@ -44,6 +44,7 @@ time_for_bytes(guint64 bytes, double rate)
 /* Each refuses, as ERROR_INPUT, what is negative, not a number, too large or in an unknown unit.
  * A rate may be "inf" but not zero. A bare number is in seconds, bytes or bytes per second. */
 gboolean units_parse_time(const char *text, Time *time, GError **error);
+gboolean units_parse_picoseconds(const char *text, double *picoseconds, GError **error);
 gboolean units_parse_bytes(const char *text, guint64 *bytes, GError **error);
 gboolean units_parse_rate(const char *text, double *rate, GError **error);
 gboolean units_parse_real(const char *text, double low, double high, double *value, GError **error);

@@ -23,6 +23,7 @@ struct Send {
   const void *data;    /* may be NULL */
   gsize length;
   void (*done)(Send *send);
+  OpId op; /* private */
 };
 
 /* A place in a matching queue; private to the matcher. */

@@ -34,7 +34,6 @@ struct Request {
   guint finished : 1; /* the library's work is done or charged */
   guint complete : 1; /* and the program may know it */
   guint released : 1;
-  guint notifying : 1;
   Callback on_finish;
 };
 

@@ -1,0 +1,226 @@
+#include "sim/base/settings.h"
+
+#include "sim/base/error.h"
+
+#include <math.h>
+
+#define ROW(field, name, type, initial, low, high, choices, help)                                  \
+  {name, type, offsetof(Settings, field), initial, (double) (low), (double) (high), choices, help},
+
+static const Setting table[] = {
+#define TIME(field, name, initial, help) ROW(field, name, SETTING_TIME, initial, 0, 0, NULL, help)
+#define BYTE_TIME(field, name, initial, help)                                                      \
+  ROW(field, name, SETTING_BYTE_TIME, initial, 0, 0, NULL, help)
+#define BYTES(field, name, initial, least, help)                                                   \
+  ROW(field, name, SETTING_BYTES, initial, least, BYTES_LIMIT, NULL, help)
+#define RATE(field, name, initial, help) ROW(field, name, SETTING_RATE, initial, 0, 0, NULL, help)
+#define INTEGER(field, name, initial, low, high, help)                                             \
+  ROW(field, name, SETTING_INTEGER, initial, low, high, NULL, help)
+#define REAL(field, name, initial, low, high, help)                                                \
+  ROW(field, name, SETTING_REAL, initial, low, high, NULL, help)
+#define CHOICE(field, name, initial, choices, help)                                                \
+  ROW(field, name, SETTING_CHOICE, initial, 0, 0, choices, help)
+#define TEXT(field, name, initial, help) ROW(field, name, SETTING_TEXT, initial, 0, 0, NULL, help)
+#include "sim/base/settings/all.def"
+};
+
+/* Integers above this have no exact double, in a table row or in JSON. */
+#define LARGEST_INTEGER 0x1p53
+
+const Setting *
+settings_table(gsize *count)
+{
+  *count = G_N_ELEMENTS(table);
+  return table;
+}
+
+const Setting *
+setting_find(const char *name, GError **error)
+{
+  const char *names[G_N_ELEMENTS(table) + 1] = {NULL};
+  const Setting *similar = NULL;
+  int similar_count = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(table); i++) {
+    names[i] = table[i].name;
+    if (g_str_equal(name, table[i].name))
+      return &table[i];
+    if (g_ascii_strcasecmp(name, table[i].name) == 0) {
+      similar = &table[i];
+      similar_count++;
+    }
+  }
+  /* loggops.g and loggops.G differ only in the case of their last letter, which then decides. */
+  for (gsize i = 0; similar_count > 1 && i < G_N_ELEMENTS(table); i++)
+    if (g_ascii_strcasecmp(name, table[i].name) == 0 &&
+        g_str_has_suffix(table[i].name, name + strlen(name) - 1))
+      similar = &table[i];
+  if (similar == NULL)
+    error_unknown_name(error, "setting", name, names);
+  return similar;
+}
+
+static gboolean
+parse_choice(const Setting *setting, const char *text, int *index, GError **error)
+{
+  g_auto(GStrv) choices = g_strsplit(setting->choices, "|", -1);
+
+  for (int i = 0; choices[i] != NULL; i++)
+    if (g_ascii_strcasecmp(choices[i], text) == 0) {
+      *index = i;
+      return TRUE;
+    }
+  return error_unknown_name(error, "value", text, (const char *const *) choices);
+}
+
+static gboolean
+parse_size(const Setting *setting, const char *text, guint64 *field, GError **error)
+{
+  guint64 bytes = 0;
+  if (!units_parse_bytes(text, &bytes, error))
+    return FALSE;
+  if ((double) bytes < setting->low)
+    return error_input(error, "'%s' is below the least value, %.0f B", text, setting->low);
+  *field = bytes;
+  return TRUE;
+}
+
+static gboolean
+parse_text(const char *text, char *field, GError **error)
+{
+  if (strlen(text) >= SETTING_TEXT_SIZE || !g_utf8_validate(text, -1, NULL))
+    return error_input(error, "the value must be UTF-8 text of under %d bytes", SETTING_TEXT_SIZE);
+  /* Padded with zeros, so that equal settings are equal bytes. */
+  memset(field, 0, SETTING_TEXT_SIZE);
+  g_strlcpy(field, text, SETTING_TEXT_SIZE);
+  return TRUE;
+}
+
+static gboolean
+parse_value(const Setting *setting, const char *text, gpointer field, GError **error)
+{
+  switch (setting->type) {
+  case SETTING_TIME:
+    return units_parse_time(text, field, error);
+  case SETTING_BYTE_TIME:
+    return units_parse_picoseconds(text, field, error);
+  case SETTING_BYTES:
+    return parse_size(setting, text, field, error);
+  case SETTING_RATE:
+    return units_parse_rate(text, field, error);
+  case SETTING_INTEGER:
+    return units_parse_integer(text, (gint64) setting->low,
+                               (gint64) MIN(setting->high, LARGEST_INTEGER), field, error);
+  case SETTING_REAL:
+    return units_parse_real(text, setting->low, setting->high, field, error);
+  case SETTING_CHOICE:
+    return parse_choice(setting, text, field, error);
+  case SETTING_TEXT:
+    return parse_text(text, field, error);
+  }
+  g_assert_not_reached();
+}
+
+void
+settings_init(Settings *settings)
+{
+  memset(settings, 0, sizeof *settings);
+  for (gsize i = 0; i < G_N_ELEMENTS(table); i++) {
+    g_autoptr(GError) error = NULL;
+    if (!parse_value(&table[i], table[i].initial, G_STRUCT_MEMBER_P(settings, table[i].offset),
+                     &error))
+      g_error("the default of %s: %s", table[i].name, error->message);
+  }
+}
+
+gboolean
+settings_set(Settings *settings, const char *name, const char *value, GError **error)
+{
+  const Setting *setting = setting_find(name, error);
+  if (setting == NULL)
+    return FALSE;
+
+  g_autofree char *text = g_strstrip(g_strdup(value));
+  if (parse_value(setting, text, G_STRUCT_MEMBER_P(settings, setting->offset), error))
+    return TRUE;
+  g_prefix_error(error, "%s: ", setting->name);
+  return FALSE;
+}
+
+double
+setting_get_number(const Setting *setting, const Settings *settings)
+{
+  gconstpointer field = (const char *) settings + setting->offset;
+
+  switch (setting->type) {
+  case SETTING_TIME:
+    return time_to_seconds(*(const Time *) field);
+  case SETTING_BYTE_TIME:
+    return *(const double *) field / (double) TIME_S;
+  case SETTING_BYTES:
+  case SETTING_INTEGER:
+    return (double) *(const gint64 *) field;
+  case SETTING_RATE:
+  case SETTING_REAL:
+    return *(const double *) field;
+  case SETTING_CHOICE:
+    return *(const int *) field;
+  case SETTING_TEXT:
+    return NAN;
+  }
+  g_assert_not_reached();
+}
+
+typedef struct {
+  const char *name;
+  double scale;
+} Suffix;
+
+/* The shortest digits that give the value back, in the largest unit in which any do. The last
+ * suffix has a scale of 1. */
+static char *
+format_exactly(double value, const Suffix *suffix)
+{
+  for (;; suffix++) {
+    const gboolean last = suffix->scale == 1;
+    for (int digits = 6; digits <= (last ? 17 : 6) && (last || value >= suffix->scale); digits++) {
+      g_autofree char *number = g_strdup_printf("%.*g", digits, value / suffix->scale);
+      if (g_ascii_strtod(number, NULL) * suffix->scale == value)
+        return g_strconcat(number, value == 0 || isinf(value) ? "" : suffix->name, NULL);
+    }
+    g_assert(!last);
+  }
+}
+
+char *
+setting_get_text(const Setting *setting, const Settings *settings)
+{
+  static const Suffix times[] = {{"s", 1e12}, {"ms", 1e9}, {"us", 1e6}, {"ns", 1e3}, {"ps", 1}};
+  static const Suffix sizes[] = {{"GiB", 0x1p30}, {"MiB", 0x1p20}, {"KiB", 0x1p10}, {"B", 1}};
+  static const Suffix rates[] = {{"GB/s", 1e9}, {"MB/s", 1e6}, {"B/s", 1}};
+  static const Suffix none[] = {{"", 1}};
+  gconstpointer field = (const char *) settings + setting->offset;
+  const double number = setting_get_number(setting, settings);
+
+  switch (setting->type) {
+  case SETTING_TIME:
+    return format_exactly((double) *(const Time *) field, times);
+  case SETTING_BYTE_TIME:
+    return format_exactly(*(const double *) field, times);
+  case SETTING_BYTES:
+    return format_exactly(number, sizes);
+  case SETTING_RATE:
+    return format_exactly(number, rates);
+  case SETTING_INTEGER:
+    return g_strdup_printf("%.0f", number);
+  case SETTING_REAL:
+    return format_exactly(number, none);
+  case SETTING_CHOICE: {
+    g_auto(GStrv) choices = g_strsplit(setting->choices, "|", -1);
+    return g_strdup(choices[(int) number]);
+  }
+  case SETTING_TEXT:
+    return g_strdup(field);
+  }
+  g_assert_not_reached();
+}

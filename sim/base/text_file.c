@@ -1,0 +1,62 @@
+#include "sim/base/text_file.h"
+
+#include "sim/base/error.h"
+#include "sim/base/units.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
+/* Reads piecewise, because a pipe or a device has no size to check beforehand. */
+static gboolean
+read_bytes(const char *path, gsize limit, GString *bytes, GError **error)
+{
+  g_autoptr(FILE) file = fopen(path, "rbe");
+  char piece[16384];
+  gsize length = 0;
+
+  while (file != NULL && bytes->len <= limit && (length = fread(piece, 1, sizeof piece, file)) > 0)
+    g_string_append_len(bytes, piece, (gssize) length);
+  if (file == NULL || ferror(file))
+    return error_input(error, "%s: %s", path,
+                       errno == EISDIR ? "is a folder, not a file" : g_strerror(errno));
+  if (bytes->len > limit) {
+    g_autofree char *size = units_format_bytes(limit);
+    return error_input(error, "%s: larger than the limit of %s", path, size);
+  }
+  return TRUE;
+}
+
+static void
+normalise_line_ends(char *text)
+{
+  char *out = text;
+  for (const char *in = text; *in != '\0'; in++)
+    if (*in != '\r')
+      *out++ = *in;
+    else if (in[1] != '\n')
+      *out++ = '\n';
+  *out = '\0';
+}
+
+char *
+text_file_read(const char *path, gsize limit, GError **error)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+  const char *end = NULL;
+
+  if (!read_bytes(path, limit, text, error))
+    return NULL;
+  if (!g_utf8_validate_len(text->str, text->len, &end)) {
+    int line = 1;
+    for (const char *c = text->str; c < end; c++)
+      line += *c == '\n';
+    error_input(error, "%s:%d: not UTF-8 text; save the file as UTF-8", path, line);
+    return NULL;
+  }
+  if (g_str_has_prefix(text->str, "\xEF\xBB\xBF"))
+    g_string_erase(text, 0, 3);
+  normalise_line_ends(text->str);
+  return g_string_free(g_steal_pointer(&text), FALSE);
+}

@@ -1,0 +1,96 @@
+#include "sim/runtime/match_table.h"
+
+#define FIRST_BUCKET_COUNT 8
+
+static guint
+bucket_of(const MatchTable *table, const Envelope *envelope)
+{
+  const guint64 golden = 0x9E3779B97F4A7C15;
+  guint64 hash = (envelope->context * golden + (guint64) envelope->tag) * golden;
+  hash = (hash ^ (hash >> 32)) * golden;
+  /* The source is added unmixed: ranks then fill neighbouring buckets, which the cache likes. */
+  return ((guint) (hash >> 32) + (guint) envelope->source + ((guint) envelope->source >> 5) * 7) &
+         (table->bucket_count - 1);
+}
+
+/* Where the head of the envelope's queue is, or would be, linked. */
+static MatchLink **
+head_slot(const MatchTable *table, const Envelope *envelope)
+{
+  MatchLink **slot = &table->buckets[bucket_of(table, envelope)];
+  for (; *slot != NULL; slot = &(*slot)->next_queue) {
+    const Envelope *other = &(*slot)->envelope;
+    if (other->source == envelope->source && other->tag == envelope->tag &&
+        other->context == envelope->context)
+      break;
+  }
+  return slot;
+}
+
+static void
+grow(MatchTable *table)
+{
+  g_autofree MatchLink **old = table->buckets;
+  const guint old_count = table->bucket_count;
+
+  table->bucket_count = MAX(FIRST_BUCKET_COUNT, old_count * 4);
+  table->buckets = g_new0(MatchLink *, table->bucket_count);
+  for (guint i = 0; i < old_count; i++)
+    while (old[i] != NULL) {
+      MatchLink *head = old[i];
+      MatchLink **bucket = &table->buckets[bucket_of(table, &head->envelope)];
+      old[i] = head->next_queue;
+      head->next_queue = *bucket;
+      *bucket = head;
+    }
+}
+
+void
+match_table_append(MatchTable *table, MatchLink *link)
+{
+  if (table->queue_count >= table->bucket_count)
+    grow(table);
+
+  MatchLink **slot = head_slot(table, &link->envelope);
+  MatchLink *head = *slot;
+  link->next_queue = NULL;
+  if (head == NULL) {
+    link->next = link->previous = *slot = link;
+    table->queue_count++;
+    return;
+  }
+  link->next = head;
+  link->previous = head->previous;
+  head->previous->next = link;
+  head->previous = link;
+}
+
+MatchLink *
+match_table_first(const MatchTable *table, const Envelope *envelope)
+{
+  return table->queue_count == 0 ? NULL : *head_slot(table, envelope);
+}
+
+void
+match_table_remove(MatchTable *table, MatchLink *link)
+{
+  MatchLink **slot = head_slot(table, &link->envelope);
+
+  if (link->next == link) {
+    *slot = link->next_queue;
+    table->queue_count--;
+  } else if (*slot == link) {
+    link->next->next_queue = link->next_queue;
+    *slot = link->next;
+  }
+  link->previous->next = link->next;
+  link->next->previous = link->previous;
+  link->next = NULL;
+}
+
+void
+match_table_clear(MatchTable *table)
+{
+  g_free(table->buckets);
+  *table = (MatchTable){0};
+}

@@ -1,0 +1,297 @@
+/* The wire protocols of a message:
+ *
+ *   eager         EAGER ->                     and, if it is synchronous,  <- MATCHED
+ *   rendezvous    READY ->   <- CLEAR   DATA ->
+ *
+ * Headers carry the peer's pointers only to hand them back, as real libraries do. */
+#include "sim/runtime/p2p.h"
+
+#include "sim/runtime/matcher.h"
+
+typedef enum {
+  P2P_EAGER,
+  P2P_MATCHED,
+  P2P_READY,
+  P2P_CLEAR,
+  P2P_DATA,
+  P2P_CANCEL,
+  P2P_CANCELLED,
+} P2pKind;
+
+/* Of EAGER, READY and CANCEL. */
+typedef struct {
+  Envelope envelope;
+  gsize length;
+  Send *send;
+} Offer;
+
+/* Of the others. */
+typedef struct {
+  Send *send;
+  Receive *receive;
+  gsize length;
+} Reply;
+
+static const char *const labels[] = {
+    [P2P_EAGER] = "eager",         [P2P_MATCHED] = "matched", [P2P_READY] = "ready to send",
+    [P2P_CLEAR] = "clear to send", [P2P_DATA] = "data",       [P2P_CANCEL] = "cancel",
+    [P2P_CANCELLED] = "cancelled",
+};
+
+static Packet
+packet_of(P2pKind kind, int peer, const void *header, gsize header_size)
+{
+  return (Packet){.peer = peer,
+                  .channel = CHANNEL_P2P,
+                  .kind = kind,
+                  .label = labels[kind],
+                  .header = header,
+                  .header_size = header_size};
+}
+
+static void
+reply(Process *process, P2pKind kind, int peer, Reply header)
+{
+  Packet packet = packet_of(kind, peer, &header, sizeof header);
+  packet.flags = PACKET_UNORDERED;
+  if (kind == P2P_MATCHED && process->endpoint->handshake_free)
+    packet.flags |= PACKET_FREE;
+  transport_send(process->endpoint, &packet, (Callback){0});
+}
+
+/* ---- The sender ---- */
+
+static void
+finish_send(gpointer data)
+{
+  Send *send = data;
+  send->done(send);
+}
+
+/* MPI lets a library buffer any standard send, or none. */
+static gboolean
+fits_eagerly(Endpoint *endpoint, const Send *send)
+{
+  if (endpoint->freedom != NULL && g_rand_int_range(endpoint->freedom, 0, 3) == 0)
+    return FALSE;
+  return send->length <= endpoint->eager_limit;
+}
+
+void
+p2p_send(Process *process, Send *send)
+{
+  Endpoint *endpoint = process->endpoint;
+  const gboolean fits = fits_eagerly(endpoint, send);
+  const gboolean awaits_reply = send->synchronous || !fits;
+  const Offer offer = {send->envelope, send->length, awaits_reply ? send : NULL};
+  Packet packet = packet_of(P2P_READY, send->target, &offer, sizeof offer);
+
+  send->cancelled = FALSE;
+  send->op = endpoint->op;
+  if (fits || endpoint->handshake_free) {
+    packet = packet_of(P2P_EAGER, send->target, &offer, sizeof offer);
+    packet.flags = PACKET_BUFFERED;
+    packet.payload = send->data;
+    packet.length = send->length;
+  }
+  transport_send(endpoint, &packet, awaits_reply ? (Callback){0} : (Callback){finish_send, send});
+}
+
+void
+p2p_cancel_send(Process *process, Send *send)
+{
+  const Offer offer = {.envelope = send->envelope};
+  const Packet packet = packet_of(P2P_CANCEL, send->target, &offer, sizeof offer);
+  const OpId caller = process->endpoint->op;
+
+  process->endpoint->op = send->op;
+  transport_send(process->endpoint, &packet, (Callback){0});
+  process->endpoint->op = caller;
+}
+
+static void
+on_clear(Process *process, const Packet *clear)
+{
+  const Reply *header = clear->header;
+  Send *send = header->send;
+  Packet data = packet_of(P2P_DATA, send->target, header, sizeof *header);
+
+  data.payload = send->data;
+  data.length = header->length;
+  process->endpoint->op = send->op;
+  transport_send(process->endpoint, &data, (Callback){finish_send, send});
+}
+
+static void
+on_verdict(Process *process, const Packet *packet)
+{
+  Send *send = ((const Reply *) packet->header)->send;
+
+  send->cancelled = packet->kind == P2P_CANCELLED;
+  process->endpoint->op = send->op;
+  send->done(send);
+}
+
+/* ---- The receiver ---- */
+
+static void
+fill(Receive *receive, const void *data, gsize length)
+{
+  if (receive->data != NULL && data != NULL && length > 0)
+    memcpy(receive->data, data, length);
+}
+
+/* `data` is the eager payload, wherever it lies. */
+static void
+deliver(Process *process, Receive *receive, const Arrival *arrival, const void *data)
+{
+  Endpoint *endpoint = process->endpoint;
+  const ArrivalInfo *info = &arrival->info;
+  const Reply header = {arrival->send, receive, MIN(receive->length, info->length)};
+
+  endpoint->op = receive->op;
+  ENDPOINT_EMIT(endpoint, EVENT_MATCH,
+                event.match = (MatchEvent){info->sender, info->send_op, FALSE});
+  receive->link.envelope = info->envelope;
+  receive->length = info->length;
+  if (arrival->announced) {
+    reply(process, P2P_CLEAR, info->sender, header);
+    return;
+  }
+  if (arrival->send != NULL)
+    reply(process, P2P_MATCHED, info->sender, header);
+  transport_charge(endpoint, WORK_BOUNCE, header.length);
+  fill(receive, data, header.length);
+  receive->done(receive);
+}
+
+static void
+keep_unexpected(Process *process, const Arrival *offered, const Packet *packet)
+{
+  const gsize stored = packet->payload != NULL ? packet->length : 0;
+  Arrival *arrival = g_malloc(sizeof *arrival + stored);
+
+  *arrival = *offered;
+  arrival->has_data = stored > 0;
+  if (arrival->has_data)
+    memcpy(arrival->data, packet->payload, stored);
+  transport_charge(process->endpoint, WORK_BOUNCE, packet->length);
+  matcher_keep(process->matcher, arrival);
+  process->counters.unexpected_messages++;
+  process->counters.unexpected_now++;
+}
+
+static void
+on_offer(Process *process, const Packet *packet)
+{
+  const Offer *offer = packet->header;
+  Receive *receive = matcher_take_receive(process->matcher, &offer->envelope);
+  const Arrival arrival = {
+      .info = {offer->envelope, offer->length, packet->peer, process->endpoint->op},
+      .send = offer->send,
+      .announced = packet->kind == P2P_READY,
+  };
+
+  if (receive != NULL)
+    deliver(process, receive, &arrival, packet->payload);
+  else
+    keep_unexpected(process, &arrival, packet);
+}
+
+static void
+on_data(Process *process, const Packet *packet)
+{
+  Receive *receive = ((const Reply *) packet->header)->receive;
+
+  process->endpoint->op = receive->op;
+  fill(receive, packet->payload, packet->length);
+  receive->done(receive);
+}
+
+/* Too late, a cancellation gets no answer: the match has given the sender one. */
+static void
+on_cancel(Process *process, const Packet *packet)
+{
+  const Offer *offer = packet->header;
+  Arrival *arrival = matcher_find_send(process->matcher, &offer->envelope, process->endpoint->op);
+
+  if (arrival == NULL || arrival->send == NULL)
+    return;
+  p2p_claim(process, arrival);
+  reply(process, P2P_CANCELLED, packet->peer, (Reply){.send = arrival->send});
+  g_free(arrival);
+}
+
+void
+p2p_receive(Process *process, Receive *receive)
+{
+  Arrival *arrival = matcher_find(process->matcher, &receive->link.envelope);
+
+  if (arrival != NULL) {
+    p2p_claim(process, arrival);
+    p2p_receive_claimed(process, arrival, receive);
+    return;
+  }
+  receive->op = process->endpoint->op;
+  matcher_post(process->matcher, receive);
+}
+
+gboolean
+p2p_cancel_receive(Process *process, Receive *receive)
+{
+  return matcher_withdraw(process->matcher, receive);
+}
+
+Arrival *
+p2p_probe(Process *process, Envelope pattern)
+{
+  return matcher_find(process->matcher, &pattern);
+}
+
+const ArrivalInfo *
+p2p_arrival_info(const Arrival *arrival)
+{
+  return &arrival->info;
+}
+
+void
+p2p_claim(Process *process, Arrival *arrival)
+{
+  matcher_remove(process->matcher, arrival);
+  process->counters.unexpected_now--;
+}
+
+void
+p2p_receive_claimed(Process *process, Arrival *arrival, Receive *receive)
+{
+  receive->op = process->endpoint->op;
+  receive->link.next = NULL;
+  deliver(process, receive, arrival, arrival->has_data ? arrival->data : NULL);
+  g_free(arrival);
+}
+
+/* ---- Set-up ---- */
+
+static void
+on_packet(const Packet *packet, gpointer process)
+{
+  static void (*const handlers[])(Process *, const Packet *) = {
+      [P2P_EAGER] = on_offer,       [P2P_MATCHED] = on_verdict, [P2P_READY] = on_offer,
+      [P2P_CLEAR] = on_clear,       [P2P_DATA] = on_data,       [P2P_CANCEL] = on_cancel,
+      [P2P_CANCELLED] = on_verdict,
+  };
+  handlers[packet->kind](process, packet);
+}
+
+void
+p2p_init(Process *process)
+{
+  process->matcher = matcher_new();
+  transport_listen(process->endpoint, CHANNEL_P2P, on_packet, process);
+}
+
+void
+p2p_clear(Process *process)
+{
+  g_clear_pointer(&process->matcher, matcher_free);
+}
