@@ -1,6 +1,8 @@
 /* One run: a machine, and the MPI library's state for each of its ranks. */
 #pragma once
 
+#include "sim/check/deadlock.h"
+#include "sim/check/memory_watch.h"
 #include "sim/network_models/machine.h"
 #include "sim/runtime/process.h"
 
@@ -16,11 +18,26 @@ const MachineConfig *job_config(const Job *job);
 Machine *job_machine(Job *job);
 Process *job_process(Job *job, int rank);
 
+/* For the checker, before the run. The watch must outlast it; without one, the getter gives NULL.
+ */
+void job_set_deadlock_reporter(Job *job, DeadlockReporter report, gpointer data);
+void job_set_memory_watch(Job *job, const MemoryWatch *watch);
+const MemoryWatch *job_memory_watch(const Job *job);
+
 /* Gives every rank a stack and has it call `main`, in which MPI_* calls work. */
 gboolean job_spawn(Job *job, gsize stack_size, int (*main)(Process *process, gpointer data),
                    gpointer data, GError **error);
+
+/* Ends a spawned rank from its own stack, as if `main` had returned the status. */
+G_NORETURN void job_exit_rank(Job *job, int rank, int status, Site site);
+
+/* Has each rank's CPU time outside MPI calls take simulated time. Call it before job_spawn. */
+void job_measure_compute(Job *job);
 
 /* Runs the spawned ranks, or those begun with machine_start, to their end. A run that ends badly
  * sets the ErrorCode that fits: a crash, an abort, a non-zero return, a fatal finding, a deadlock
  * (emitted as a finding), Ctrl-C, a limit. The job can still be asked for its time and traffic. */
 gboolean job_run(Job *job, GError **error);
+/* Whether Ctrl-C ended the run. Its error is then an ERROR_FAILED that says where the ranks stand.
+ */
+gboolean job_was_interrupted(const Job *job);

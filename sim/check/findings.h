@@ -1,0 +1,35 @@
+/* Collects the findings of a run, whoever reports them. Those of one rule at the same lines count
+ * as repeats of the first. */
+#pragma once
+
+#include "sim/base/event.h"
+
+typedef struct Findings Findings;
+
+typedef struct {
+  int rank;
+  const char *file; /* NULL, with line 0, if it is not known */
+  int line;
+  char *text;
+} DiagnosticSite;
+
+typedef struct {
+  Rule rule;
+  DiagnosticSite *sites; /* the text of the first is the message */
+  int site_count;
+  char *remedy;
+  Time time;     /* of the first */
+  guint64 count; /* with the repeats */
+} Diagnostic;
+
+/* Observes the stream, which must not emit a finding once this is freed. */
+Findings *findings_new(EventStream *events);
+void findings_free(Findings *findings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_free)
+
+/* In the order in which they were first found. A run that has any exits with ERROR_MISUSE. */
+guint findings_count(const Findings *findings);
+const Diagnostic *findings_get(const Findings *findings, guint index);
+
+/* All of them as a compiler would print them, each line ended; "" if there are none. */
+char *findings_format(const Findings *findings);
