@@ -1,0 +1,201 @@
+/* Writing a collective algorithm for Fencepost. docs/writing-an-algorithm.md is the guide.
+ *
+ * An algorithm is a pure function that is called once for each rank and adds that rank's steps to a
+ * schedule. It moves no data itself. A step starts when those that it waits for are done, and the
+ * collective is complete when all are. Messages from one rank to another meet their receives in the
+ * order in which both were added, whatever order they start in. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum {
+  COLL_BARRIER,
+  COLL_BCAST,
+  COLL_GATHER,
+  COLL_GATHERV,
+  COLL_SCATTER,
+  COLL_SCATTERV,
+  COLL_ALLGATHER,
+  COLL_ALLGATHERV,
+  COLL_ALLTOALL,
+  COLL_ALLTOALLV,
+  COLL_ALLTOALLW,
+  COLL_REDUCE,
+  COLL_ALLREDUCE,
+  COLL_REDUCE_SCATTER_BLOCK,
+  COLL_REDUCE_SCATTER,
+  COLL_SCAN,
+  COLL_EXSCAN,
+  COLL_NEIGHBOR_ALLGATHER,
+  COLL_NEIGHBOR_ALLGATHERV,
+  COLL_NEIGHBOR_ALLTOALL,
+  COLL_NEIGHBOR_ALLTOALLV,
+  COLL_NEIGHBOR_ALLTOALLW,
+  COLL_COUNT,
+} Collective;
+
+/* ---- The call ---- */
+
+#define TOPOLOGY_MAX_DIMENSIONS 8
+
+/* Where the ranks of the communicator are. Hosts count from 0, in the order of their lowest rank.
+ */
+typedef struct {
+  int hosts;
+  const int *host_of_rank;
+  const int *index_on_host; /* by rank: how many lower ranks share its host */
+  const int *ranks_by_host; /* host h has those from host_start[h] up to host_start[h + 1] */
+  const int *host_start;
+  const int *leader_of_host; /* its lowest rank */
+  const int *group_of_host;  /* its leaf switch or dragonfly group; NULL if there are none */
+
+  /* Above 0 if the ranks fill a box of a torus, one to a host. Sides of 1 are left out. A position
+   * counts through the box with the coordinate of sides[0] varying fastest. */
+  int dimensions;
+  int sides[TOPOLOGY_MAX_DIMENSIONS];
+  const int *position_of_rank;
+  const int *rank_at_position;
+} Topology;
+
+/* A negative rank stands for MPI_PROC_NULL. */
+typedef struct {
+  int source_count, destination_count;
+  const int *sources, *destinations;
+  bool cartesian; /* both lists are: down and up the first dimension, then the second... */
+} Neighbors;
+
+/* One rank's view of a call. Data is packed: blocks lie end to end, in the order of the ranks or
+ * neighbours, whatever datatypes and displacements the program gave. */
+typedef struct {
+  Collective collective;
+  int rank, size;
+  int root; /* 0 where there is none */
+
+  /* One block: the whole vector of a bcast, reduce, allreduce or scan. In a v form it is the length
+   * of the side that has one block: what the rank gives to a gatherv, or gets of a scatterv or
+   * reduce_scatter. */
+  size_t bytes;
+  /* If not NULL, block i of that side is from offsets[i] up to offsets[i + 1]. */
+  const size_t *send_offsets, *recv_offsets;
+  size_t element; /* a reduction is cut only at multiples of this; 1 for other collectives */
+
+  bool in_place;    /* see CollAlgorithm.works_in_place */
+  bool commutative; /* if not, operands must be combined in the order of the ranks */
+  bool predefined;  /* the op is one of MPI's own */
+  bool exact;       /* any order of operands gives the same bits: a predefined op on integers */
+
+  Neighbors neighbors;
+  const Topology *topology;
+
+  int radix;      /* coll.radix */
+  int window;     /* coll.window */
+  size_t segment; /* coll.segment */
+} CollArgs;
+
+/* ---- Buffers ---- */
+
+typedef enum {
+  SLOT_NONE,
+  SLOT_SEND, /* the input; read only */
+  SLOT_RECV, /* the output; also the root's data in a bcast */
+  SLOT_SCRATCH,
+  SLOT_COUNT,
+} Slot;
+
+typedef struct {
+  Slot slot;
+  size_t offset, length; /* in bytes */
+} Buf;
+
+/* For a message that is only a signal. */
+#define BUF_EMPTY ((Buf){SLOT_NONE, 0, 0})
+
+/* All of the rank's input or output; empty where it has none. */
+Buf sched_input(const CollArgs *args);
+Buf sched_output(const CollArgs *args);
+
+/* The block for, or from, a rank or neighbour; on a side that has one block, that one. */
+Buf sched_input_block(const CollArgs *args, int index);
+Buf sched_output_block(const CollArgs *args, int index);
+
+/* Part `index` of `parts`, as equal as whole elements allow. Some may be empty. */
+Buf sched_part(const CollArgs *args, Buf whole, int index, int parts);
+
+static inline Buf
+sched_slice(Buf whole, size_t offset, size_t length)
+{
+  return (Buf){whole.slot, whole.offset + offset, length};
+}
+
+/* Any integer as a rank: sched_wrap(args->rank - 1, args->size) is the one to the left. */
+static inline int
+sched_wrap(long long rank, int size)
+{
+  const int rest = (int) (rank % size);
+  return rest < 0 ? rest + size : rest;
+}
+
+/* ---- Steps ---- */
+
+typedef struct Sched Sched;
+
+/* Steps count from 0, in the order in which they are added. */
+typedef int StepId;
+#define STEP_NONE (-1)
+
+/* Fresh memory that lasts until the collective is complete. */
+Buf sched_scratch(Sched *sched, size_t length);
+
+/* Each adds a step that waits for `after`, which may be STEP_NONE. A send is done when its buffer
+ * may be written again. A message and its receive must be equally long. */
+StepId sched_send(Sched *sched, Buf data, int peer, StepId after);
+StepId sched_recv(Sched *sched, Buf data, int peer, StepId after);
+/* Costs nothing if the two are the same. */
+StepId sched_copy(Sched *sched, Buf from, Buf to, StepId after);
+/* result = left (op) right. The result may be either operand, or lie apart from both. */
+StepId sched_reduce(Sched *sched, Buf left, Buf right, Buf result, StepId after);
+StepId sched_compute(Sched *sched, double seconds, StepId after);
+
+/* A send and a receive side by side. The step that it returns is done when both are. */
+StepId sched_exchange(Sched *sched, Buf out, int to, Buf in, int from, StepId after);
+
+/* Makes `step` wait for an earlier one as well. Returns `step`. */
+StepId sched_also_after(Sched *sched, StepId step, StepId earlier);
+/* A step that is done when both are. It costs nothing. */
+StepId sched_join(Sched *sched, StepId one, StepId other);
+
+/* The id that the next step will get, and a step that is done when all from that one on are. */
+StepId sched_mark(const Sched *sched);
+StepId sched_join_since(Sched *sched, StepId mark);
+
+/* ---- Declaring an algorithm ---- */
+
+typedef enum {
+  NEEDS_COMMUTATIVE = 1 << 0,
+  NEEDS_EXACT = 1 << 1, /* ranks combine in different orders, so rounding would differ */
+  NEEDS_POWER_OF_TWO = 1 << 2,
+  NEEDS_EVEN_SIZE = 1 << 3, /* or a single rank */
+  NEEDS_TORUS = 1 << 4,
+  NEEDS_ELEMENT_PER_RANK = 1 << 5,
+} Needs;
+
+typedef struct {
+  const char *name;
+  const char *collectives; /* those that it serves: "iallgather" or "iallgather,iallgatherv" */
+  const char *summary;     /* may be NULL */
+  void (*build)(Sched *sched, const CollArgs *args);
+
+  unsigned needs; /* a union of Needs */
+  /* May be NULL. Any other restriction: returns what the call lacks, as in "at least 4 ranks", or
+   * NULL. It must say the same at every rank. */
+  const char *(*lacks)(const CollArgs *args);
+
+  /* The builder is right even if input and output are the same memory, as in an in-place reduction
+   * or all-to-all. If it is not, such a call begins with a copy of its input. In-place gathers and
+   * scatters need no care: the rank's own block is the same memory on both sides. */
+  bool works_in_place;
+} CollAlgorithm;
+
+/* A user's file defines this, ended by a row without a name. */
+extern const CollAlgorithm fencepost_algorithms[];
