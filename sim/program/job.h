@@ -31,6 +31,9 @@ gboolean job_spawn(Job *job, gsize stack_size, int (*main)(Process *process, gpo
 /* Ends a spawned rank from its own stack, as if `main` had returned the status. */
 G_NORETURN void job_exit_rank(Job *job, int rank, int status, Site site);
 
+/* Has the function called whenever a spawned rank is about to run on its stack. */
+void job_on_switch(Job *job, void (*switched_to)(Process *process));
+
 /* Has each rank's CPU time outside MPI calls take simulated time. Call it before job_spawn. */
 void job_measure_compute(Job *job);
 

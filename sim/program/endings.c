@@ -1,0 +1,193 @@
+#include "sim/program/endings.h"
+
+#include "sim/base/error.h"
+#include "sim/check/source_lines.h"
+#include "sim/mpi/call.h"
+
+#include <signal.h>
+
+#define CALLERS_SHOWN 5
+#define NULL_PAGE_SIZE 4096
+
+static void
+append_place(GString *text, const char *preposition, Site site)
+{
+  const SourceLine *line = source_line(site);
+  if (line != NULL)
+    g_string_append_printf(text, " %s %s:%d", preposition, line->file, line->line);
+}
+
+static void
+append_time(GString *text, Time time)
+{
+  g_autofree char *formatted = units_format_time(time);
+  g_string_append_printf(text, " after %s of simulated time", formatted);
+}
+
+static void
+append_note(GString *text, Site site, const char *note)
+{
+  const SourceLine *line = source_line(site);
+  if (line != NULL)
+    g_string_append_printf(text, "\n%s:%d: note: %s", line->file, line->line, note);
+  else
+    g_string_append_printf(text, "\nsimulate: note: %s", note);
+}
+
+static GError *
+error_of(ErrorCode code, const GString *text)
+{
+  return g_error_new_literal(FENCEPOST_ERROR, (int) code, text->str);
+}
+
+GError *
+ending_by_abort(const Process *process, int status, const char *reason)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_string_printf(text, "rank %d stopped the run", process->rank);
+  append_place(text, "at", process->site);
+  append_time(text, transport_now(process->endpoint));
+  if (reason != NULL)
+    g_string_append_printf(text, ": %s", reason);
+  return error_of(status, text);
+}
+
+GError *
+ending_by_exit(const Process *process, int status, Site site)
+{
+  const gboolean unfinalized = mpi_phase(process) == PHASE_RUNNING;
+  if (status == 0 && !unfinalized)
+    return NULL;
+
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_string_printf(text, "rank %d ended with status %d", process->rank, status);
+  append_place(text, "at", site);
+  append_time(text, transport_now(process->endpoint));
+  if (unfinalized)
+    g_string_append(text, ", without calling MPI_Finalize");
+  return error_of(ERROR_FAILED, text);
+}
+
+static void
+append_cause(GString *text, Job *job, const Fault *fault)
+{
+  const Machine *machine = job_machine(job);
+  const int rank = machine_running_rank(machine);
+
+  if (fault->signal == SIGSEGV && rank >= 0 &&
+      machine_is_stack_guard(machine, rank, fault->address))
+    g_string_append(text, ": stack overflow (the setting stack.size gives each rank more)");
+  else if (fault->signal == SIGSEGV && (guintptr) fault->address < NULL_PAGE_SIZE)
+    g_string_append(text, ": segmentation fault (a null pointer)");
+  else if (fault->signal == SIGSEGV)
+    g_string_append(text, ": segmentation fault");
+  else if (fault->signal == SIGABRT)
+    g_string_append(text, ": aborted");
+  else if (fault->signal == SIGFPE)
+    g_string_append(text, ": arithmetic fault, such as an integer division by zero");
+  else
+    g_string_append_printf(text, ": %s", g_strsignal(fault->signal));
+}
+
+/* The index of the first frame, from `start` on, that has a line of the user's; else -1. */
+static int
+next_users_frame(const Fault *fault, int start)
+{
+  for (int i = start; i < fault->frame_count; i++)
+    if (source_is_users(fault->frames[i]) && source_line(fault->frames[i]) != NULL)
+      return i;
+  return -1;
+}
+
+static void
+append_callers(GString *text, const Fault *fault, int frame)
+{
+  const SourceLine *last = source_line(fault->frames[frame]);
+  for (int shown = 0; shown < CALLERS_SHOWN;) {
+    frame = next_users_frame(fault, frame + 1);
+    if (frame < 0)
+      return;
+    if (source_line(fault->frames[frame]) == last)
+      continue;
+    last = source_line(fault->frames[frame]);
+    append_note(text, fault->frames[frame], "called from here");
+    shown++;
+  }
+}
+
+/* No code of the user's was running, so most likely the simulator met a bad buffer. */
+static void
+append_crash_in_simulator(GString *text, const Process *process, const Fault *fault)
+{
+  if (process != NULL && source_is_users(process->site)) {
+    g_string_append(text, ", while its data was being moved; is a pending operation's buffer too "
+                          "small, or freed?");
+    return;
+  }
+  for (int i = 0; i < MIN(fault->frame_count, CALLERS_SHOWN); i++)
+    if (source_line(fault->frames[i]) != NULL)
+      append_note(text, fault->frames[i], "the simulator was here");
+}
+
+GError *
+ending_by_crash(Job *job, const Process *process, const Fault *fault)
+{
+  const int frame = next_users_frame(fault, 0);
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  if (process == NULL) {
+    g_string_append(text, "the run crashed");
+  } else {
+    const gboolean in_call = process->library_depth > 0 && process->call != NULL;
+    g_string_printf(text, "rank %d crashed", process->rank);
+    if (in_call && (frame < 0 || fault->frames[frame] == process->site))
+      g_string_append_printf(text, " in %s", process->call);
+    if (frame < 0)
+      append_place(text, in_call ? "at" : "beyond", process->site);
+  }
+  if (frame >= 0)
+    append_place(text, "at", fault->frames[frame]);
+  append_time(text, machine_now(job_machine(job)));
+  append_cause(text, job, fault);
+
+  if (frame >= 0)
+    append_callers(text, fault, frame);
+  else if (machine_running_rank(job_machine(job)) < 0 || process->library_depth > 0)
+    append_crash_in_simulator(text, process, fault);
+  return error_of(ERROR_FAILED, text);
+}
+
+Standing *
+ending_standings(Job *job)
+{
+  static const StandingKind kinds[] = {[RANK_RUNNING] = STANDING_RUNNING,
+                                       [RANK_BLOCKED] = STANDING_BLOCKED,
+                                       [RANK_SPINNING] = STANDING_SPINNING,
+                                       [RANK_ENDED] = STANDING_ENDED};
+  const int ranks = job_config(job)->ranks;
+  Standing *standings = g_new(Standing, ranks);
+  for (int rank = 0; rank < ranks; rank++) {
+    const RankState state = machine_rank_state(job_machine(job), rank);
+    standings[rank] = (Standing){kinds[state.activity], state.call};
+  }
+  return standings;
+}
+
+GError *
+ending_by_interrupt(Job *job, const Fault *fault)
+{
+  g_autofree Standing *standings = ending_standings(job);
+  const int running = machine_running_rank(job_machine(job));
+  const int frame = next_users_frame(fault, 0);
+  if (running >= 0 && frame >= 0)
+    standings[running] = (Standing){STANDING_RUNNING, {"its own code", fault->frames[frame]}};
+
+  g_autoptr(GArray) parties = standings_describe(standings, job_config(job)->ranks);
+  g_autoptr(GString) text = g_string_new("interrupted");
+  append_time(text, machine_now(job_machine(job)));
+  for (guint i = 0; i < parties->len; i++) {
+    const Party *party = &g_array_index(parties, Party, i);
+    append_note(text, party->site, party->text);
+  }
+  return error_of(ERROR_FAILED, text);
+}

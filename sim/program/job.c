@@ -1,0 +1,273 @@
+#include "sim/program/job.h"
+
+#include "sim/base/error.h"
+#include "sim/program/cpu_meter.h"
+#include "sim/program/endings.h"
+
+#include <signal.h>
+
+struct Job {
+  MachineConfig config;
+  Launch launch;
+  Machine *machine;
+  Process **processes;
+  const char **host_names;
+
+  int (*main)(Process *process, gpointer data);
+  gpointer main_data;
+  void (*switched_to)(Process *process);
+  CpuMeter meter; /* one serves all: a rank's code is never left but through a pause */
+
+  DeadlockReporter report_deadlock;
+  gpointer deadlock_data;
+  const MemoryWatch *memory_watch;
+
+  GError *stop;     /* why a rank stopped the run */
+  GError *bad_exit; /* the first rank to end badly; the others go on, and may have more to say */
+  gboolean bad_status;
+  gboolean interrupted;
+};
+
+static Job *
+job_of(const Process *process)
+{
+  return process->launch->data;
+}
+
+static void
+on_abort(Process *process, int status, const char *reason)
+{
+  Job *job = job_of(process);
+  if (job->stop == NULL)
+    job->stop = ending_by_abort(process, status, reason);
+  machine_stop(job->machine);
+}
+
+static const char **
+list_host_names(const Platform *platform)
+{
+  const char **names = g_new(const char *, platform_hosts(platform));
+  for (int host = 0; host < platform_hosts(platform); host++)
+    names[host] = platform_host_name(platform, host);
+  return names;
+}
+
+Job *
+job_new(const MachineConfig *config, const AlgorithmChoice *algorithms,
+        const char *const *arguments, GError **error)
+{
+  g_autoptr(Job) job = g_new0(Job, 1);
+  job->config = *config;
+  job->report_deadlock = deadlock_report;
+  job->machine = machine_new(&job->config, error);
+  if (job->machine == NULL)
+    return NULL;
+
+  if (config->platform != NULL)
+    job->host_names = list_host_names(config->platform);
+  job->launch = (Launch){
+      .algorithms = algorithms,
+      .host_names = job->host_names,
+      .arguments = arguments,
+      .abort = on_abort,
+      .data = job,
+  };
+  job->processes = g_new(Process *, config->ranks);
+  for (int rank = 0; rank < config->ranks; rank++)
+    job->processes[rank] = process_new(machine_endpoint(job->machine, rank), &job->launch);
+  return g_steal_pointer(&job);
+}
+
+void
+job_free(Job *job)
+{
+  for (int rank = 0; job->processes != NULL && rank < job->config.ranks; rank++)
+    process_free(job->processes[rank]);
+  g_free(job->processes);
+  g_free(job->host_names);
+  g_clear_pointer(&job->machine, machine_free);
+  g_clear_error(&job->stop);
+  g_clear_error(&job->bad_exit);
+  g_free(job);
+}
+
+const MachineConfig *
+job_config(const Job *job)
+{
+  return &job->config;
+}
+
+Machine *
+job_machine(Job *job)
+{
+  return job->machine;
+}
+
+Process *
+job_process(Job *job, int rank)
+{
+  return job->processes[rank];
+}
+
+void
+job_set_deadlock_reporter(Job *job, DeadlockReporter report, gpointer data)
+{
+  job->report_deadlock = report;
+  job->deadlock_data = data;
+}
+
+void
+job_set_memory_watch(Job *job, const MemoryWatch *watch)
+{
+  job->memory_watch = watch;
+}
+
+const MemoryWatch *
+job_memory_watch(const Job *job)
+{
+  return job->memory_watch;
+}
+
+void
+job_on_switch(Job *job, void (*switched_to)(Process *process))
+{
+  job->switched_to = switched_to;
+}
+
+static void
+charge_measured_time(Process *process)
+{
+  const Time taken = cpu_meter_read(&job_of(process)->meter);
+  if (taken > 0)
+    transport_compute(process->endpoint, taken);
+}
+
+static void
+start_measuring(Process *process)
+{
+  cpu_meter_start(&job_of(process)->meter);
+}
+
+void
+job_measure_compute(Job *job)
+{
+  cpu_meter_init(&job->meter);
+  job->launch.program_paused = charge_measured_time;
+  job->launch.program_resumed = start_measuring;
+}
+
+static void
+record_exit(Job *job, const Process *process, int status, Site site)
+{
+  /* A failure outranks a forgotten MPI_Finalize. */
+  if (job->bad_exit != NULL && (job->bad_status || status == 0))
+    return;
+  g_clear_error(&job->bad_exit);
+  job->bad_exit = ending_by_exit(process, status, site);
+  job->bad_status = status != 0;
+}
+
+void
+job_exit_rank(Job *job, int rank, int status, Site site)
+{
+  Process *process = job->processes[rank];
+  if (machine_running_rank(job->machine) != rank) {
+    job->stop = ending_by_abort(process, ERROR_FAILED, "its reduction op called exit");
+    faults_abandon_run();
+  }
+  if (job->launch.program_paused != NULL && process->library_depth == 0)
+    job->launch.program_paused(process);
+  record_exit(job, process, status & 0xff, site);
+  machine_end_rank(process->endpoint);
+  g_assert_not_reached();
+}
+
+static void
+run_rank(gpointer data)
+{
+  Process *process = data;
+  Job *job = job_of(process);
+  if (job->launch.program_resumed != NULL)
+    job->launch.program_resumed(process);
+  job_exit_rank(job, process->rank, job->main(process, job->main_data), NULL);
+}
+
+static void
+on_resumed(gpointer data)
+{
+  Process *process = data;
+  process_running = process;
+  if (job_of(process)->switched_to != NULL)
+    job_of(process)->switched_to(process);
+}
+
+static void
+on_suspended(G_GNUC_UNUSED gpointer data)
+{
+  process_running = NULL;
+}
+
+gboolean
+job_spawn(Job *job, gsize stack_size, int (*main)(Process *process, gpointer data), gpointer data,
+          GError **error)
+{
+  job->main = main;
+  job->main_data = data;
+  for (int rank = 0; rank < job->config.ranks; rank++) {
+    Process *process = job->processes[rank];
+    const RankProgram program = {
+        stack_size, {run_rank, process}, {on_resumed, process}, {on_suspended, process}};
+    if (!machine_spawn(job->machine, rank, &program, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static GError *
+report_deadlock(Job *job)
+{
+  g_autofree Standing *standings = ending_standings(job);
+  const Time now = machine_now(job->machine);
+  g_autofree char *time = units_format_time(now);
+  job->report_deadlock(job->config.events, now, standings, job->config.ranks, job->deadlock_data);
+  return g_error_new(FENCEPOST_ERROR, ERROR_MISUSE, "deadlock after %s of simulated time", time);
+}
+
+static GError *
+explain_outcome(Job *job, MachineOutcome outcome, const Process *running, const Fault *fault)
+{
+  if (job->interrupted)
+    return ending_by_interrupt(job, fault);
+  if (fault->signal != 0)
+    return ending_by_crash(job, running, fault);
+  if (job->stop != NULL)
+    return g_steal_pointer(&job->stop);
+  if (outcome == MACHINE_OUT_OF_TIME)
+    return g_error_new(FENCEPOST_ERROR, ERROR_INPUT,
+                       "the run passed the limit of %.0f seconds of simulated time",
+                       time_to_seconds(TIME_LIMIT));
+  /* Waiting for a rank that has failed is not the others' fault. */
+  if (outcome == MACHINE_STUCK && !job->bad_status)
+    return report_deadlock(job);
+  return g_steal_pointer(&job->bad_exit);
+}
+
+gboolean
+job_run(Job *job, GError **error)
+{
+  Fault fault;
+  const MachineOutcome outcome = faults_run_machine(job->machine, &fault);
+  const Process *running = g_steal_pointer(&process_running);
+  job->interrupted = fault.signal == SIGINT;
+
+  GError *failure = explain_outcome(job, outcome, running, &fault);
+  if (failure != NULL)
+    g_propagate_error(error, failure);
+  return failure == NULL;
+}
+
+gboolean
+job_was_interrupted(const Job *job)
+{
+  return job->interrupted;
+}
