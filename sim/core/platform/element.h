@@ -1,0 +1,40 @@
+/* A platform file as a tree of XML elements that know where they came from. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct Element Element;
+struct Element {
+  const char *tag; /* interned, like the file and the attributes' names */
+  const char *file;
+  int line;
+  GArray *attributes; /* of Attribute */
+  GPtrArray *children;
+  Element *parent;
+};
+
+typedef struct {
+  const char *name;
+  char *value;
+} Attribute;
+
+/* Takes any encoding that XML allows. Reads no DTD, and refuses to define entities. */
+Element *element_parse(const char *file, const char *bytes, gsize length, GError **error);
+void element_free(Element *element);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Element, element_free)
+
+gboolean element_is(const Element *element, const char *tag);
+/* "" if the attribute is absent, which SimGrid takes to mean the same. */
+const char *element_get(const Element *element, const char *name);
+gboolean element_has(const Element *element, const char *name);
+/* A NULL value removes the attribute. */
+void element_set(Element *element, const char *name, const char *value);
+
+/* Sets an ERROR_INPUT that begins with the element's file and line. Returns FALSE. */
+gboolean element_fail(const Element *element, GError **error, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+/* Puts them before an error that is already set. Returns FALSE. */
+gboolean element_blame(const Element *element, GError **error);
+
+/* The document as SimGrid's parser wants it. `origins`, unless NULL, gets each line's element. */
+char *element_write(const Element *root, GPtrArray *origins);

@@ -1,0 +1,43 @@
+/* A loaded platform, as the files that implement platform.h and flows.h see it. */
+#pragma once
+
+#include "sim/core/platform/description.h"
+
+typedef struct Router Router;
+
+/* One moment on both clocks: when the network last became busy. */
+typedef struct {
+  Time time;
+  double seconds;
+} FlowOrigin;
+
+/* SimGrid's clock stands still while no flow is under way, which keeps its doubles precise. */
+typedef struct {
+  Time now;
+  FlowOrigin origin;
+  guint64 under_way;
+  GPtrArray *ended;
+} FlowClock;
+
+struct Platform {
+  Description *description;
+  Link *links;
+  int link_count;
+  int *group_of_host;
+  Router *router;
+  FlowClock flows;
+};
+
+/* handover.c: gives SimGrid the platform. Unless it is `trusted`, a child process tries it first,
+ * so that an abort or a missing route is an error. */
+gboolean handover(const Description *description, gboolean trusted, GError **error);
+void report_missing_route(const Description *description, int source, int target, GError **error);
+
+/* links.c: a new array of SimGrid's links, with their classes, and slowed as the settings ask. */
+Link *links_collect(const Description *description, const Settings *settings, GError **error);
+
+/* routes.c */
+Router *router_new(const Description *description);
+
+/* survey.c: the first host of each switch, as a new array of int. */
+GArray *switch_leaders(const Description *description);

@@ -1,0 +1,170 @@
+/* Routes, as fast as packets need them. SimGrid takes microseconds to find one, and most pairs of
+ * hosts talk only once, so a cache of whole routes would not help. We keep the parts of its answers
+ * that other pairs share: on a torus each hop, and elsewhere all that follows the first link. */
+
+#include "sim/base/error.h"
+#include "sim/core/platform/loaded.h"
+#include "sim/core/platform/simgrid.h"
+
+#include <stdlib.h>
+
+#define CACHE_BITS 18
+/* Links in all the cached routes; at this many, the cache starts again. */
+#define POOL_LIMIT (4 << 20)
+/* Tables hold a link's number plus one, so that fresh zeroed memory knows nothing. */
+#define UNKNOWN 0
+
+typedef struct {
+  guint64 key; /* counts from 1 */
+  guint32 start, length;
+  Time extra_latency;
+} CachedRoute;
+
+struct Router {
+  const Description *description;
+  GArray *answer; /* SimGrid's latest */
+
+  const Topology *torus; /* or NULL */
+  guint32 *hops;         /* by host, dimension and direction */
+  guint32 *path;
+
+  int *switch_of_host;
+  int *hosts_on_switch;
+  guint32 *first_links; /* by host; the same for all its routes only if it shares its switch */
+  CachedRoute *cache;   /* by source switch and target host */
+  gsize cache_size;
+  GArray *pool;
+};
+
+Router *
+router_new(const Description *description)
+{
+  const gsize hosts = description->hosts->len;
+  Router *router = g_new0(Router, 1);
+
+  router->description = description;
+  router->answer = g_array_new(FALSE, FALSE, sizeof(guint32));
+  if (description->is_plain_torus && !element_has(description->cluster, "limiter_link")) {
+    router->torus = &description->topology;
+    router->hops = g_new0(guint32, hosts * router->torus->levels * 2);
+    router->path = g_new(guint32, hosts);
+    return router;
+  }
+
+  router->switch_of_host = g_new(int, hosts);
+  router->hosts_on_switch = g_new0(int, description->switches);
+  for (gsize host = 0; host < hosts; host++) {
+    router->switch_of_host[host] = description_host(description, (int) host)->switch_id;
+    router->hosts_on_switch[router->switch_of_host[host]]++;
+  }
+  router->first_links = g_new0(guint32, hosts);
+  router->cache_size = MIN(description->switches * hosts, 1 << CACHE_BITS) + 1;
+  router->cache = g_new0(CachedRoute, router->cache_size);
+  router->pool = g_array_new(FALSE, FALSE, sizeof(guint32));
+  return router;
+}
+
+/* Loading tries only a sample of a very large, irregular platform's routes. */
+G_NORETURN static void
+die_of_missing_route(const Description *description, int source, int target)
+{
+  GError *error = NULL;
+  report_missing_route(description, source, target, &error);
+  g_printerr("%s\n", error->message);
+  _Exit(ERROR_INPUT);
+}
+
+static Route
+ask_simgrid(Router *router, int source, int target)
+{
+  const double extra_latency = simgrid_route(source, target, g_array_set_size(router->answer, 0));
+  if (router->answer->len == 0)
+    die_of_missing_route(router->description, source, target);
+  return (Route){(const guint32 *) router->answer->data, (int) router->answer->len,
+                 time_from_seconds(MAX(extra_latency, 0))};
+}
+
+/* ---- Tori ---- */
+
+/* The shorter way round. SimGrid breaks a tie upwards, except from the middle of the ring. */
+static gboolean
+goes_up(int from, int to, int side)
+{
+  const int steps_up = to > from ? to - from : to - from + side;
+  return 2 * steps_up < side || (2 * steps_up == side && to != 0);
+}
+
+static Route
+route_on_torus(Router *router, int source, int target)
+{
+  const int dimensions = router->torus->levels;
+  int host = source, length = 0, stride = 1;
+
+  for (int dimension = 0; dimension < dimensions; dimension++) {
+    const int side = router->torus->sizes[dimension];
+    const int goal = target % side;
+    int at = source % side;
+    const gboolean up = goes_up(at, goal, side);
+
+    while (at != goal) {
+      const int next = up ? (at == side - 1 ? 0 : at + 1) : (at == 0 ? side - 1 : at - 1);
+      const int neighbour = host + (next - at) * stride;
+      guint32 *hop = &router->hops[(host * dimensions + dimension) * 2 + up];
+      if (G_UNLIKELY(*hop == UNKNOWN))
+        *hop = ask_simgrid(router, host, neighbour).links[0] + 1;
+      router->path[length++] = *hop - 1;
+      host = neighbour;
+      at = next;
+    }
+    source /= side;
+    target /= side;
+    stride *= side;
+  }
+  return (Route){router->path, length, 0};
+}
+
+/* ---- All else ---- */
+
+static CachedRoute *
+find_slot(const Router *router, guint64 key)
+{
+  const guint64 golden_ratio = 0x9e3779b97f4a7c15;
+  return &router->cache[key < router->cache_size ? key : key * golden_ratio >> (64 - CACHE_BITS)];
+}
+
+static void
+remember(Router *router, CachedRoute *slot, guint64 key, Route route)
+{
+  if (router->pool->len > POOL_LIMIT) {
+    memset(router->cache, 0, router->cache_size * sizeof *router->cache);
+    g_array_set_size(router->pool, 0);
+  }
+  *slot = (CachedRoute){key, router->pool->len, route.length, route.extra_latency};
+  g_array_append_vals(router->pool, route.links, route.length);
+}
+
+static Route
+route_from_switch(Router *router, int source, int target)
+{
+  const int source_switch = router->switch_of_host[source];
+  const guint64 key = (guint64) source_switch * router->description->hosts->len + target + 1;
+  CachedRoute *slot = find_slot(router, key);
+
+  if (G_UNLIKELY(slot->key != key || router->first_links[source] == UNKNOWN)) {
+    const Route route = ask_simgrid(router, source, target);
+    router->first_links[source] = route.links[0] + 1;
+    remember(router, slot, key, route);
+  }
+  guint32 *links = &g_array_index(router->pool, guint32, slot->start);
+  if (router->hosts_on_switch[source_switch] > 1)
+    links[0] = router->first_links[source] - 1;
+  return (Route){links, (int) slot->length, slot->extra_latency};
+}
+
+Route
+platform_route(Platform *platform, int source, int target)
+{
+  Router *router = platform->router;
+  return router->torus != NULL ? route_on_torus(router, source, target)
+                               : route_from_switch(router, source, target);
+}
