@@ -1,10 +1,10 @@
 /* Hands an operation under way to the program.
  *
  * The caller has called endpoint_begin_op before starting it, so that `request->op` names it in
- * EVENT_AWAIT and EVENT_COMPLETION. */
+ * EVENT_AWAIT and EVENT_COMPLETION, and has left request_then unused. Whoever puts an error in a
+ * status records it with process_misuse. */
 #pragma once
 
-#include "mpi.h"
 #include "sim/runtime/comm.h"
 #include "sim/runtime/request.h"
 
@@ -15,3 +15,6 @@ MPI_Request request_publish(Request *request, Comm *comm);
 /* The second half of a blocking call: waits, tells the observers, releases the request and returns
  * the error class of its status. `status` may be MPI_STATUS_IGNORE. */
 int request_conclude(Request *request, MPI_Status *status);
+
+/* For MPI_Finalize: waits for buffered sends and for operations whose requests were freed. */
+void requests_drain(Process *process);

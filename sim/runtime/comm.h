@@ -1,12 +1,18 @@
 /* One rank's view of a communicator. Nothing here sends a message: that is sim/comm_setup. */
 #pragma once
 
+#include "sim/runtime/errhandler.h"
 #include "sim/runtime/group.h"
-#include "sim/runtime/process.h"
+#include "sim/runtime/info.h"
 #include "sim/runtime/topology.h"
+
+#include <mpi.h>
 
 /* The same on all members, both sides of an intercommunicator too, and never used again. */
 typedef guint64 CommId;
+
+/* Of a communicator whose members have not yet agreed on one. */
+#define COMM_ID_PENDING 0
 
 struct Comm {
   Process *process;
@@ -20,11 +26,12 @@ struct Comm {
   Topology *topology; /* or NULL */
   gpointer collective_cache; /* of sim/nbc_schedules */
   GDestroyNotify collective_cache_free;
-  /* What the program hangs on it; all start as NULL. */
+  /* What the program hangs on it; all start zeroed. */
+  MPI_Comm handle; /* it stays after MPI_Comm_free */
   char *name;
-  struct Info *info;
-  struct Attributes *attributes;
-  struct Errhandler *errhandler; /* NULL stands for MPI_ERRORS_ARE_FATAL */
+  Info *info;
+  Attributes attributes;
+  Errhandler *errhandler;
 };
 
 /* Made on first use. The process keeps the reference. */
@@ -36,6 +43,9 @@ CommId comm_new_id(Process *process);
 /* The next of a series of ids that is the same on all ranks, so it needs no message. For built-in
  * scenarios, whose ranks all make the same communicators in the same order. */
 CommId comm_agreed_id(Process *process);
+/* For traffic among some members of `parent` who share no communicator yet: a hash of its id and of
+ * what they do share. It differs from every id of the two kinds above. */
+CommId comm_scratch_id(const Comm *parent, guint64 shared);
 
 /* The process is in `group`. Each takes its own references to the groups. */
 Comm *comm_new(Process *process, CommId id, Group *group);
@@ -44,12 +54,16 @@ Comm *comm_new_inter(Process *process, CommId id, Group *group, Group *remote);
 Comm *comm_new_like(const Comm *model, CommId id);
 /* All the world as a grid, with a comm_agreed_id. The sides multiply to the world's size. */
 Comm *comm_new_world_grid(Process *process, int dimensions, const int *sides, const int *periodic);
+/* Replaces COMM_ID_PENDING. */
+void comm_assign_id(Comm *comm, CommId id);
 
 /* An operation under way holds a reference, since the program may free its handle. */
 Comm *comm_ref(Comm *comm);
 void comm_unref(Comm *comm);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comm, comm_unref)
 
+/* Empty if it has none. */
+const char *comm_name(const Comm *comm);
 /* For messages: its name, or "an unnamed communicator". */
 const char *comm_label(const Comm *comm);
 
@@ -78,17 +92,23 @@ comm_peer_world_rank(const Comm *comm, int peer)
   return group_world_rank(comm->peers, peer);
 }
 
-/* The contexts of envelopes. */
+/* The contexts of envelopes: each id has two. */
+static inline guint64
+comm_id_context(CommId id)
+{
+  return id << 1;
+}
+
 static inline guint64
 comm_p2p_context(const Comm *comm)
 {
-  return comm->id << 1;
+  return comm_id_context(comm->id);
 }
 
 static inline guint64
 comm_collective_context(const Comm *comm)
 {
-  return comm->id << 1 | 1;
+  return comm_id_context(comm->id) + 1;
 }
 
 /* Numbers a collective that starts now. All members get the same number for it. */

@@ -48,6 +48,8 @@ Topology *topology_ref(Topology *topology);
 void topology_unref(Topology *topology);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Topology, topology_unref)
 
+/* Stops growing once it is past the range of an int. */
+gint64 grid_node_count(const Grid *grid);
 void grid_coordinates(const Grid *grid, int rank, int *coordinates);
 /* Wraps round periodic dimensions; MPI_PROC_NULL beyond the edge of another. */
 int grid_rank(const Grid *grid, const int *coordinates);
