@@ -18,6 +18,7 @@ typedef enum {
   EVENT_CALL_END,   /* .call; start is when the call began */
   EVENT_WORK,       /* .work: an agent was busy from start to time */
   EVENT_PACKET,     /* .packet: handed to rank's NIC at start, wholly at its target at time */
+  EVENT_DEPARTURE,  /* .packet: its last byte has left, and the sender was waiting for that */
   EVENT_REGION,     /* .region: a built-in scenario's measurement begins or ends; rank is -1 */
   EVENT_RANK_END,   /* the rank's program is over */
   /* From the MPI library: event_mpi.h. */
@@ -93,8 +94,8 @@ typedef enum {
 
 typedef struct {
   EventId id;
-  /* The call, work, packet or region event that enabled this one. Causes form a chain back to the
-   * start. An end of a region or of a rank has the event that made it so late. */
+  /* The call, work, packet, departure or region event that enabled this one. Causes form a chain
+   * back to the start. An end of a region or of a rank has the event that made it so late. */
   EventId cause;
   EventKind kind;
   int rank;

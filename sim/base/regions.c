@@ -3,8 +3,13 @@
 typedef struct {
   RegionId id;
   Region region;
-  GTree *pieces; /* of a dynamic region: size by address */
+  GTree *pieces; /* of a dynamic region: a Piece by its address */
 } Entry;
+
+typedef struct {
+  char *memory;
+  gsize size;
+} Piece;
 
 static void
 entry_free(gpointer data)
@@ -15,7 +20,7 @@ entry_free(gpointer data)
 }
 
 static int
-compare_addresses(gconstpointer a, gconstpointer b)
+compare_addresses(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
 {
   return ((guintptr) a > (guintptr) b) - ((guintptr) a < (guintptr) b);
 }
@@ -42,19 +47,21 @@ regions_expose(RegionTable **table, RegionId id, const Region *region)
     return;
   }
   Entry *entry = g_new(Entry, 1);
-  *entry = (Entry){id, *region, region->dynamic ? g_tree_new(compare_addresses) : NULL};
+  *entry = (Entry){id, *region,
+                   region->dynamic ? g_tree_new_full(compare_addresses, NULL, NULL, g_free) : NULL};
   g_hash_table_replace(*table, &entry->id, entry);
 }
 
 void
-regions_attach(RegionTable *table, RegionId id, void *base, gsize size, gboolean attached)
+regions_attach(RegionTable *table, RegionId id, gint64 address, void *memory, gsize size,
+               gboolean attached)
 {
   GTree *pieces = find_entry(table, id)->pieces;
 
   if (attached)
-    g_tree_insert(pieces, base, GSIZE_TO_POINTER(size));
+    g_tree_insert(pieces, (gpointer) address, g_memdup2(&(Piece){memory, size}, sizeof(Piece)));
   else
-    g_tree_remove(pieces, base);
+    g_tree_remove(pieces, (gpointer) address);
 }
 
 const Region *
@@ -64,32 +71,38 @@ regions_find(RegionTable *table, RegionId id)
   return entry == NULL ? NULL : &entry->region;
 }
 
-/* Pieces that touch may cover a range together. */
-static gboolean
-pieces_cover(GTree *pieces, guintptr start, guintptr end)
+/* The memory from `offset` to the end of the region or piece that holds it; of size 0 if none does.
+ */
+static Piece
+memory_at(const Entry *entry, gsize offset)
 {
-  while (start < end) {
-    GTreeNode *after = g_tree_upper_bound(pieces, (gpointer) start);
-    GTreeNode *piece = after != NULL ? g_tree_node_previous(after) : g_tree_node_last(pieces);
-    if (piece == NULL)
-      return FALSE;
-    const guintptr piece_end =
-        (guintptr) g_tree_node_key(piece) + GPOINTER_TO_SIZE(g_tree_node_value(piece));
-    if (piece_end <= start)
-      return FALSE;
-    start = piece_end;
+  Piece whole = {entry->region.base, entry->region.size};
+
+  if (entry->pieces != NULL) {
+    GTreeNode *after = g_tree_upper_bound(entry->pieces, (gpointer) offset);
+    GTreeNode *node = after != NULL ? g_tree_node_previous(after) : g_tree_node_last(entry->pieces);
+    if (node == NULL)
+      return (Piece){0};
+    whole = *(Piece *) g_tree_node_value(node);
+    offset -= (gsize) g_tree_node_key(node);
   }
-  return TRUE;
+  if (offset >= whole.size)
+    return (Piece){0};
+  return (Piece){whole.memory == NULL ? NULL : whole.memory + offset, whole.size - offset};
 }
 
+/* Pieces that touch may cover a range together. */
 static gboolean
 entry_covers(const Entry *entry, gint64 offset, gsize length)
 {
-  if (entry == NULL || offset < 0 || length > G_MAXINT64)
+  if (entry == NULL || offset < 0)
     return FALSE;
-  if (entry->pieces != NULL)
-    return pieces_cover(entry->pieces, (guintptr) offset, (guintptr) offset + length);
-  return (gsize) offset + length <= entry->region.size;
+  if (length == 0)
+    return entry->pieces != NULL || (gsize) offset <= entry->region.size;
+  for (gsize done = 0, size = 0; done < length; done += size)
+    if ((size = memory_at(entry, (gsize) offset + done).size) == 0)
+      return FALSE;
+  return TRUE;
 }
 
 gboolean
@@ -117,34 +130,55 @@ rdma_has_operand(const Rdma *operation)
   return operation->kind == RDMA_FETCH_OP ? operation->apply != NULL : operation->kind != RDMA_GET;
 }
 
-static char *
-locate(RegionTable *table, const Rdma *operation)
+static void
+copy_pieces(const Entry *entry, const Rdma *operation, char *out, const char *in)
 {
-  const Entry *entry = find_entry(table, operation->region);
+  for (gsize done = 0, size = 0; done < operation->length; done += size) {
+    const Piece piece = memory_at(entry, operation->offset + done);
+    size = MIN(piece.size, operation->length - done);
+    if (piece.memory != NULL)
+      memcpy(out != NULL ? out + done : piece.memory, in != NULL ? in + done : piece.memory, size);
+  }
+}
 
-  if (operation->length == 0 || !entry_covers(entry, (gint64) operation->offset, operation->length))
-    return NULL;
-  if (entry->region.dynamic)
-    return (char *) operation->offset;
-  return entry->region.base == NULL ? NULL : (char *) entry->region.base + operation->offset;
+static void
+combine(const Entry *entry, const Rdma *operation, const void *operand)
+{
+  const Piece piece = memory_at(entry, operation->offset);
+
+  if (piece.size >= operation->length) {
+    operation->apply(operand, piece.memory, operation->length, operation->how);
+    return;
+  }
+  g_autofree char *whole = g_malloc(operation->length);
+  copy_pieces(entry, operation, whole, NULL);
+  operation->apply(operand, whole, operation->length, operation->how);
+  copy_pieces(entry, operation, NULL, whole);
 }
 
 gboolean
 regions_apply(RegionTable *table, const Rdma *operation, const void *operand, const void *compare,
               void *old)
 {
-  char *memory = locate(table, operation);
-  const gsize length = operation->length;
+  const Entry *entry = find_entry(table, operation->region);
 
-  if (memory != NULL && old != NULL)
-    memcpy(old, memory, length);
-  if (memory == NULL || operand == NULL || !rdma_has_operand(operation))
+  if (!entry_covers(entry, (gint64) operation->offset, operation->length) ||
+      memory_at(entry, operation->offset).memory == NULL)
     return rdma_has_operand(operation);
-  if (operation->kind == RDMA_COMPARE_SWAP && memcmp(memory, compare, length) != 0)
-    return FALSE;
+  if (old != NULL)
+    copy_pieces(entry, operation, old, NULL);
+  if (operand == NULL || !rdma_has_operand(operation))
+    return rdma_has_operand(operation);
+
+  if (operation->kind == RDMA_COMPARE_SWAP) {
+    char current[RDMA_COMPARE_LIMIT];
+    copy_pieces(entry, operation, current, NULL);
+    if (memcmp(current, compare, operation->length) != 0)
+      return FALSE;
+  }
   if (operation->kind == RDMA_FETCH_OP)
-    operation->apply(operand, memory, length, operation->how);
+    combine(entry, operation, operand);
   else
-    memcpy(memory, operand, length);
+    copy_pieces(entry, operation, NULL, operand);
   return TRUE;
 }

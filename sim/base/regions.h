@@ -9,7 +9,8 @@ typedef GHashTable RegionTable;
 
 /* As transport_expose, transport_attach, transport_region and transport_covers. */
 void regions_expose(RegionTable **table, RegionId id, const Region *region);
-void regions_attach(RegionTable *table, RegionId id, void *base, gsize size, gboolean attached);
+void regions_attach(RegionTable *table, RegionId id, gint64 address, void *memory, gsize size,
+                    gboolean attached);
 const Region *regions_find(RegionTable *table, RegionId id);
 gboolean regions_cover(RegionTable *table, RegionId id, gint64 offset, gsize length);
 void regions_free(RegionTable *table);

@@ -34,6 +34,9 @@ typedef enum {
   PACKET_CONTROL = 1 << 2,
   /* Takes no time and is not counted. Only for what `Endpoint.handshake_free` describes. */
   PACKET_FREE = 1 << 3,
+  /* Part of repeating an attempt that failed, as on a taken lock. Ranks that send nothing else
+   * for long are in a deadlock. */
+  PACKET_RETRY = 1 << 4,
 } PacketFlags;
 
 #define PACKET_HEADER_LIMIT 128
@@ -73,6 +76,8 @@ typedef enum {
   RDMA_COMPARE_SWAP,
 } RdmaKind;
 
+#define RDMA_COMPARE_LIMIT 32
+
 /* target = operand (op) target, over `length` bytes. */
 typedef void (*AtomicFunction)(const void *operand, void *target, gsize length, gconstpointer how);
 
@@ -87,7 +92,7 @@ typedef struct {
   const char *label;
   guint flags;
   const void *source;   /* what to put; the operand; the value to swap in */
-  const void *compare;  /* copied at once; at most 32 bytes */
+  const void *compare;  /* copied at once; at most RDMA_COMPARE_LIMIT bytes */
   void *result;         /* written when the reply arrives */
   gboolean fetches;     /* RDMA_FETCH_OP: the reply carries the old value */
   AtomicFunction apply; /* RDMA_FETCH_OP: NULL only reads, and sends no operand */
@@ -115,8 +120,10 @@ typedef struct {
 } EndpointCounters;
 
 typedef enum {
-  POLL_TEST, /* looks for something that another rank must do: MPI_Test, MPI_Iprobe, MPI_Win_sync */
-  POLL_CLOCK, /* MPI_Wtime */
+  POLL_TEST,    /* for something that a packet must bring: MPI_Test, MPI_Iprobe */
+  POLL_MEMORY,  /* for memory to change: MPI_Win_sync, a volatile load */
+  POLL_CLOCK,   /* MPI_Wtime */
+  POLL_BOUNDED, /* one of a set number, so never a sign of deadlock */
 } PollKind;
 
 /* What a transport provides. Each is described at its wrapper below. */
@@ -124,7 +131,7 @@ typedef struct {
   void (*send)(Endpoint *, const Packet *, Callback sent);
   void (*rdma)(Endpoint *, const Rdma *);
   void (*expose)(Endpoint *, RegionId, const Region *);
-  void (*attach)(Endpoint *, RegionId, void *base, gsize size, gboolean attached);
+  void (*attach)(Endpoint *, RegionId, gint64 address, void *memory, gsize size, gboolean attached);
   const Region *(*region)(Endpoint *, int rank, RegionId);
   gboolean (*covers)(Endpoint *, int rank, RegionId, gint64 offset, gsize length);
   void (*charge)(Endpoint *, WorkKind, guint64 amount);
@@ -198,11 +205,13 @@ transport_expose(Endpoint *endpoint, RegionId id, const Region *region)
   endpoint->transport->expose(endpoint, id, region);
 }
 
-/* Adds a piece to a dynamic region, or removes the one that starts at `base`. */
+/* Adds a piece to a dynamic region, or removes the one that starts at `address`. Offsets are
+ * matched against the address, and the bytes land in `memory`. */
 static inline void
-transport_attach(Endpoint *endpoint, RegionId id, void *base, gsize size, gboolean attached)
+transport_attach(Endpoint *endpoint, RegionId id, gint64 address, void *memory, gsize size,
+                 gboolean attached)
 {
-  endpoint->transport->attach(endpoint, id, base, size, attached);
+  endpoint->transport->attach(endpoint, id, address, memory, size, attached);
 }
 
 /* What a real library learns at set-up, for free. NULL if that rank has no such region. */

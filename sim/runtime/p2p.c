@@ -68,11 +68,16 @@ finish_send(gpointer data)
   send->done(send);
 }
 
-/* MPI lets a library buffer any standard send, or none. */
+/* MPI lets a library buffer any standard send, or none, and under --seed a user's program must
+ * stand both. A built-in scenario keeps its protocol, so that its message counts can be compared.
+ */
 static gboolean
-fits_eagerly(Endpoint *endpoint, const Send *send)
+fits_eagerly(Process *process, const Send *send)
 {
-  if (endpoint->freedom != NULL && g_rand_int_range(endpoint->freedom, 0, 3) == 0)
+  Endpoint *endpoint = process->endpoint;
+
+  if (endpoint->freedom != NULL && process->launch->arguments != NULL &&
+      g_rand_int_range(endpoint->freedom, 0, 3) == 0)
     return FALSE;
   return send->length <= endpoint->eager_limit;
 }
@@ -81,7 +86,7 @@ void
 p2p_send(Process *process, Send *send)
 {
   Endpoint *endpoint = process->endpoint;
-  const gboolean fits = fits_eagerly(endpoint, send);
+  const gboolean fits = fits_eagerly(process, send);
   const gboolean awaits_reply = send->synchronous || !fits;
   const Offer offer = {send->envelope, send->length, awaits_reply ? send : NULL};
   Packet packet = packet_of(P2P_READY, send->target, &offer, sizeof offer);

@@ -52,6 +52,7 @@ struct Process {
   const Settings *settings;
   const Launch *launch;
   int rank, size;
+  gboolean no_data; /* a built-in scenario under --no-data: any buffer may be NULL */
   struct Matcher *matcher;
   /* Above 0 in an MPI call or a user's reduction op: loads and stores are not the program's. */
   int library_depth;

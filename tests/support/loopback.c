@@ -127,9 +127,9 @@ expose(Endpoint *endpoint, RegionId id, const Region *region)
 }
 
 static void
-attach(Endpoint *endpoint, RegionId id, void *base, gsize size, gboolean attached)
+attach(Endpoint *endpoint, RegionId id, gint64 address, void *memory, gsize size, gboolean attached)
 {
-  regions_attach(((Port *) endpoint)->regions, id, base, size, attached);
+  regions_attach(((Port *) endpoint)->regions, id, address, memory, size, attached);
 }
 
 static const Region *

@@ -1,0 +1,192 @@
+#include "scenarios/stopwatch.h"
+
+void
+measurement_clear(Measurement *measurement)
+{
+  g_clear_pointer(&measurement->link_loads, g_array_unref);
+  g_clear_pointer(&measurement->wrong_data, g_free);
+}
+
+void
+stopwatch_init(Stopwatch *watch, Job *job, const Workload *workload, Measurement *measurement)
+{
+  const int ranks = job_config(job)->ranks;
+
+  *watch = (Stopwatch){.job = job,
+                       .workload = workload,
+                       .measurement = measurement,
+                       .times = g_new0(RankTimes, ranks)};
+  for (int rank = 0; rank < ranks; rank++)
+    job_process(job, rank)->no_data = workload->no_data;
+}
+
+static void
+record_pure_run(Stopwatch *watch, Time end)
+{
+  Machine *machine = job_machine(watch->job);
+
+  watch->measurement->time = end - watch->region_start;
+  watch->measurement->traffic = machine_traffic(machine);
+  watch->measurement->link_loads = machine_link_loads(machine);
+}
+
+void
+stopwatch_clear(Stopwatch *watch)
+{
+  if (watch->running && watch->runs_done == 0)
+    record_pure_run(watch, machine_now(job_machine(watch->job)));
+  g_free(watch->times);
+}
+
+gboolean
+stopwatch_has_next_run(const Stopwatch *watch)
+{
+  return watch->runs_done == 0 || (watch->runs_done == 1 && watch->computes && watch->compute > 0);
+}
+
+gboolean
+stopwatch_in_overlap_run(const Stopwatch *watch)
+{
+  return watch->runs_done == 1;
+}
+
+static void
+mark_region(Stopwatch *watch, RegionMark mark, Time time, EventId cause)
+{
+  Event event = {.kind = EVENT_REGION,
+                 .cause = cause,
+                 .rank = -1,
+                 .start = watch->region_start,
+                 .time = time,
+                 .region = mark};
+  events_emit(job_config(watch->job)->events, &event);
+}
+
+static void
+open_region(gpointer data)
+{
+  Stopwatch *watch = data;
+  Machine *machine = job_machine(watch->job);
+
+  watch->running = TRUE;
+  watch->region_start = machine_now(machine);
+  watch->last_end = -1;
+  machine_reset_traffic(machine);
+  mark_region(watch, stopwatch_in_overlap_run(watch) ? REGION_OVERLAP_BEGIN : REGION_PURE_BEGIN,
+              watch->region_start, 0);
+}
+
+/* In picoseconds, over the ranks. */
+static double
+mean_time(const Stopwatch *watch, gboolean overall)
+{
+  const int ranks = job_config(watch->job)->ranks;
+  long double sum = 0;
+
+  for (int rank = 0; rank < ranks; rank++)
+    sum += overall ? watch->times[rank].overall : watch->times[rank].pure;
+  return (double) (sum / ranks);
+}
+
+/* IMB-NBC takes all three times from the rank whose overall time is longest. */
+static double
+imb_overlap(const Stopwatch *watch)
+{
+  const RankTimes *slowest = &watch->times[0];
+
+  for (int rank = 1; rank < job_config(watch->job)->ranks; rank++)
+    if (watch->times[rank].overall > slowest->overall)
+      slowest = &watch->times[rank];
+  const double hidden = (double) (slowest->pure + watch->compute - slowest->overall);
+  return 100 * CLAMP(hidden / (double) MAX(slowest->pure, watch->compute), 0, 1);
+}
+
+/* The computation counts at its undisturbed length, so what a progress thread or noise takes from
+ * it is not mistaken for overlap. */
+static void
+record_overlap_run(Stopwatch *watch)
+{
+  const double pure = mean_time(watch, FALSE);
+  const double overall = mean_time(watch, TRUE);
+  const double exposed = overall - (double) watch->compute;
+
+  watch->measurement->overlap = (Overlap){
+      .measured = TRUE,
+      .pure = pure / (double) TIME_S,
+      .compute = time_to_seconds(watch->compute),
+      .overall = overall / (double) TIME_S,
+      .polls = watch->workload->polls,
+      .osu = pure > 0 ? MAX(0, 100 - 100 * exposed / pure) : 0,
+      .imb = imb_overlap(watch),
+  };
+}
+
+static void
+close_region(gpointer data)
+{
+  Stopwatch *watch = data;
+  const gboolean overlapped = stopwatch_in_overlap_run(watch);
+
+  mark_region(watch, overlapped ? REGION_OVERLAP_END : REGION_PURE_END, watch->last_end,
+              watch->last_cause);
+  if (overlapped) {
+    record_overlap_run(watch);
+  } else {
+    record_pure_run(watch, watch->last_end);
+    watch->compute = watch->workload->compute != COMPUTE_AS_PURE
+                         ? watch->workload->compute
+                         : time_from_picoseconds(mean_time(watch, FALSE));
+  }
+  watch->running = FALSE;
+  watch->runs_done++;
+}
+
+Callback
+stopwatch_open_region(Stopwatch *watch)
+{
+  return (Callback){open_region, watch};
+}
+
+Callback
+stopwatch_close_region(Stopwatch *watch)
+{
+  return (Callback){close_region, watch};
+}
+
+void
+stopwatch_rank_begins(Stopwatch *watch, Endpoint *endpoint)
+{
+  watch->times[endpoint->rank].began = transport_now(endpoint);
+}
+
+void
+stopwatch_rank_ends(Stopwatch *watch, Endpoint *endpoint)
+{
+  RankTimes *times = &watch->times[endpoint->rank];
+  const Time now = transport_now(endpoint);
+
+  *(stopwatch_in_overlap_run(watch) ? &times->overall : &times->pure) = now - times->began;
+  if (now > watch->last_end) {
+    watch->last_end = now;
+    watch->last_cause = endpoint->cause;
+  }
+}
+
+Time
+stopwatch_slice(const Stopwatch *watch, gint64 index, gint64 count)
+{
+  return watch->compute / count + (index < watch->compute % count);
+}
+
+void
+stopwatch_verify(Stopwatch *watch, char *wrong)
+{
+  Measurement *measurement = watch->measurement;
+
+  if (measurement->verified == VERIFIED_WRONG) {
+    g_free(wrong);
+    return;
+  }
+  measurement->verified = wrong != NULL ? VERIFIED_WRONG : VERIFIED_RIGHT;
+  measurement->wrong_data = wrong;
+}

@@ -1,0 +1,46 @@
+/* The clock and the event heap. It needs no SimGrid, and a process may have any number. */
+#pragma once
+
+#include "sim/base/units.h"
+
+/* Embedded in whatever waits; ALARM_OWNER finds that again. It cannot be cancelled. */
+typedef struct Alarm Alarm;
+struct Alarm {
+  void (*ring)(Alarm *alarm);
+};
+
+#define ALARM_OWNER(alarm, Type, member) ((Type *) ((char *) (alarm) -offsetof(Type, member)))
+
+typedef struct {
+  Time time;
+  guint64 sequence; /* breaks ties, so that runs repeat */
+  Alarm *alarm;
+} HeapEntry;
+
+/* Starts zeroed. Open, so that reading the clock costs one load. */
+typedef struct {
+  Time now;
+  /* While set, another simulator keeps step with ours. It is called before the clock moves on to
+   * `limit` (G_MAXINT64 if nothing is due), and may set earlier alarms. */
+  void (*follow)(gpointer follower, Time limit);
+  gpointer follower;
+  HeapEntry *heap;
+  gsize length, capacity;
+  guint64 sequence;
+} Engine;
+
+void engine_clear(Engine *engine);
+/* Alarms for one moment ring in the order in which they were set. */
+void engine_set(Engine *engine, Alarm *alarm, Time time);
+/* Moves the clock to the next alarm and rings it. FALSE if there is none. */
+gboolean engine_step(Engine *engine);
+
+/* Moves the clock to `time` if nothing is due until then, which saves setting an alarm. */
+static inline gboolean
+engine_skip_to(Engine *engine, Time time)
+{
+  if (engine->follow != NULL || (engine->length > 0 && engine->heap[0].time <= time))
+    return FALSE;
+  engine->now = time;
+  return TRUE;
+}

@@ -1,0 +1,29 @@
+#include "sim/network_models/costs.h"
+
+#include <math.h>
+
+Costs
+costs_from_settings(const Settings *settings)
+{
+  return (Costs){
+      .host = {settings->host_overhead, settings->host_copy, settings->host_copy,
+               settings->host_reduce},
+      /* A NIC moves packets straight to and from memory, with no eager buffer between. */
+      .offloaded = {settings->nic_step, INFINITY, settings->nic_reduce, settings->nic_reduce},
+      .poll = settings->host_poll,
+      .atomic = settings->nic_atomic,
+      .header = settings->nic_header,
+      .eager_limit = settings->p2p_eager,
+      .gap = settings->nic_gap,
+  };
+}
+
+Time
+costs_of_bytes(const Costs *costs, AgentKind agent, WorkKind kind, guint64 bytes)
+{
+  const AgentCosts *rates = agent == AGENT_NIC ? &costs->offloaded : &costs->host;
+
+  if (kind == WORK_BOUNCE)
+    return time_for_bytes(bytes, rates->bounce_rate);
+  return time_for_bytes(bytes, kind == WORK_COPY ? rates->copy_rate : rates->reduce_rate);
+}

@@ -1,0 +1,195 @@
+/* The fifo model: cut-through along the platform's route. Each link is a queue, reserved for a
+ * chunk when that chunk's head reaches it. A message offers its next chunk when the one before has
+ * left the first link, so messages that start together take turns. */
+#include "sim/network_models/links.h"
+
+#include <math.h>
+
+typedef struct Journey Journey;
+
+typedef struct {
+  Alarm alarm;
+  Journey *journey;
+  Time tail;   /* when its last byte reaches the link that its head is at */
+  guint32 hop; /* that link's place in the route */
+  guint32 index;
+} Chunk;
+
+struct Journey {
+  Machine *machine;
+  Transfer *transfer;
+  guint64 bytes, chunk_size;
+  guint32 chunk_count, hops;
+  guint32 *route;
+  Time extra_latency;
+  Time arrival;        /* of the latest chunk so far */
+  double fatpipe_pace; /* picoseconds per byte of the slowest link that has no queue */
+  Chunk chunks[];      /* and after them the route */
+};
+
+/* From the ends' offsets, so that the chunks' rounded times add up to the message's. */
+static Time
+time_of_chunk(const Chunk *chunk, double picoseconds_per_byte)
+{
+  const guint64 begin = chunk->index * chunk->journey->chunk_size;
+  const guint64 end = MIN(begin + chunk->journey->chunk_size, chunk->journey->bytes);
+
+  return time_from_picoseconds((double) end * picoseconds_per_byte) -
+         time_from_picoseconds((double) begin * picoseconds_per_byte);
+}
+
+static void
+finish_chunk(Chunk *chunk)
+{
+  Journey *journey = chunk->journey;
+
+  journey->arrival = MAX(journey->arrival, time_add(chunk->tail, journey->extra_latency));
+  if (chunk->index + 1 < journey->chunk_count)
+    return;
+  wire_arrives_at(journey->transfer, journey->arrival, journey->fatpipe_pace > 0);
+  g_free(journey);
+}
+
+/* Takes the chunk across the link that its head has reached at `head`. Returns when the head is at
+ * the far end. */
+static Time
+cross_link(Chunk *chunk, Time head, Time *left)
+{
+  const Journey *journey = chunk->journey;
+  LinkState *link = &journey->machine->links[journey->route[chunk->hop++]];
+  const Time start = link->is_fatpipe ? head : MAX(head, link->free_at);
+  const Time sent = time_add(start, time_of_chunk(chunk, link->picoseconds_per_byte));
+
+  link->free_at = sent;
+  *left = MAX(sent, chunk->tail);
+  chunk->tail = time_add(*left, link->latency);
+  return time_add(start, link->latency);
+}
+
+static void on_head(Alarm *alarm);
+
+static void
+go_on(Chunk *chunk, Time head)
+{
+  if (chunk->hop == chunk->journey->hops) {
+    finish_chunk(chunk);
+    return;
+  }
+  chunk->alarm.ring = on_head;
+  machine_set_alarm(chunk->journey->machine, &chunk->alarm, head);
+}
+
+static void
+on_head(Alarm *alarm)
+{
+  Chunk *chunk = ALARM_OWNER(alarm, Chunk, alarm);
+  Time left = 0;
+
+  go_on(chunk, cross_link(chunk, chunk->journey->machine->engine.now, &left));
+}
+
+/* nic.bandwidth is one more queue, with no latency, in front of all the host's links. */
+static Time
+pass_injection_cap(Chunk *chunk)
+{
+  Machine *machine = chunk->journey->machine;
+  const double rate = machine->config.settings->nic_bandwidth;
+
+  chunk->tail = machine->engine.now;
+  if (isinf(rate))
+    return machine->engine.now;
+
+  HostNic *nic = &machine->nics[chunk->journey->transfer->source->host];
+  const Time start = MAX(machine->engine.now, nic->injection_free_at);
+  chunk->tail = nic->injection_free_at =
+      time_add(start, time_of_chunk(chunk, (double) TIME_S / rate));
+  return start;
+}
+
+static void on_offer(Alarm *alarm);
+
+static void
+leave_host(Chunk *chunk)
+{
+  Journey *journey = chunk->journey;
+  Time head = journey->machine->engine.now;
+  Time left = chunk->tail;
+
+  if (journey->hops > 0)
+    head = cross_link(chunk, head, &left);
+  if (chunk->index + 1 == journey->chunk_count) {
+    wire_leaves_at(journey->transfer, left);
+  } else {
+    /* A link with no queue still limits each message. */
+    const Time paced =
+        time_add(journey->machine->engine.now, time_of_chunk(chunk, journey->fatpipe_pace));
+    Chunk *next = chunk + 1;
+    *next = (Chunk){.alarm = {on_offer}, .journey = journey, .index = chunk->index + 1};
+    machine_set_alarm(journey->machine, &next->alarm, MAX(left, paced));
+  }
+  go_on(chunk, head);
+}
+
+static void
+on_injected(Alarm *alarm)
+{
+  leave_host(ALARM_OWNER(alarm, Chunk, alarm));
+}
+
+static void
+on_offer(Alarm *alarm)
+{
+  Chunk *chunk = ALARM_OWNER(alarm, Chunk, alarm);
+  Machine *machine = chunk->journey->machine;
+  const Time start = pass_injection_cap(chunk);
+
+  if (start == machine->engine.now) {
+    leave_host(chunk);
+    return;
+  }
+  chunk->alarm.ring = on_injected;
+  machine_set_alarm(machine, &chunk->alarm, start);
+}
+
+static void
+carry(Transfer *transfer)
+{
+  Machine *machine = transfer->source->machine;
+  const Settings *settings = machine->config.settings;
+  const Route route = links_route(transfer);
+  guint64 chunk_size = settings->link_chunk;
+  guint64 chunks = 1;
+
+  /* The header rides on the chunks: it alone must not make one more. */
+  if (transfer->item.length > chunk_size) {
+    chunks = MIN((transfer->item.length - 1) / chunk_size + 1, (guint64) settings->link_max_chunks);
+    chunk_size = (transfer->bytes - 1) / chunks + 1;
+    chunks = (transfer->bytes - 1) / chunk_size + 1;
+    wire_hold_lane(transfer);
+  }
+  Journey *journey =
+      g_malloc(sizeof *journey + chunks * sizeof(Chunk) + route.length * sizeof(guint32));
+  *journey = (Journey){.machine = machine,
+                       .transfer = transfer,
+                       .bytes = transfer->bytes,
+                       .chunk_size = chunks == 1 ? transfer->bytes : chunk_size,
+                       .chunk_count = chunks,
+                       .hops = route.length,
+                       .route = (guint32 *) &journey->chunks[chunks],
+                       .extra_latency = route.extra_latency};
+  for (int hop = 0; hop < route.length; hop++) {
+    const LinkState *link = &machine->links[route.links[hop]];
+    journey->route[hop] = route.links[hop];
+    if (link->is_fatpipe)
+      journey->fatpipe_pace = MAX(journey->fatpipe_pace, link->picoseconds_per_byte);
+  }
+  journey->chunks[0] = (Chunk){.journey = journey};
+  on_offer(&journey->chunks[0].alarm);
+}
+
+const NetworkModel fifo_network = {
+    .name = "fifo",
+    .needs_platform = TRUE,
+    .costs = costs_from_settings,
+    .carry = carry,
+};

@@ -1,0 +1,78 @@
+/* The flow model: SimGrid shares each link's bandwidth among the messages that cross it. The
+ * route's latency is added afterwards, so that a pair's messages can follow each other in order
+ * with no pause between them. */
+#include "sim/core/flows.h"
+#include "sim/network_models/links.h"
+
+typedef struct {
+  Alarm alarm;
+  Transfer *transfer;
+  Time injected_at; /* the earliest that nic.bandwidth lets its last byte out */
+} Flow;
+
+static void
+finish(Transfer *transfer)
+{
+  const Time now = transfer->source->machine->engine.now;
+
+  wire_leaves_at(transfer, now);
+  wire_arrives_at(transfer, time_add(now, transfer->latency), FALSE);
+}
+
+static void
+on_flow_left(Alarm *alarm)
+{
+  g_autofree Flow *flow = ALARM_OWNER(alarm, Flow, alarm);
+  finish(flow->transfer);
+}
+
+static void
+on_flow_done(gpointer data, Time when)
+{
+  Flow *flow = data;
+  Machine *machine = flow->transfer->source->machine;
+
+  if (--machine->flows == 0)
+    machine->engine.follow = NULL;
+  machine_set_alarm(machine, &flow->alarm, MAX(MAX(when, flow->injected_at), machine->engine.now));
+}
+
+static void
+advance_simgrid(gpointer platform, Time limit)
+{
+  flows_advance(platform, limit);
+}
+
+static void
+carry(Transfer *transfer)
+{
+  Machine *machine = transfer->source->machine;
+  Platform *platform = machine->config.platform;
+  HostNic *nic = &machine->nics[transfer->source->host];
+
+  if (links_route(transfer).length == 0 || transfer->bytes == 0) {
+    finish(transfer);
+    return;
+  }
+  nic->injection_free_at =
+      time_add(MAX(nic->injection_free_at, machine->engine.now),
+               time_for_bytes(transfer->bytes, machine->config.settings->nic_bandwidth));
+  if (machine->flows++ == 0) {
+    flows_advance(platform, machine->engine.now);
+    machine->engine.follow = advance_simgrid;
+    machine->engine.follower = platform;
+  }
+  Flow *flow = g_new(Flow, 1);
+  *flow = (Flow){{on_flow_left}, transfer, nic->injection_free_at};
+  wire_hold_lane(transfer);
+  flows_start(platform, transfer->source->host, transfer->target->host, transfer->bytes,
+              on_flow_done, flow);
+}
+
+const NetworkModel flow_network = {
+    .name = "flow",
+    .needs_platform = TRUE,
+    .completes_on_arrival = TRUE,
+    .costs = costs_from_settings,
+    .carry = carry,
+};
