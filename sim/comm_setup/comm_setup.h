@@ -8,15 +8,16 @@
 #include "sim/runtime/comm.h"
 #include "sim/runtime/request.h"
 
-/* Sets `*made` at once, though its id is pending; so does any that takes an intracommunicator and
- * a group. */
+/* Sets `*made` at once, though its id is pending. */
 Request *comm_setup_dup(Comm *parent, Comm **made);
 
 /* `colour` is not negative, or is MPI_UNDEFINED. */
 Request *comm_setup_split(Comm *parent, int colour, int key, Comm **made);
+/* On an intracommunicator, this too sets `*made` at once. */
 Request *comm_setup_create(Comm *parent, Group *group, Comm **made);
-/* Only the group's members take part. */
-Request *comm_setup_create_group(Comm *parent, Group *group, int tag, Comm **made);
+/* A scratch communicator in which the group's members can meet without the parent's other ranks,
+ * or NULL if this rank is no member. Duplicating it is MPI_Comm_create_group. */
+Comm *comm_setup_meeting(const Comm *parent, Group *group, int tag);
 
 /* How one side's leader reaches the other's. */
 typedef struct {

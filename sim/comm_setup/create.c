@@ -11,26 +11,24 @@ comm_setup_dup(Comm *parent, Comm **made)
   return setup_identify(parent, *made);
 }
 
-Request *
-comm_setup_create_group(Comm *parent, Group *group, int tag, Comm **made)
+Comm *
+comm_setup_meeting(const Comm *parent, Group *group, int tag)
 {
-  Process *process = parent->process;
-
-  if (group_rank_of(group, process->rank) == GROUP_ABSENT)
-    return setup_then(setup_new(sizeof(Setup), parent, made), setup_finish);
-
-  g_autoptr(Comm) members =
-      comm_new(process, comm_scratch_id(parent, group_fingerprint(group) + tag), group);
-  return comm_setup_dup(members, made);
+  if (group_rank_of(group, parent->process->rank) == GROUP_ABSENT)
+    return NULL;
+  return comm_new(parent->process, comm_scratch_id(parent, group_fingerprint(group) + tag), group);
 }
 
 Request *
 comm_setup_create(Comm *parent, Group *group, Comm **made)
 {
-  if (!comm_is_inter(parent))
-    return comm_setup_create_group(parent, group, CREATE_TAG, made);
+  if (comm_is_inter(parent)) { /* neither side knows the other's group */
+    const int rank = group_rank_of(group, parent->process->rank);
+    return comm_setup_split(parent, rank == GROUP_ABSENT ? MPI_UNDEFINED : 0, rank, made);
+  }
 
-  /* Neither side knows the other's group. */
-  const int rank = group_rank_of(group, parent->process->rank);
-  return comm_setup_split(parent, rank == GROUP_ABSENT ? MPI_UNDEFINED : 0, rank, made);
+  g_autoptr(Comm) meeting = comm_setup_meeting(parent, group, CREATE_TAG);
+  if (meeting == NULL)
+    return setup_then(setup_new(sizeof(Setup), parent, made), setup_finish);
+  return comm_setup_dup(meeting, made);
 }

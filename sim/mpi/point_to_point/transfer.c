@@ -1,0 +1,290 @@
+#include "sim/mpi/point_to_point/transfer.h"
+
+#include "sim/mpi/point_to_point/background.h"
+
+typedef struct {
+  Request request;
+  Send send;
+  void *packed; /* NULL if the program's buffer is sent as it lies */
+  gboolean cancel_asked;
+} Outgoing;
+
+typedef struct {
+  Request request;
+  Receive receive;
+  void *packed;
+  TypedBuffer buffer; /* holds a reference to its type */
+} Incoming;
+
+/* ---- Arguments ---- */
+
+static int
+arg_peer(Call *call, const Comm *comm, int peer, const char *what)
+{
+  return peer == MPI_PROC_NULL ? MPI_SUCCESS : arg_rank(call, peer, comm_peer_count(comm), what);
+}
+
+int
+arg_pattern(Call *call, const Comm *comm, int source, int tag)
+{
+  if (source != MPI_ANY_SOURCE)
+    PROPAGATE(arg_peer(call, comm, source, "source"));
+  return tag == MPI_ANY_TAG ? MPI_SUCCESS : arg_tag(call, tag);
+}
+
+int
+arg_transfer(Call *call, TransferMode mode, TransferArguments arguments, Transfer *transfer)
+{
+  *transfer = (Transfer){.mode = mode, .peer = arguments.peer, .tag = arguments.tag};
+  PROPAGATE(arg_comm(call, arguments.comm, &transfer->comm));
+  PROPAGATE(
+      arg_buffer(call, arguments.address, arguments.count, arguments.datatype, &transfer->buffer));
+  if (mode == TRANSFER_RECEIVE)
+    return arg_pattern(call, transfer->comm, arguments.peer, arguments.tag);
+  PROPAGATE(arg_peer(call, transfer->comm, arguments.peer, "destination"));
+  return arg_tag(call, arguments.tag);
+}
+
+Envelope
+transfer_pattern(const Comm *comm, int source, int tag)
+{
+  return (Envelope){.context = comm_p2p_context(comm),
+                    .tag = tag == MPI_ANY_TAG ? P2P_ANY : tag,
+                    .source = source == MPI_ANY_SOURCE ? P2P_ANY : source};
+}
+
+static void
+begin_operation(const Transfer *transfer)
+{
+  Endpoint *endpoint = transfer->comm->process->endpoint;
+  const EventKind kind = transfer->mode == TRANSFER_RECEIVE ? EVENT_RECEIVE : EVENT_SEND;
+  const MessageEvent message = {.comm = transfer->comm,
+                                .peer = transfer->peer,
+                                .tag = transfer->tag,
+                                .buffer = transfer->buffer,
+                                .synchronous = transfer->mode == TRANSFER_SYNCHRONOUS,
+                                .blocking = transfer->blocking};
+
+  endpoint_begin_op(endpoint);
+  ENDPOINT_EMIT(endpoint, kind, event.message = &message);
+}
+
+/* ---- Sending ---- */
+
+static void
+cancel_outgoing(Request *request)
+{
+  Outgoing *outgoing = (Outgoing *) request;
+
+  if (outgoing->cancel_asked)
+    return;
+  outgoing->cancel_asked = TRUE;
+  p2p_cancel_send(request->process, &outgoing->send);
+}
+
+static void
+destroy_outgoing(Request *request)
+{
+  g_free(((Outgoing *) request)->packed);
+  g_free(request);
+}
+
+static Outgoing *
+outgoing_new(Process *process)
+{
+  static const RequestClass class = {REQUEST_SEND, cancel_outgoing, destroy_outgoing};
+  Outgoing *outgoing = g_new0(Outgoing, 1);
+
+  request_init(&outgoing->request, &class, process);
+  return outgoing;
+}
+
+static void
+on_sent(Send *send)
+{
+  Outgoing *outgoing = G_STRUCT_MEMBER_P(send, -G_STRUCT_OFFSET(Outgoing, send));
+
+  outgoing->request.status.cancelled = send->cancelled;
+  request_finish(&outgoing->request);
+}
+
+static Request *
+start_send(const Transfer *transfer, gboolean copy)
+{
+  const Comm *comm = transfer->comm;
+  const gsize length = typed_size(transfer->buffer);
+
+  begin_operation(transfer);
+  Outgoing *outgoing = outgoing_new(comm->process);
+  if (length > 0 && (copy || !typed_is_contiguous(transfer->buffer))) {
+    outgoing->packed = g_malloc(length);
+    typed_pack(transfer->buffer, outgoing->packed);
+    transport_charge(comm->process->endpoint, WORK_COPY, length);
+  }
+  outgoing->send =
+      (Send){.envelope = {comm_p2p_context(comm), transfer->tag, comm->rank},
+             .target = comm_peer_world_rank(comm, transfer->peer),
+             .synchronous = transfer->mode == TRANSFER_SYNCHRONOUS,
+             .data = outgoing->packed != NULL ? outgoing->packed : typed_start(transfer->buffer),
+             .length = length,
+             .done = on_sent};
+  p2p_send(comm->process, &outgoing->send);
+  return &outgoing->request;
+}
+
+Request *
+transfer_send_copy(const Transfer *transfer)
+{
+  Request *request = start_send(transfer, TRUE);
+
+  ENDPOINT_EMIT(request->process->endpoint, EVENT_COMPLETION, event.op = request->op);
+  request->op = 0;
+  return request;
+}
+
+static Request *
+finished_send(Process *process, OpId op)
+{
+  Request *request = &outgoing_new(process)->request;
+
+  request->op = op;
+  request_finish(request);
+  return request;
+}
+
+static int
+start_buffered(Call *call, const Transfer *transfer, Request **request)
+{
+  gsize room;
+  PROPAGATE(background_find_room(call, typed_size(transfer->buffer), &room));
+
+  Request *copy = start_send(transfer, TRUE);
+  *request = finished_send(call->process, copy->op);
+  background_adopt(copy, room);
+  return MPI_SUCCESS;
+}
+
+/* ---- Receiving ---- */
+
+static void
+cancel_incoming(Request *request)
+{
+  if (!p2p_cancel_receive(request->process, &((Incoming *) request)->receive))
+    return;
+  request->status = (Status){.source = MPI_ANY_SOURCE, .tag = MPI_ANY_TAG, .cancelled = TRUE};
+  request_finish(request);
+}
+
+static void
+destroy_incoming(Request *request)
+{
+  Incoming *incoming = (Incoming *) request;
+
+  datatype_unref(incoming->buffer.type);
+  g_free(incoming->packed);
+  g_free(incoming);
+}
+
+static Incoming *
+incoming_new(Process *process)
+{
+  static const RequestClass class = {REQUEST_RECEIVE, cancel_incoming, destroy_incoming};
+  Incoming *incoming = g_new0(Incoming, 1);
+
+  request_init(&incoming->request, &class, process);
+  return incoming;
+}
+
+static void
+on_received(Receive *receive)
+{
+  Incoming *incoming = G_STRUCT_MEMBER_P(receive, -G_STRUCT_OFFSET(Incoming, receive));
+  Request *request = &incoming->request;
+  const gsize stored = MIN(receive->length, typed_size(incoming->buffer));
+
+  if (incoming->packed != NULL) {
+    transport_charge(request->process->endpoint, WORK_COPY, stored);
+    typed_unpack(incoming->packed, stored, incoming->buffer);
+  }
+  request->status = (Status){.source = receive->link.envelope.source,
+                             .tag = (int) receive->link.envelope.tag,
+                             .error = stored < receive->length ? MPI_ERR_TRUNCATE : MPI_SUCCESS,
+                             .bytes = stored};
+  request_finish(request);
+}
+
+static Incoming *
+prepare_receive(const Transfer *transfer)
+{
+  const gsize room = typed_size(transfer->buffer);
+
+  begin_operation(transfer);
+  Incoming *incoming = incoming_new(transfer->comm->process);
+  incoming->buffer = transfer->buffer;
+  datatype_ref(incoming->buffer.type);
+  if (!typed_is_contiguous(transfer->buffer))
+    incoming->packed = g_malloc(room);
+  incoming->receive =
+      (Receive){.link.envelope = transfer_pattern(transfer->comm, transfer->peer, transfer->tag),
+                .data = incoming->packed != NULL ? incoming->packed : typed_start(transfer->buffer),
+                .length = room,
+                .done = on_received};
+  return incoming;
+}
+
+static Request *
+start_receive(const Transfer *transfer)
+{
+  Incoming *incoming = prepare_receive(transfer);
+
+  p2p_receive(incoming->request.process, &incoming->receive);
+  return &incoming->request;
+}
+
+Request *
+transfer_receive_claimed(const Transfer *transfer, Arrival *arrival)
+{
+  Incoming *incoming = prepare_receive(transfer);
+
+  p2p_receive_claimed(incoming->request.process, arrival, &incoming->receive);
+  return &incoming->request;
+}
+
+static Request *
+receive_nothing(Process *process)
+{
+  Request *request = &incoming_new(process)->request;
+
+  request->op = 0;
+  request->status = STATUS_OF_PROC_NULL;
+  request_finish(request);
+  return request;
+}
+
+int
+transfer_receive_error(const Request *request)
+{
+  const Status *status = &request->status;
+
+  if (status->error == MPI_SUCCESS)
+    return MPI_SUCCESS;
+  return process_misuse(request->process, status->error, RULE_ARGUMENT,
+                        "the message from rank %d with tag %d has %" G_GSIZE_FORMAT
+                        " bytes, but the receive has room for only %" G_GUINT64_FORMAT,
+                        status->source, status->tag, ((const Incoming *) request)->receive.length,
+                        status->bytes);
+}
+
+int
+transfer_start(Call *call, const Transfer *transfer, Request **request)
+{
+  const gboolean receives = transfer->mode == TRANSFER_RECEIVE;
+
+  if (transfer->peer == MPI_PROC_NULL)
+    *request = receives ? receive_nothing(call->process) : finished_send(call->process, 0);
+  else if (transfer->mode == TRANSFER_BUFFERED)
+    return start_buffered(call, transfer, request);
+  else
+    *request = receives ? start_receive(transfer) : start_send(transfer, FALSE);
+  return MPI_SUCCESS;
+}

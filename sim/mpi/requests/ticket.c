@@ -1,0 +1,172 @@
+#include "sim/mpi/requests/ticket.h"
+
+#include "sim/mpi/requests/generalized.h"
+#include "sim/mpi/requests/status.h"
+
+static void
+ticket_free(gpointer data)
+{
+  Ticket *ticket = data;
+
+  g_clear_pointer(&ticket->active, request_release);
+  g_clear_pointer(&ticket->comm, comm_unref);
+  if (ticket->persistent != NULL)
+    datatype_unref(ticket->persistent->buffer.type);
+  g_free(ticket->persistent);
+  g_free(ticket);
+}
+
+static MPI_Request
+ticket_new(Process *process, Ticket value)
+{
+  if (value.comm != NULL)
+    comm_ref(value.comm);
+  return handle_new(process, HANDLE_REQUEST, g_memdup2(&value, sizeof value), ticket_free);
+}
+
+MPI_Request
+request_publish(Request *request, Comm *comm)
+{
+  return ticket_new(request->process, (Ticket){.active = request, .comm = comm});
+}
+
+MPI_Request
+ticket_new_persistent(const Transfer *transfer)
+{
+  datatype_ref(transfer->buffer.type);
+  return ticket_new(
+      transfer->comm->process,
+      (Ticket){.comm = transfer->comm, .persistent = g_memdup2(transfer, sizeof *transfer)});
+}
+
+Ticket *
+ticket_find(const Process *process, MPI_Request handle)
+{
+  Ticket *ticket = handle_find(process, HANDLE_REQUEST, handle);
+
+  return ticket != NULL && !ticket->freed ? ticket : NULL;
+}
+
+void
+ticket_discard(Process *process, Ticket *ticket, MPI_Request *handle)
+{
+  handle_remove(process, *handle);
+  *handle = MPI_REQUEST_NULL;
+  ticket_free(ticket);
+}
+
+int
+arg_ticket(Call *call, MPI_Request handle, Ticket **ticket)
+{
+  *ticket = ticket_find(call->process, handle);
+  if (*ticket != NULL)
+    return MPI_SUCCESS;
+  return process_misuse(call->process, MPI_ERR_REQUEST, RULE_REQUEST_MISUSE, "%s",
+                        handle == MPI_REQUEST_NULL
+                            ? "the request is MPI_REQUEST_NULL"
+                            : "the request was never started, or is already completed or freed");
+}
+
+static int
+list_request(Call *call, MPI_Request handle, int index)
+{
+  if (handle == MPI_REQUEST_NULL)
+    return MPI_SUCCESS;
+
+  Ticket *ticket;
+  PROPAGATE(arg_ticket(call, handle, &ticket));
+  if (ticket->listed && ticket->active != NULL)
+    return process_misuse(call->process, MPI_ERR_REQUEST, RULE_REQUEST_MISUSE,
+                          "request %d of the array repeats an earlier one", index);
+  ticket->listed = TRUE;
+  return MPI_SUCCESS;
+}
+
+int
+arg_requests(Call *call, int count, const MPI_Request *handles)
+{
+  PROPAGATE(arg_count(call, count));
+  PROPAGATE(arg_array(call, handles, count, "request"));
+
+  int error = MPI_SUCCESS;
+  for (int i = 0; i < count && error == MPI_SUCCESS; i++)
+    error = list_request(call, handles[i], i);
+  for (int i = 0; i < count; i++) {
+    Ticket *ticket = ticket_find(call->process, handles[i]);
+    if (ticket != NULL)
+      ticket->listed = FALSE;
+  }
+  return error;
+}
+
+void
+ticket_take_errors(Call *call, const Ticket *ticket)
+{
+  if (ticket->comm != NULL)
+    call_report_to(call, ticket->comm->errhandler, ticket->comm->handle);
+}
+
+void
+request_announce(const Request *request, EventKind kind)
+{
+  if (request->op != 0)
+    ENDPOINT_EMIT(request->process->endpoint, kind, event.op = request->op);
+}
+
+static int
+write_outcome(const Request *request, MPI_Status *status)
+{
+  if (request->class->kind == REQUEST_RECEIVE) {
+    status_write(status, &request->status);
+    return transfer_receive_error(request);
+  }
+  status_write(status, &(Status){.source = MPI_ANY_SOURCE,
+                                 .tag = MPI_ANY_TAG,
+                                 .cancelled = request->status.cancelled});
+  return request->status.error;
+}
+
+int
+request_conclude(Request *request, MPI_Status *status)
+{
+  if (!request->complete) {
+    request_announce(request, EVENT_AWAIT);
+    request_wait(request);
+  }
+  request_announce(request, EVENT_COMPLETION);
+
+  const int error = write_outcome(request, status);
+  request_release(request);
+  return error;
+}
+
+int
+ticket_report(Call *call, Ticket *ticket, MPI_Status *status)
+{
+  if (ticket->active->class->kind == REQUEST_GENERALIZED)
+    return generalized_query(call, ticket->active, status);
+  if (!ticket->reported)
+    request_announce(ticket->active, EVENT_COMPLETION);
+  ticket->reported = TRUE;
+
+  const int error = write_outcome(ticket->active, status);
+  if (error != MPI_SUCCESS)
+    ticket_take_errors(call, ticket);
+  return error;
+}
+
+int
+ticket_redeem(Call *call, Ticket *ticket, MPI_Request *handle, MPI_Status *status)
+{
+  if (ticket->active->class->kind == REQUEST_GENERALIZED)
+    return generalized_redeem(call, ticket, handle, status);
+
+  const int error = ticket_report(call, ticket, status);
+  if (ticket->persistent == NULL) {
+    ticket_discard(call->process, ticket, handle);
+  } else {
+    g_clear_pointer(&ticket->active, request_release);
+    ticket->reported = FALSE;
+  }
+  return error;
+}
