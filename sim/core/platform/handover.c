@@ -75,7 +75,10 @@ report_complaint(const Description *description, const GPtrArray *origins, const
 {
   g_autofree char *text = g_utf8_make_valid(output, -1);
   g_autoptr(GRegex) pattern =
-      g_regex_new("^\\s*(?:\\[[^]]*\\] *)*(?:.*?/proc/self/fd/\\d+:(\\d+): *)?(.*)", 0, 0, NULL);
+      g_regex_new("^\\s*(?:\\[[^]]*\\] *)*"              /* the log's time and category */
+                  "(?:.*?/proc/self/fd/\\d+:(\\d+): *)?" /* a line of the clean copy */
+                  "(?:Invalid XML \\(.*?\\): *)?(.*)",
+                  0, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
 
   g_regex_match(pattern, text, 0, &match);

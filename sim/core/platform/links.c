@@ -16,29 +16,44 @@ whole_name(const char *name)
 
 /* ---- Classes ---- */
 
-static void
-note_route_end(const Description *description, const Element *route, const char *end,
-               const char *gateway, guint position, GHashTable *host_links)
+typedef struct {
+  GHashTable *at_hosts;       /* names of the links by which a route leaves or reaches a host */
+  GHashTable *between_groups; /* and of those in the top zone's routes */
+} LinkUses;
+
+static gboolean
+ends_at_host(const Description *description, const Element *route, const char *end,
+             const char *gateway)
 {
   const char *point = element_get(route, element_has(route, gateway) ? gateway : end);
-  if (description_find_host(description, point) >= 0)
-    g_hash_table_add(host_links, (gpointer) element_get(route->children->pdata[position], "id"));
+  return description_find_host(description, point) >= 0;
 }
 
-/* Collects the names of the links by which a route leaves or reaches a host. */
 static void
-find_host_links(const Description *description, const Element *element, GHashTable *host_links)
+note_route(const Description *description, const Element *route, const LinkUses *uses)
 {
-  const guint children = element->children->len;
-  if (element_is(element, "host_link")) {
-    g_hash_table_add(host_links, (gpointer) element_get(element, "up"));
-    g_hash_table_add(host_links, (gpointer) element_get(element, "down"));
-  } else if (element_has(element, "src") && children > 0) {
-    note_route_end(description, element, "src", "gw_src", 0, host_links);
-    note_route_end(description, element, "dst", "gw_dst", children - 1, host_links);
+  const guint length = route->children->len;
+  for (guint i = 0; i < length; i++) {
+    gpointer name = (gpointer) element_get(route->children->pdata[i], "id");
+    if ((i == 0 && ends_at_host(description, route, "src", "gw_src")) ||
+        (i == length - 1 && ends_at_host(description, route, "dst", "gw_dst")))
+      g_hash_table_add(uses->at_hosts, name);
+    else if (route->parent == description->top && description->groups > 1)
+      g_hash_table_add(uses->between_groups, name);
   }
-  for (guint i = 0; i < children; i++)
-    find_host_links(description, element->children->pdata[i], host_links);
+}
+
+static void
+find_uses(const Description *description, const Element *element, const LinkUses *uses)
+{
+  if (element_is(element, "host_link")) {
+    g_hash_table_add(uses->at_hosts, (gpointer) element_get(element, "up"));
+    g_hash_table_add(uses->at_hosts, (gpointer) element_get(element, "down"));
+  } else if (element_has(element, "src")) {
+    note_route(description, element, uses);
+  }
+  for (guint i = 0; i < element->children->len; i++)
+    find_uses(description, element->children->pdata[i], uses);
 }
 
 /* SimGrid calls a fat tree's links link_from_CHILD_PARENT_NUMBER. */
@@ -65,19 +80,23 @@ class_of_cluster_link(const char *name)
   return LINK_HOST;
 }
 
-static void
-classify(const Description *description, GHashTable *host_links, const char *whole, Link *link)
+static gboolean
+names_link(GHashTable *names, const Link *link, const char *whole)
 {
-  const Element *declared = g_hash_table_lookup(description->links, link->name);
-  if (declared == NULL)
-    declared = g_hash_table_lookup(description->links, whole);
+  return g_hash_table_contains(names, link->name) || g_hash_table_contains(names, whole);
+}
+
+static void
+classify(const Description *description, const LinkUses *uses, const char *whole, Link *link)
+{
   const TreeLevel *level = find_tree_level(description->tree_levels, whole);
 
-  if (g_hash_table_contains(host_links, link->name) || g_hash_table_contains(host_links, whole)) {
+  if (names_link(uses->at_hosts, link, whole)) {
     link->link_class = LINK_HOST;
-  } else if (declared != NULL) {
-    const gboolean joins_groups = declared->parent == description->top && description->groups > 1;
-    link->link_class = joins_groups ? LINK_GLOBAL : LINK_LOCAL;
+  } else if (names_link(uses->between_groups, link, whole)) {
+    link->link_class = LINK_GLOBAL;
+  } else if (names_link(description->links, link, whole)) {
+    link->link_class = LINK_LOCAL;
   } else if (level != NULL) {
     link->link_class = level->link_class;
     link->bandwidth *= level->scale;
@@ -94,11 +113,13 @@ links_collect(const Description *description, const Settings *settings, GError *
   const int count = simgrid_link_count();
   const char *pattern = settings->link_degraded;
   g_autofree Link *links = g_new0(Link, count + 1);
-  g_autoptr(GHashTable) host_links = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) at_hosts = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) between_groups = g_hash_table_new(g_str_hash, g_str_equal);
+  const LinkUses uses = {at_hosts, between_groups};
   g_autoptr(GPatternSpec) degraded = g_pattern_spec_new(pattern);
   gboolean any_degraded = FALSE;
 
-  find_host_links(description, description->root, host_links);
+  find_uses(description, description->root, &uses);
   for (int i = 0; i < count; i++) {
     const SimgridLink found = simgrid_link(i);
     g_autofree char *whole = whole_name(found.name);
@@ -106,7 +127,7 @@ links_collect(const Description *description, const Settings *settings, GError *
                       .latency = time_from_seconds(found.latency),
                       .bandwidth = found.bandwidth,
                       .is_fatpipe = found.is_fatpipe};
-    classify(description, host_links, whole, &links[i]);
+    classify(description, &uses, whole, &links[i]);
     if (*pattern != '\0' && (g_pattern_spec_match_string(degraded, found.name) ||
                              g_pattern_spec_match_string(degraded, whole))) {
       links[i].bandwidth /= settings->link_slowdown;

@@ -101,7 +101,8 @@ write_link(GString *xml, const char *id, const Settings *settings)
 }
 
 static void
-write_group(GString *xml, int group, int routers, int hosts, const Settings *settings)
+write_group(GString *xml, GString *links, int group, int routers, int hosts,
+            const Settings *settings)
 {
   g_string_append_printf(xml, "<zone id='g%d' routing='Full'>", group);
   for (int a = 0; a < routers; a++) {
@@ -111,7 +112,7 @@ write_group(GString *xml, int group, int routers, int hosts, const Settings *set
     for (int b = 0; b < a; b++) {
       g_autofree char *other = g_strdup_printf("g%d_r%d", group, b);
       g_autofree char *link = g_strdup_printf("local_%s_r%d", other, a);
-      write_link(xml, link, settings);
+      write_link(links, link, settings);
       g_string_append_printf(xml,
                              "<zoneRoute src='%s' dst='%s' gw_src='%s_router' gw_dst='%s_router'>"
                              "<link_ctn id='%s' direction='UP'/></zoneRoute>",
@@ -125,12 +126,15 @@ write_group(GString *xml, int group, int routers, int hosts, const Settings *set
 static void
 write_many_groups(GString *xml, int groups, int routers, int hosts, const Settings *settings)
 {
-  g_string_append(xml, "<zone id='dragonfly' routing='Full'>");
+  g_autoptr(GString) links =
+      g_string_new("<zone id='dragonfly' routing='Full'><zone id='links' routing='None'>");
+  const gssize start = (gssize) xml->len;
+
   for (int a = 0; a < groups; a++) {
-    write_group(xml, a, routers, hosts, settings);
+    write_group(xml, links, a, routers, hosts, settings);
     for (int b = 0; b < a; b++) {
       g_autofree char *link = g_strdup_printf("global_g%d_g%d", b, a);
-      write_link(xml, link, settings);
+      write_link(links, link, settings);
       g_string_append_printf(
           xml,
           "<zoneRoute src='g%d' dst='g%d' gw_src='g%d_r%d_router' "
@@ -139,6 +143,9 @@ write_many_groups(GString *xml, int groups, int routers, int hosts, const Settin
     }
   }
   g_string_append(xml, "</zone>");
+  /* SimGrid seeks each link in one zone after another, so they all stand in the first. */
+  g_string_append(links, "</zone>");
+  g_string_insert(xml, start, links->str);
 }
 
 static gboolean
@@ -174,7 +181,7 @@ const Shape shapes[] = {
     {"dragonfly", "dragonfly:4x8x8", "hosts per router, routers per group, groups", 3, 3,
      write_dragonfly},
     {"star", "star:64", "this many hosts on one switch", 1, 1, write_star},
-    {NULL},
+    {.name = NULL},
 };
 
 const Shape *
