@@ -1,0 +1,152 @@
+/* simulate-cc: stands in for mpicc and mpicxx. */
+#include "sim/base/error.h"
+#include "sim/program/compiler_command.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "Usage: simulate-cc [OPTION]... FILE...\n"
+    "Builds an MPI program, in C or C++, for `simulate --scenario PROGRAM`.\n"
+    "\n"
+    "  --check-memory     instrument loads and stores, for `simulate --check memory`\n"
+    "  -show              print the compiler's command instead of running it\n"
+    "  -showme:compile    print only the flags for compiling\n"
+    "  -showme:link       print only the flags for linking\n"
+    "\n"
+    "Every other argument goes to the compiler: gcc, or $FENCEPOST_CC.\n";
+
+/* Each NULL-ended. */
+static const char *const show_flags[] = {"-show",      "-showme", "--showme", "-link-info",
+                                         "-link_info", "--show",  NULL};
+static const char *const show_compile_flags[] = {"-compile-info", "-compile_info", NULL};
+static const char *const no_link_flags[] = {"-c", "-E", "-S", "-M", "-MM", "-fsyntax-only",
+                                            "-r", NULL};
+/* A program must be a shared object, whatever a Makefile would like. */
+static const char *const dropped_flags[] = {"-static", "-static-pie", "-no-pie", NULL};
+
+typedef struct {
+  GPtrArray *passed; /* the arguments that are the compiler's */
+  gboolean instrumented;
+  gboolean show;
+  gboolean stops_early; /* before linking */
+  gboolean shared;
+  gboolean has_input;
+} Request;
+
+static void
+take_argument(Request *request, char *argument)
+{
+  if (g_str_equal(argument, "--check-memory")) {
+    request->instrumented = TRUE;
+  } else if (g_strv_contains(show_flags, argument)) {
+    request->show = TRUE;
+  } else if (g_strv_contains(show_compile_flags, argument)) {
+    request->show = request->stops_early = TRUE;
+  } else if (!g_strv_contains(dropped_flags, argument)) {
+    request->stops_early |= g_strv_contains(no_link_flags, argument);
+    request->shared |= g_str_equal(argument, "-shared");
+    request->has_input |= argument[0] != '-' || g_str_equal(argument, "-");
+    g_ptr_array_add(request->passed, argument);
+  }
+}
+
+static void
+add_whole_command(GStrvBuilder *command, const Request *request)
+{
+  g_strv_builder_add(command, compiler_name());
+  add_default_flags(command);
+  for (guint i = 0; i < request->passed->len; i++)
+    g_strv_builder_add(command, g_ptr_array_index(request->passed, i));
+  add_required_flags(command, request->instrumented);
+  if (request->stops_early || !(request->has_input || request->show))
+    return;
+
+  if (request->shared)
+    fputs("simulate-cc: warning: all ranks will share the globals of this shared library; those "
+          "of a static library are each rank's own\n",
+          stderr);
+  else
+    add_link_flags(command);
+  add_language_libraries(command);
+}
+
+/* A shell and CMake's FindMPI both read -I"a b", but only the shell reads '-Ia b'. */
+static void
+print_word(const char *word)
+{
+  static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+,-./:=@_";
+  if (word[0] != '\0' && word[strspn(word, plain)] == '\0') {
+    fputs(word, stdout);
+    return;
+  }
+  if (g_str_has_prefix(word, "-I") || g_str_has_prefix(word, "-L") ||
+      g_str_has_prefix(word, "-D")) {
+    printf("%.2s", word);
+    word += 2;
+  }
+  putchar('"');
+  for (; *word != '\0'; word++)
+    printf("%s%c", strchr("\"$\\`", *word) != NULL ? "\\" : "", *word);
+  putchar('"');
+}
+
+static int
+print_command(GStrvBuilder *command)
+{
+  g_auto(GStrv) words = g_strv_builder_end(command);
+  for (char **word = words; *word != NULL; word++) {
+    print_word(*word);
+    putchar(word[1] != NULL ? ' ' : '\n');
+  }
+  return 0;
+}
+
+static int
+run_command(GStrvBuilder *command)
+{
+  g_auto(GStrv) words = g_strv_builder_end(command);
+  execvp(words[0], words);
+  fprintf(stderr, "simulate-cc: cannot run %s: %s\n", words[0], g_strerror(errno));
+  return ERROR_INPUT;
+}
+
+/* Open MPI's queries have one dash or two. */
+static gboolean
+asks(const Request *request, const char *query)
+{
+  for (guint i = 0; i < request->passed->len; i++) {
+    const char *argument = g_ptr_array_index(request->passed, i);
+    if (g_str_equal(argument + g_str_has_prefix(argument, "--"), query))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+int
+main(int argc, char **argv)
+{
+  g_autoptr(GPtrArray) passed = g_ptr_array_new();
+  g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+  Request request = {.passed = passed};
+
+  for (int i = 1; i < argc; i++)
+    take_argument(&request, argv[i]);
+
+  if (argc == 1 || asks(&request, "-help")) {
+    fputs(usage, argc == 1 ? stderr : stdout);
+    return argc == 1 ? ERROR_INPUT : 0;
+  }
+  if (asks(&request, "-showme:compile")) {
+    add_default_flags(command);
+    add_required_flags(command, request.instrumented);
+    return print_command(command);
+  }
+  if (asks(&request, "-showme:link")) {
+    add_link_flags(command);
+    return print_command(command);
+  }
+  add_whole_command(command, &request);
+  return request.show ? print_command(command) : run_command(command);
+}

@@ -1,0 +1,21 @@
+#include "sim/program/libc/replacements.h"
+
+static AnyFunction *
+find_in(const Replacement *table, const char *name)
+{
+  while (table->name != NULL && !g_str_equal(table->name, name))
+    table++;
+  return table->function;
+}
+
+AnyFunction *
+replacement_find(const char *name, gboolean instrumented)
+{
+  static const Replacement *const tables[] = {clock_replacements,  exit_replacements,
+                                              getopt_replacements, random_replacements,
+                                              stream_replacements, strtok_replacements};
+  AnyFunction *found = instrumented ? find_in(string_replacements, name) : NULL;
+  for (gsize i = 0; found == NULL && i < G_N_ELEMENTS(tables); i++)
+    found = find_in(tables[i], name);
+  return found;
+}

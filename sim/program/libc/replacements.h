@@ -1,0 +1,24 @@
+/* The library functions that a program gets from us, because they keep state for a process, take
+ * time, or touch memory that the checker watches. The simulator's own calls are not affected. */
+#pragma once
+
+#include "sim/program/rank.h"
+
+typedef struct {
+  const char *name;
+  AnyFunction *function;
+} Replacement;
+
+#define REPLACE(name, function)                                                                    \
+  {                                                                                                \
+    (name), (AnyFunction *) (function)                                                             \
+  }
+
+/* Each ends with a zeroed row. */
+extern const Replacement clock_replacements[], exit_replacements[], getopt_replacements[],
+    random_replacements[], stream_replacements[], strtok_replacements[];
+/* Only for an instrumented program. */
+extern const Replacement string_replacements[];
+
+/* A FindReplacement. */
+AnyFunction *replacement_find(const char *name, gboolean instrumented);

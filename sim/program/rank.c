@@ -1,0 +1,90 @@
+#include "sim/program/rank.h"
+
+/* The last to have run: a thread that it made may still call when no rank is running. */
+static Rank *latest;
+static _Thread_local gboolean is_simulator_thread;
+
+static void
+rank_free(gpointer data)
+{
+  Rank *rank = data;
+  for (int part = 0; part < PART_COUNT; part++) {
+    if (rank->clear_part[part] != NULL)
+      rank->clear_part[part](rank->parts[part]);
+    g_free(rank->parts[part]);
+  }
+  g_free(rank->argv);
+  g_strfreev(rank->arguments);
+  g_free(rank);
+}
+
+Rank *
+rank_new(Job *job, Process *process, const ImageCopy *copy)
+{
+  static const char *const no_arguments[] = {"program", NULL};
+  const char *const *given = process->launch->arguments;
+  Rank *rank = g_new0(Rank, 1);
+
+  rank->job = job;
+  rank->process = process;
+  rank->copy = *copy;
+  rank->arguments = g_strdupv((char **) (given != NULL ? given : no_arguments));
+  rank->argv = g_memdup2(rank->arguments, (g_strv_length(rank->arguments) + 1) * sizeof(char *));
+  process->modules[MODULE_PROGRAM].state = rank;
+  process->modules[MODULE_PROGRAM].destroy = rank_free;
+  is_simulator_thread = TRUE;
+  return rank;
+}
+
+Rank *
+rank_of(const Process *process)
+{
+  return process->modules[MODULE_PROGRAM].state;
+}
+
+Rank *
+rank_current(void)
+{
+  return process_running != NULL ? rank_of(process_running) : latest;
+}
+
+void
+rank_set_current(Rank *rank)
+{
+  latest = rank;
+}
+
+gpointer
+rank_part(Rank *rank, RankPart part, gsize size, GDestroyNotify clear)
+{
+  if (G_UNLIKELY(rank->parts[part] == NULL)) {
+    rank->parts[part] = g_malloc0(size);
+    rank->clear_part[part] = clear;
+  }
+  return rank->parts[part];
+}
+
+gboolean
+rank_is_in_program(const Rank *rank)
+{
+  return is_simulator_thread && rank->process->library_depth == 0;
+}
+
+void
+rank_pass_time(Rank *rank, Time duration)
+{
+  Process *process = rank->process;
+  if (!rank_is_in_program(rank))
+    return;
+  if (process->launch->program_paused != NULL)
+    process->launch->program_paused(process);
+  transport_compute(process->endpoint, duration);
+  if (process->launch->program_resumed != NULL)
+    process->launch->program_resumed(process);
+}
+
+Time
+rank_poll_time(const Rank *rank)
+{
+  return MAX(rank->process->settings->host_poll, TIME_NS);
+}

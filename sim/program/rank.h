@@ -1,0 +1,43 @@
+/* One rank of a user's program: its copy of the code, and what libc would keep for a process. */
+#pragma once
+
+#include "sim/program/image.h"
+#include "sim/program/job.h"
+
+/* The state that one file of this layer keeps per rank. */
+typedef enum {
+  PART_EXIT,
+  PART_GETOPT,
+  PART_RANDOM,
+  PART_SPIN,
+  PART_STREAMS,
+  PART_STRTOK,
+  PART_COUNT,
+} RankPart;
+
+typedef struct {
+  Job *job;
+  Process *process;
+  ImageCopy copy;
+  GStrv arguments; /* owns the strings */
+  char **argv;     /* the program's to reorder */
+  gpointer parts[PART_COUNT];
+  GDestroyNotify clear_part[PART_COUNT];
+} Rank;
+
+/* The process owns the result. */
+Rank *rank_new(Job *job, Process *process, const ImageCopy *copy);
+Rank *rank_of(const Process *process);
+/* The rank whose code is calling. */
+Rank *rank_current(void);
+void rank_set_current(Rank *rank);
+
+/* Zeroed at first. `clear`, if not NULL, frees what it points to. */
+gpointer rank_part(Rank *rank, RankPart part, gsize size, GDestroyNotify clear);
+
+/* Whether the caller is the rank's own code: not a callback from MPI, nor a thread that it made. */
+gboolean rank_is_in_program(const Rank *rank);
+/* Lets the time pass, as computation, if the caller is the rank's own code. */
+void rank_pass_time(Rank *rank, Time duration);
+/* What it costs to look at the clock or at a flag. Never zero, so that loops on them end. */
+Time rank_poll_time(const Rank *rank);
