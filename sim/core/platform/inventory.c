@@ -8,6 +8,7 @@ typedef struct {
   Description *description;
   GHashTable *route_ends; /* the names that routes mention */
   double links;
+  int zones;
   int next_switch;
 } Inventory;
 
@@ -244,8 +245,14 @@ add_tree(Inventory *inventory, Element *element, GError **error)
 {
   if (!add_element(inventory, element, error))
     return FALSE;
+  inventory->zones += element_is(element, "zone") || element_is(element, "cluster");
   if (inventory->links > PLATFORM_LINK_LIMIT)
     return element_fail(element, error, "too many links: the limit is %d", PLATFORM_LINK_LIMIT);
+  if (inventory->links * inventory->zones > ZONE_SEARCH_LIMIT)
+    return element_fail(element, error,
+                        "SimGrid would take minutes to load this: links times zones "
+                        "(or a dragonfly's routers) may be %.0g at most",
+                        ZONE_SEARCH_LIMIT);
   for (guint i = 0; i < element->children->len; i++)
     if (!add_tree(inventory, element->children->pdata[i], error))
       return FALSE;

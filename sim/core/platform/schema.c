@@ -282,6 +282,8 @@ clean_element(Element *element, GPtrArray *warnings, GError **error)
                         element->parent->tag);
   if (!clean_attributes(element, rule, warnings, error))
     return FALSE;
+  if (element_is(element, "link") && !element_has(element, "latency"))
+    element_set(element, "latency", "0ns"); /* the format's default, which SimGrid's parser lacks */
   if (element_is(element, "cluster") && !strcmp(element_get(element, "sharing_policy"), "FATPIPE"))
     warn(warnings, element, "FATPIPE", "SimGrid makes a cluster's own links SHARED instead");
 

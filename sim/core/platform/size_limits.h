@@ -10,5 +10,7 @@
 #define FLOYD_MEMBER_LIMIT 2048
 /* SimGrid wires a fat tree by trying each node against each switch of the level above. */
 #define FAT_TREE_PAIR_LIMIT 2e8
+/* It seeks the name of each new link in every zone. */
+#define ZONE_SEARCH_LIMIT 4e8
 /* Links between routers, where each must be spelled out. */
 #define DRAGONFLY_LINK_LIMIT (1 << 17)
