@@ -115,45 +115,80 @@ append_callers(GString *text, const Fault *fault, int frame)
   }
 }
 
-/* No code of the user's was running, so most likely the simulator met a bad buffer. */
-static void
-append_crash_in_simulator(GString *text, const Process *process, const Fault *fault)
+/* In the library's code, that is, and not in a function of the user's that it called. */
+static gboolean
+is_in_call(const Process *process, const Fault *fault)
 {
-  if (process != NULL && source_is_users(process->site)) {
-    g_string_append(text, ", while its data was being moved; is a pending operation's buffer too "
-                          "small, or freed?");
-    return;
-  }
+  const int frame = next_users_frame(fault, 0);
+  return process->library_depth > 0 && (frame < 0 || fault->frames[frame] == process->site);
+}
+
+static void
+describe_bad_buffer(GString *text, Job *job, const GivenBuffer *buffer, const Fault *fault)
+{
+  g_string_printf(text, "rank %d crashed on the buffer of its %s", buffer->rank, buffer->call.name);
+  append_place(text, "at", buffer->call.site);
+  append_time(text, machine_now(job_machine(job)));
+  append_cause(text, job, fault);
+  append_note(text, buffer->call.site,
+              "this buffer is not valid memory, is too small, or was freed while in use");
+}
+
+static void
+describe_crash_in_rank(GString *text, Job *job, const Process *process, const Fault *fault)
+{
+  const int frame = next_users_frame(fault, 0);
+  const gboolean in_call = is_in_call(process, fault);
+
+  g_string_printf(text, "rank %d crashed", process->rank);
+  if (in_call)
+    g_string_append_printf(text, " in %s", process->call);
+  /* A smashed stack hides the line, but the last MPI call is some help. */
+  if (frame < 0)
+    append_place(text, in_call ? "at" : "somewhere past", process->site);
+  else
+    append_place(text, "at", fault->frames[frame]);
+  append_time(text, machine_now(job_machine(job)));
+  append_cause(text, job, fault);
+  if (frame >= 0)
+    append_callers(text, fault, frame);
+}
+
+static void
+describe_crash_in_simulator(GString *text, Job *job, const Fault *fault)
+{
+  g_string_assign(text, "the run crashed outside any rank");
+  append_time(text, machine_now(job_machine(job)));
+  append_cause(text, job, fault);
   for (int i = 0; i < MIN(fault->frame_count, CALLERS_SHOWN); i++)
     if (source_line(fault->frames[i]) != NULL)
       append_note(text, fault->frames[i], "the simulator was here");
 }
 
-GError *
-ending_by_crash(Job *job, const Process *process, const Fault *fault)
+/* The buffer that the library was moving, if the crash came of that. */
+static const GivenBuffer *
+buffer_at_fault(const Process *process, const RecentBuffers *buffers, const Fault *fault)
 {
-  const int frame = next_users_frame(fault, 0);
+  const gboolean in_library = process == NULL || is_in_call(process, fault);
+
+  if (buffers == NULL || !in_library || (fault->signal != SIGSEGV && fault->signal != SIGBUS))
+    return NULL;
+  return fault->address == FAULT_ADDRESS_WILD ? recent_buffers_find_wild(buffers)
+                                              : recent_buffers_find(buffers, fault->address);
+}
+
+GError *
+ending_by_crash(Job *job, const Process *process, const RecentBuffers *buffers, const Fault *fault)
+{
+  const GivenBuffer *buffer = buffer_at_fault(process, buffers, fault);
   g_autoptr(GString) text = g_string_new(NULL);
 
-  if (process == NULL) {
-    g_string_append(text, "the run crashed");
-  } else {
-    const gboolean in_call = process->library_depth > 0 && process->call != NULL;
-    g_string_printf(text, "rank %d crashed", process->rank);
-    if (in_call && (frame < 0 || fault->frames[frame] == process->site))
-      g_string_append_printf(text, " in %s", process->call);
-    if (frame < 0)
-      append_place(text, in_call ? "at" : "beyond", process->site);
-  }
-  if (frame >= 0)
-    append_place(text, "at", fault->frames[frame]);
-  append_time(text, machine_now(job_machine(job)));
-  append_cause(text, job, fault);
-
-  if (frame >= 0)
-    append_callers(text, fault, frame);
-  else if (machine_running_rank(job_machine(job)) < 0 || process->library_depth > 0)
-    append_crash_in_simulator(text, process, fault);
+  if (buffer != NULL)
+    describe_bad_buffer(text, job, buffer, fault);
+  else if (process != NULL)
+    describe_crash_in_rank(text, job, process, fault);
+  else
+    describe_crash_in_simulator(text, job, fault);
   return error_of(ERROR_FAILED, text);
 }
 

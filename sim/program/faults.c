@@ -83,7 +83,7 @@ on_crash(int number, siginfo_t *info, void *context)
   if (!guard.crashed) {
     guard.crashed = TRUE;
     guard.fault->signal = number;
-    guard.fault->address = info->si_code == SI_KERNEL ? (void *) G_MAXSIZE : info->si_addr;
+    guard.fault->address = info->si_code == SI_KERNEL ? FAULT_ADDRESS_WILD : info->si_addr;
     undo_wild_call(info, context);
     record_frames();
   }

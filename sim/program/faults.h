@@ -5,6 +5,8 @@
 #include "sim/network_models/machine.h"
 
 #define FAULT_FRAME_LIMIT 64
+/* Stands for an address at which no memory can be, which the CPU does not report. */
+#define FAULT_ADDRESS_WILD ((const void *) G_MAXSIZE)
 
 typedef struct {
   int signal;          /* SIGINT for Ctrl-C; 0 if nothing happened */

@@ -21,6 +21,7 @@ struct Job {
   DeadlockReporter report_deadlock;
   gpointer deadlock_data;
   const MemoryWatch *memory_watch;
+  RecentBuffers *buffers;
 
   GError *stop;     /* why a rank stopped the run */
   GError *bad_exit; /* the first rank to end badly; the others go on, and may have more to say */
@@ -85,6 +86,7 @@ job_free(Job *job)
     process_free(job->processes[rank]);
   g_free(job->processes);
   g_free(job->host_names);
+  g_free(job->buffers);
   g_clear_pointer(&job->machine, machine_free);
   g_clear_error(&job->stop);
   g_clear_error(&job->bad_exit);
@@ -132,6 +134,12 @@ void
 job_on_switch(Job *job, void (*switched_to)(Process *process))
 {
   job->switched_to = switched_to;
+}
+
+void
+job_remember_buffers(Job *job)
+{
+  job->buffers = recent_buffers_new(job->config.events);
 }
 
 static void
@@ -239,7 +247,7 @@ explain_outcome(Job *job, MachineOutcome outcome, const Process *running, const 
   if (job->interrupted)
     return ending_by_interrupt(job, fault);
   if (fault->signal != 0)
-    return ending_by_crash(job, running, fault);
+    return ending_by_crash(job, running, job->buffers, fault);
   if (job->stop != NULL)
     return g_steal_pointer(&job->stop);
   if (outcome == MACHINE_OUT_OF_TIME)

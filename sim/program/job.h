@@ -34,6 +34,9 @@ G_NORETURN void job_exit_rank(Job *job, int rank, int status, Site site);
 /* Has the function called whenever a spawned rank is about to run on its stack. */
 void job_on_switch(Job *job, void (*switched_to)(Process *process));
 
+/* Lets a crash on a bad buffer be traced to the call that gave it. */
+void job_remember_buffers(Job *job);
+
 /* Has each rank's CPU time outside MPI calls take simulated time. Call it before job_spawn. */
 void job_measure_compute(Job *job);
 

@@ -173,6 +173,7 @@ program_run(const Program *program, Job *job, GError **error)
   if (config->settings->compute == COMPUTE_MEASURED)
     job_measure_compute(job);
   job_on_switch(job, on_switch);
+  job_remember_buffers(job);
   if (!job_spawn(job, config->settings->stack_size, run_rank, NULL, error))
     return FALSE;
 

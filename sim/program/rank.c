@@ -74,12 +74,14 @@ void
 rank_pass_time(Rank *rank, Time duration)
 {
   Process *process = rank->process;
-  if (!rank_is_in_program(rank))
-    return;
-  if (process->launch->program_paused != NULL)
+  /* Inside an MPI call, the measuring is paused already. */
+  const gboolean measuring = process->launch->program_paused != NULL && rank_is_in_program(rank);
+
+  if (measuring)
     process->launch->program_paused(process);
-  transport_compute(process->endpoint, duration);
-  if (process->launch->program_resumed != NULL)
+  if (is_simulator_thread)
+    transport_compute(process->endpoint, duration);
+  if (measuring)
     process->launch->program_resumed(process);
 }
 

@@ -37,7 +37,7 @@ gpointer rank_part(Rank *rank, RankPart part, gsize size, GDestroyNotify clear);
 
 /* Whether the caller is the rank's own code: not a callback from MPI, nor a thread that it made. */
 gboolean rank_is_in_program(const Rank *rank);
-/* Lets the time pass, as computation, if the caller is the rank's own code. */
+/* Lets the time pass, as computation, unless the caller is a thread that the rank made. */
 void rank_pass_time(Rank *rank, Time duration);
 /* What it costs to look at the clock or at a flag. Never zero, so that loops on them end. */
 Time rank_poll_time(const Rank *rank);
