@@ -40,6 +40,7 @@ int arg_typed_count(Call *call, gint64 count, MPI_Datatype handle, Datatype **ty
 /* That, and an address that is neither MPI_IN_PLACE nor, if there is data at it, NULL. */
 int arg_buffer(Call *call, const void *address, gint64 count, MPI_Datatype handle,
                TypedBuffer *buffer);
+int arg_any_op(Call *call, MPI_Op handle, Op **op);
 /* An op that suits the type and the use. */
 int arg_op(Call *call, MPI_Op handle, const Datatype *type, OpUse use, Op **op);
 /* MPI_INFO_NULL gives NULL. */

@@ -22,9 +22,9 @@
 #include <mpi.h>
 
 typedef enum {
-  CALL_LOCAL,   /* reads or changes this rank's state only, and takes no time */
-  CALL_TIMED,   /* communicates, polls or charges: bracketed by transport_enter and _leave */
-  CALL_ANYTIME, /* local, and legal before MPI_Init and after MPI_Finalize */
+  CALL_LOCAL = 0,        /* reads or changes this rank's state only, and makes no progress */
+  CALL_TIMED = 1 << 0,   /* communicates or polls: bracketed by transport_enter and _leave */
+  CALL_ANYTIME = 1 << 1, /* legal before MPI_Init, after MPI_Finalize and in a reduction op */
 } CallKind;
 
 typedef struct {
@@ -39,14 +39,26 @@ typedef struct {
   Site outer_site;
 } Call;
 
+/* One per MPI function. */
+typedef struct {
+  const char *name;
+  CallKind kind;
+  enum {
+    WRAPPER_UNKNOWN,
+    WRAPPER_NONE,
+    WRAPPER_PRESENT
+  } wrapper;
+} EntryPoint;
+
 /* A call before MPI_Init or after MPI_Finalize ends the run here. */
-Call call_begin(CallKind kind, const char *name, Site site);
+Call call_begin(EntryPoint *entry, Site site);
 void call_end(Call *call);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_end)
 
 /* The call's name is the function's without the P. */
 #define BEGIN_CALL_OF_KIND(kind)                                                                   \
-  g_auto(Call) call_frame = call_begin(kind, &__func__[1], __builtin_return_address(0));           \
+  static EntryPoint entry_point = {&__func__[1], kind, WRAPPER_UNKNOWN};                           \
+  g_auto(Call) call_frame = call_begin(&entry_point, __builtin_return_address(0));                 \
   G_GNUC_UNUSED Call *const call = &call_frame
 
 #define BEGIN_CALL() BEGIN_CALL_OF_KIND(CALL_TIMED)
@@ -60,6 +72,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_end)
 /* From now on this call's errors go to `handler` (NULL is the fatal one) of the communicator or
  * window whose handle is `owner`. Until then they go to MPI_COMM_WORLD's. The latest counts. */
 void call_report_to(Call *call, Errhandler *handler, gpointer owner);
+
+/* In a local call: the rank's CPU works for so long, and makes no progress meanwhile. */
+void call_spend(Call *call, Time duration);
 
 /* Gives a recorded error to the error handler, and returns it if the handler does. */
 int call_raise(Call *call, int error) G_GNUC_WARN_UNUSED_RESULT;

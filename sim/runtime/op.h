@@ -31,6 +31,8 @@ typedef enum {
 /* MPI_SUCCESS, or a recorded misuse. A predefined op takes a derived type that is made of one
  * predefined type that it allows. The functions below assume that this check has passed. */
 int op_check(Process *process, const Op *op, const Datatype *type, OpUse use);
+/* Whether any order of the operands gives the same bits: a predefined op with no floating point. */
+gboolean op_is_exact(const Op *op, const Datatype *type);
 /* Whether MPI_Compare_and_swap takes it: a predefined integer, logical or byte type. */
 gboolean op_can_compare_and_swap(const Datatype *type);
 
@@ -46,6 +48,6 @@ void op_accumulate(const Op *op, const void *in, gsize length, TypedBuffer inout
  * not allow the type. */
 AtomicFunction op_kernel(const Op *op, const Datatype *element);
 
-/* The type that a user's op is being called with, or NULL. The program may have freed its handle.
- */
-Datatype *op_datatype_in_use(void);
+/* While one of this rank's own ops runs, the type that it was called with, whose handle the program
+ * may have freed. Otherwise NULL. */
+Datatype *op_datatype_in_use(const Process *process);

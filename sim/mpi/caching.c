@@ -1,0 +1,91 @@
+#include "sim/mpi/caching.h"
+
+#include "sim/mpi/arguments.h"
+#include "sim/mpi/state.h"
+
+/* Above the predefined keys. No number is used twice, since an attribute may outlive its key. */
+#define FIRST_KEYVAL 1024
+
+static const char *const kind_names[] = {
+    [OBJECT_COMM] = "communicators",
+    [OBJECT_DATATYPE] = "datatypes",
+    [OBJECT_WINDOW] = "windows",
+};
+
+static GHashTable *
+keyvals(Call *call)
+{
+  return mpi_table(&mpi_state(call->process)->keyvals, (GDestroyNotify) keyval_unref);
+}
+
+static int
+arg_keyval(Call *call, ObjectKind kind, int number, Keyval **keyval)
+{
+  *keyval = g_hash_table_lookup(keyvals(call), GINT_TO_POINTER(number));
+  PROPAGATE(REQUIRE(number < MPI_TAG_UB || number > MPI_WIN_MODEL, MPI_ERR_KEYVAL,
+                    "the attribute key is a predefined one, which this call does not take"));
+  if (*keyval == NULL)
+    return arg_bad_handle(call, MPI_ERR_KEYVAL, "attribute key",
+                          number == MPI_KEYVAL_INVALID ? "MPI_KEYVAL_INVALID" : NULL);
+  return REQUIRE(keyval_kind(*keyval) == kind, MPI_ERR_KEYVAL,
+                 "the attribute key is for %s, not %s", kind_names[keyval_kind(*keyval)],
+                 kind_names[kind]);
+}
+
+/* A key that was freed lasts as long as its attributes do. */
+static int
+arg_keyval_on(Call *call, AttributeOwner owner, int number)
+{
+  void *value;
+  Keyval *keyval;
+  return attributes_get(owner.attributes, number, &value)
+             ? MPI_SUCCESS
+             : arg_keyval(call, owner.kind, number, &keyval);
+}
+
+int
+caching_create_keyval(Call *call, ObjectKind kind, void (*copy)(void), void (*delete)(void),
+                      int *keyval, void *extra_state)
+{
+  PROPAGATE(arg_pointer(call, keyval, "keyval"));
+  *keyval = FIRST_KEYVAL + mpi_state(call->process)->last_keyval++;
+  g_hash_table_insert(keyvals(call), GINT_TO_POINTER(*keyval),
+                      keyval_new(kind, *keyval, copy, delete, extra_state));
+  return MPI_SUCCESS;
+}
+
+int
+caching_free_keyval(Call *call, ObjectKind kind, int *keyval)
+{
+  Keyval *found;
+  PROPAGATE(arg_pointer(call, keyval, "keyval"));
+  PROPAGATE(arg_keyval(call, kind, *keyval, &found));
+  g_hash_table_remove(keyvals(call), GINT_TO_POINTER(*keyval));
+  *keyval = MPI_KEYVAL_INVALID;
+  return MPI_SUCCESS;
+}
+
+int
+caching_set(Call *call, AttributeOwner owner, int keyval, void *value)
+{
+  Keyval *found;
+  PROPAGATE(arg_keyval(call, owner.kind, keyval, &found));
+  return attributes_set(call->process, owner.attributes, owner.handle, found, value);
+}
+
+int
+caching_get(Call *call, AttributeOwner owner, int keyval, void *value, int *flag)
+{
+  PROPAGATE(arg_keyval_on(call, owner, keyval));
+  PROPAGATE(arg_pointer(call, value, "attribute_val"));
+  PROPAGATE(arg_pointer(call, flag, "flag"));
+  *flag = attributes_get(owner.attributes, keyval, value);
+  return MPI_SUCCESS;
+}
+
+int
+caching_delete(Call *call, AttributeOwner owner, int keyval)
+{
+  PROPAGATE(arg_keyval_on(call, owner, keyval));
+  return attributes_delete(call->process, owner.attributes, owner.handle, keyval);
+}

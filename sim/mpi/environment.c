@@ -1,0 +1,188 @@
+/* Starting and ending MPI, and what a program may ask about it. */
+#include "sim/mpi/environment.h"
+
+#include "sim/base/error.h"
+#include "sim/mpi/arguments.h"
+#include "sim/mpi/state.h"
+#include "sim/runtime/comm.h"
+
+static char *
+host_name(const Process *process)
+{
+  const int host = process->endpoint->layout->host_of_rank[process->rank];
+  const char *const *names = process->launch->host_names;
+  return names != NULL ? g_strdup(names[host]) : g_strdup_printf("host-%d", host);
+}
+
+static void
+set_bounded(Info *info, const char *key, char *value)
+{
+  char bounded[MPI_MAX_INFO_VAL];
+  string_out(bounded, sizeof bounded, value);
+  info_set(info, key, bounded);
+  g_free(value);
+}
+
+Info *
+environment_info(Process *process)
+{
+  MpiState *state = mpi_state(process);
+  if (state->environment != NULL)
+    return state->environment;
+  Info *info = info_new();
+  char **arguments = (char **) process->launch->arguments;
+  if (arguments != NULL && arguments[0] != NULL) {
+    set_bounded(info, "command", g_strdup(arguments[0]));
+    if (arguments[1] != NULL)
+      set_bounded(info, "argv", g_strjoinv(" ", arguments + 1));
+  }
+  set_bounded(info, "maxprocs", g_strdup_printf("%d", process->size));
+  set_bounded(info, "host", host_name(process));
+  info_set(info, "thread_level",
+           state->thread_level == MPI_THREAD_SINGLE ? "MPI_THREAD_SINGLE" : "MPI_THREAD_FUNNELED");
+  return state->environment = info;
+}
+
+static int
+initialise(Call *call, int required)
+{
+  MpiState *state = mpi_state(call->process);
+  PROPAGATE(REQUIRE(state->phase == PHASE_BEFORE_INIT, MPI_ERR_OTHER,
+                    "MPI can be initialised only once"));
+  state->phase = PHASE_RUNNING;
+  state->thread_level = required == MPI_THREAD_SINGLE ? MPI_THREAD_SINGLE : MPI_THREAD_FUNNELED;
+  return MPI_SUCCESS;
+}
+
+int
+PMPI_Init(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv)
+{
+  BEGIN_ANYTIME_CALL();
+  return call_result(call, initialise(call, MPI_THREAD_SINGLE));
+}
+MPI_ALIAS(Init);
+
+int
+PMPI_Init_thread(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv, int required, int *provided)
+{
+  BEGIN_ANYTIME_CALL();
+  TRY(arg_pointer(call, provided, "provided"));
+  TRY(initialise(call, required));
+  *provided = mpi_state(call->process)->thread_level;
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Init_thread);
+
+/* Needs no barrier: the transport goes on running a rank's handlers after its program has ended. */
+int
+PMPI_Finalize(void)
+{
+  BEGIN_LOCAL_CALL();
+  Process *process = call->process;
+  TRY(attributes_delete_all(process, &comm_self(process)->attributes, MPI_COMM_SELF));
+  TRY(attributes_delete_all(process, &comm_world(process)->attributes, MPI_COMM_WORLD));
+  ENDPOINT_EMIT(process->endpoint, EVENT_FINALIZE,
+                event.call = (CallEvent){call->name, call->site});
+  mpi_state(process)->phase = PHASE_FINALIZED;
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Finalize);
+
+/* These two have no frame, since C++ programs ask them from static constructors and destructors,
+ * where no rank is running. */
+static int
+answer_phase(MpiPhase least, int *flag)
+{
+  if (flag == NULL)
+    return MPI_ERR_ARG;
+  *flag = process_running != NULL && mpi_phase(process_running) >= least;
+  return MPI_SUCCESS;
+}
+
+int
+PMPI_Initialized(int *flag)
+{
+  return answer_phase(PHASE_RUNNING, flag);
+}
+MPI_ALIAS(Initialized);
+
+int
+PMPI_Finalized(int *flag)
+{
+  return answer_phase(PHASE_FINALIZED, flag);
+}
+MPI_ALIAS(Finalized);
+
+int
+PMPI_Abort(G_GNUC_UNUSED MPI_Comm comm, int code)
+{
+  BEGIN_ANYTIME_CALL();
+  char reason[64];
+  g_snprintf(reason, sizeof reason, "MPI_Abort with error code %d", code);
+  call->process->launch->abort(call->process, ERROR_FAILED, reason);
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Abort);
+
+int
+PMPI_Query_thread(int *provided)
+{
+  BEGIN_LOCAL_CALL();
+  TRY(arg_pointer(call, provided, "provided"));
+  *provided = mpi_state(call->process)->thread_level;
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Query_thread);
+
+int
+PMPI_Is_thread_main(int *flag)
+{
+  BEGIN_LOCAL_CALL();
+  TRY(arg_pointer(call, flag, "flag"));
+  *flag = TRUE;
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Is_thread_main);
+
+int
+PMPI_Get_version(int *version, int *subversion)
+{
+  BEGIN_ANYTIME_CALL();
+  TRY(arg_pointer(call, version, "version"));
+  TRY(arg_pointer(call, subversion, "subversion"));
+  *version = MPI_VERSION;
+  *subversion = MPI_SUBVERSION;
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Get_version);
+
+int
+PMPI_Get_library_version(char *version, int *length)
+{
+  BEGIN_ANYTIME_CALL();
+  TRY(arg_pointer(call, version, "version"));
+  TRY(arg_pointer(call, length, "resultlen"));
+  *length = string_out(version, MPI_MAX_LIBRARY_VERSION_STRING, "Fencepost " LIBRARY_VERSION);
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Get_library_version);
+
+int
+PMPI_Get_processor_name(char *name, int *length)
+{
+  BEGIN_LOCAL_CALL();
+  TRY(arg_pointer(call, name, "name"));
+  TRY(arg_pointer(call, length, "resultlen"));
+  g_autofree char *host = host_name(call->process);
+  *length = string_out(name, MPI_MAX_PROCESSOR_NAME, host);
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Get_processor_name);
+
+/* The standard gives it no effect: it is there for a profiling wrapper to replace. */
+int
+PMPI_Pcontrol(G_GNUC_UNUSED const int level, ...)
+{
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Pcontrol);

@@ -1,0 +1,38 @@
+#include "sim/mpi/state.h"
+
+gpointer
+mpi_state_new(G_GNUC_UNUSED Process *process)
+{
+  MpiState *state = g_new0(MpiState, 1);
+  state->last_error_class = MPI_ERR_LASTCODE;
+  return state;
+}
+
+void
+mpi_state_free(gpointer data)
+{
+  MpiState *state = data;
+  handle_table_clear(&state->handles);
+  g_clear_pointer(&state->keyvals, g_hash_table_unref);
+  g_clear_pointer(&state->errhandler_handles, g_hash_table_unref);
+  g_clear_pointer(&state->predefined_types, g_hash_table_unref);
+  g_clear_pointer(&state->allocations, g_hash_table_unref);
+  g_clear_pointer(&state->error_codes, g_ptr_array_unref);
+  info_free(state->environment);
+  g_free(state);
+}
+
+GHashTable *
+mpi_table(GHashTable **slot, GDestroyNotify free_value)
+{
+  if (*slot == NULL)
+    *slot = g_hash_table_new_full(NULL, NULL, NULL, free_value);
+  return *slot;
+}
+
+MpiPhase
+mpi_phase(const Process *process)
+{
+  const MpiState *state = process->modules[MODULE_MPI].state;
+  return state == NULL ? PHASE_BEFORE_INIT : state->phase;
+}

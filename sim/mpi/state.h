@@ -1,0 +1,41 @@
+/* What the entry points keep for a rank. Each table is made when it is first needed. */
+#pragma once
+
+#include "sim/mpi/call.h"
+#include "sim/runtime/info.h"
+
+typedef struct {
+  struct HandleSlot *slots;
+  guint32 used, capacity;
+  guint32 first_free; /* its index plus one, or 0 */
+} HandleTable;
+
+typedef struct {
+  MpiPhase phase;
+  int thread_level;
+  int timed_depth; /* the CALL_TIMED frames that are open */
+  HandleTable handles;
+  GHashTable *keyvals; /* by number */
+  int last_keyval;
+  GHashTable *errhandler_handles; /* by Errhandler */
+  GHashTable *predefined_types;   /* this rank's names and attributes for them, by handle */
+  GHashTable *allocations;        /* of MPI_Alloc_mem */
+  GPtrArray *error_codes;         /* the program's own, from MPI_ERR_LASTCODE + 1 */
+  int last_error_class;
+  Info *environment;
+} MpiState;
+
+gpointer mpi_state_new(Process *process);
+void mpi_state_free(gpointer state);
+
+static inline MpiState *
+mpi_state(Process *process)
+{
+  return process_module(process, MODULE_MPI, mpi_state_new, mpi_state_free);
+}
+
+/* The table in `slot`, keyed by pointer or integer. */
+GHashTable *mpi_table(GHashTable **slot, GDestroyNotify free_value);
+
+/* Destroys the objects that are left. */
+void handle_table_clear(HandleTable *table);

@@ -1,0 +1,177 @@
+#include "sim/runtime/attributes.h"
+
+#include <mpi.h>
+
+struct Keyval {
+  ObjectKind kind;
+  int number;
+  void (*copy)(void);
+  void (*delete)(void);
+  void *extra_state;
+};
+
+typedef struct {
+  Keyval *keyval;
+  void *value;
+  gboolean deleting; /* its delete callback is running, and may come back to the same object */
+} Attribute;
+
+Keyval *
+keyval_new(ObjectKind kind, int number, void (*copy)(void), void (*delete)(void), void *extra_state)
+{
+  const Keyval value = {kind, number, copy, delete, extra_state};
+  return g_rc_box_dup(sizeof value, &value);
+}
+
+void
+keyval_unref(Keyval *keyval)
+{
+  g_rc_box_release(keyval);
+}
+
+ObjectKind
+keyval_kind(const Keyval *keyval)
+{
+  return keyval->kind;
+}
+
+static void
+prepend(Attributes *attributes, Keyval *keyval, void *value)
+{
+  Attribute *attribute = g_new(Attribute, 1);
+  *attribute = (Attribute){.keyval = g_rc_box_acquire(keyval), .value = value};
+  attributes->newest_first = g_slist_prepend(attributes->newest_first, attribute);
+}
+
+static void
+attribute_free(gpointer data)
+{
+  Attribute *attribute = data;
+  keyval_unref(attribute->keyval);
+  g_free(attribute);
+}
+
+static Attribute *
+find(const Attributes *attributes, int keyval_number)
+{
+  for (const GSList *link = attributes->newest_first; link != NULL; link = link->next) {
+    Attribute *attribute = link->data;
+    if (attribute->keyval->number == keyval_number)
+      return attribute;
+  }
+  return NULL;
+}
+
+static int
+callback_result(Process *process, int code, const char *which, const Keyval *keyval)
+{
+  if (code == MPI_SUCCESS)
+    return code;
+  return process_misuse(process, code, RULE_ARGUMENT,
+                        "the %s callback of attribute key %d returned the error %d", which,
+                        keyval->number, code);
+}
+
+/* The callbacks of the three kinds differ only in the type of the pointer that is the handle. */
+static int
+run_delete(Process *process, const Attribute *attribute, gpointer owner)
+{
+  const Keyval *keyval = attribute->keyval;
+  MPI_Comm_delete_attr_function *delete = (MPI_Comm_delete_attr_function *) keyval->delete;
+  if (delete == MPI_COMM_NULL_DELETE_FN)
+    return MPI_SUCCESS;
+  process_running = process;
+  const int code = delete (owner, keyval->number, attribute->value, keyval->extra_state);
+  return callback_result(process, code, "delete", keyval);
+}
+
+static int
+run_copy(Process *process, const Attribute *attribute, gpointer owner, Attributes *to)
+{
+  Keyval *keyval = attribute->keyval;
+  MPI_Comm_copy_attr_function *copy = (MPI_Comm_copy_attr_function *) keyval->copy;
+  void *value = attribute->value;
+  int wanted = copy == MPI_COMM_DUP_FN;
+  int code = MPI_SUCCESS;
+  if (copy != MPI_COMM_DUP_FN && copy != MPI_COMM_NULL_COPY_FN) {
+    process_running = process;
+    code = copy(owner, keyval->number, keyval->extra_state, attribute->value, &value, &wanted);
+  }
+  if (code == MPI_SUCCESS && wanted)
+    prepend(to, keyval, value);
+  return callback_result(process, code, "copy", keyval);
+}
+
+gboolean
+attributes_get(const Attributes *attributes, int keyval_number, void **value)
+{
+  const Attribute *attribute = find(attributes, keyval_number);
+  if (attribute != NULL)
+    *value = attribute->value;
+  return attribute != NULL;
+}
+
+int
+attributes_set(Process *process, Attributes *attributes, gpointer owner, Keyval *keyval,
+               void *value)
+{
+  g_rc_box_acquire(keyval); /* the delete callback may free the key */
+  const int error = attributes_delete(process, attributes, owner, keyval->number);
+  if (error == MPI_SUCCESS)
+    prepend(attributes, keyval, value);
+  keyval_unref(keyval);
+  return error;
+}
+
+int
+attributes_delete(Process *process, Attributes *attributes, gpointer owner, int keyval_number)
+{
+  Attribute *attribute = find(attributes, keyval_number);
+  if (attribute == NULL || attribute->deleting)
+    return MPI_SUCCESS;
+  attribute->deleting = TRUE;
+  const int error = run_delete(process, attribute, owner);
+  attribute->deleting = FALSE;
+  if (error == MPI_SUCCESS) {
+    attributes->newest_first = g_slist_remove(attributes->newest_first, attribute);
+    attribute_free(attribute);
+  }
+  return error;
+}
+
+int
+attributes_copy(Process *process, const Attributes *from, gpointer owner, Attributes *to)
+{
+  /* A snapshot, since a callback may change `from`. Making it turns the order round. */
+  Attributes oldest_first = {NULL};
+  for (const GSList *link = from->newest_first; link != NULL; link = link->next) {
+    const Attribute *attribute = link->data;
+    prepend(&oldest_first, attribute->keyval, attribute->value);
+  }
+  int error = MPI_SUCCESS;
+  for (const GSList *link = oldest_first.newest_first; link != NULL && error == MPI_SUCCESS;
+       link = link->next)
+    error = run_copy(process, link->data, owner, to);
+  attributes_clear(&oldest_first);
+  return error;
+}
+
+int
+attributes_delete_all(Process *process, Attributes *attributes, gpointer owner)
+{
+  int error = MPI_SUCCESS;
+  while (error == MPI_SUCCESS && attributes->newest_first != NULL) {
+    const Attribute *newest = attributes->newest_first->data;
+    if (newest->deleting)
+      return process_misuse(process, MPI_ERR_OTHER, RULE_ARGUMENT,
+                            "an attribute's delete callback frees the object that it is on");
+    error = attributes_delete(process, attributes, owner, newest->keyval->number);
+  }
+  return error;
+}
+
+void
+attributes_clear(Attributes *attributes)
+{
+  g_clear_slist(&attributes->newest_first, attribute_free);
+}
