@@ -14,7 +14,8 @@ typedef struct {
   gpointer (*prepare)(Process *process, gpointer state, gconstpointer plan);
   /* Inside the call, with its operation begun. NULL once it has aborted the run. */
   Request *(*start)(gpointer state);
-  /* After each run, unless there is no data: NULL, or a new string on the first wrong byte. */
+  /* After each run, unless there is no data: NULL, or a new string on the first wrong byte. NULL
+   * if there is nothing to compare. */
   char *(*check)(gpointer state);
   void (*release)(gpointer state);
 } Operation;

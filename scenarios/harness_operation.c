@@ -46,7 +46,7 @@ finish(gpointer data)
   Drive *drive = runner->drive;
 
   stopwatch_rank_ends(&drive->watch, runner->process->endpoint);
-  if (!drive->watch.workload->no_data)
+  if (!drive->watch.workload->no_data && drive->operation->check != NULL)
     stopwatch_verify(&drive->watch, drive->operation->check(runner->state));
   machine_align(runner->process->endpoint, stopwatch_close_region(&drive->watch),
                 (Callback){prepare, runner});
