@@ -2,7 +2,7 @@
  *
  * The caller has called endpoint_begin_op before starting it, so that `request->op` names it in
  * EVENT_AWAIT and EVENT_COMPLETION, and has left request_then unused. Whoever puts an error in a
- * status records it with process_misuse. */
+ * status records it with process_misuse, but for MPI_ERR_TRUNCATE, which is explained here. */
 #pragma once
 
 #include "sim/runtime/comm.h"

@@ -123,6 +123,9 @@ write_outcome(const Request *request, MPI_Status *status)
   status_write(status, &(Status){.source = MPI_ANY_SOURCE,
                                  .tag = MPI_ANY_TAG,
                                  .cancelled = request->status.cancelled});
+  if (request->class->kind == REQUEST_COLLECTIVE && request->status.error == MPI_ERR_TRUNCATE)
+    return process_misuse(request->process, MPI_ERR_TRUNCATE, RULE_COLLECTIVE_MISMATCH,
+                          "another rank sent more data in the collective than this one expects");
   return request->status.error;
 }
 
