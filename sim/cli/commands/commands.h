@@ -1,0 +1,26 @@
+/* The commands of `simulate`. Each takes the NULL-ended arguments after its name and returns the
+ * exit status. If it sets the error, that is printed and its code is the status. */
+#pragma once
+
+#include <json-glib/json-glib.h>
+
+#include "sim/cli/sweep/sweep.h"
+
+/* What `simulate` does when no command is named. `epilogue` ends its help. */
+int command_simulate(char *const *arguments, const char *epilogue, GError **error);
+
+int command_calibrate(char *const *arguments, GError **error);
+int command_compare(char *const *arguments, GError **error);
+int command_lesson(char *const *arguments, GError **error);
+int command_list(char *const *arguments, GError **error);
+int command_merge(char *const *arguments, GError **error);
+int command_platform(char *const *arguments, GError **error);
+int command_plot(char *const *arguments, GError **error);
+int command_verify(char *const *arguments, GError **error);
+
+/* --plot: the first is called before any run, the second with the result file of those done. */
+gboolean plot_option_prepare(const Sweep *sweep, GError **error);
+gboolean plot_option_draw(const Sweep *sweep, JsonObject *results, GError **error);
+
+/* The status that a shell gives a process that this signal has ended. */
+#define EXIT_STATUS_OF_SIGNAL(number) (128 + (number))

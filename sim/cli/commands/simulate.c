@@ -1,0 +1,123 @@
+/* `simulate --platform P --scenario S`: plan a sweep, run it, and report. */
+#include "sim/base/error.h"
+#include "sim/cli/commands/commands.h"
+#include "sim/cli/messages.h"
+#include "sim/cli/results/json_text.h"
+#include "sim/cli/results/results.h"
+#include "sim/cli/run/execute.h"
+#include "sim/cli/run/provenance.h"
+#include "sim/cli/run/record.h"
+#include "sim/cli/run/summary.h"
+#include "sim/cli/workers/workers.h"
+
+static const FinishedRun *
+finished_run(const Campaign *campaign, guint index)
+{
+  return &g_array_index(campaign->finished, FinishedRun, index);
+}
+
+/* Bad input, or Ctrl-C before anything was done, must not replace the results of an earlier day.
+ * A shard with no share of the runs still writes its file, for `merge` to find. */
+static gboolean
+has_results(const Campaign *campaign)
+{
+  for (guint i = 0; i < campaign->finished->len; i++)
+    if (record_status(finished_run(campaign, i)->record) != ERROR_INPUT)
+      return TRUE;
+  return campaign->planned == 0;
+}
+
+static void
+print_summary(const Campaign *campaign)
+{
+  const gboolean is_program = campaign->sweep->scenario->kind == SCENARIO_PROGRAM;
+  const gboolean prints_json = g_strcmp0(campaign->sweep->options->output, "-") == 0;
+  FILE *stream = is_program || prints_json ? stderr : stdout;
+
+  fflush(stdout);
+  if (is_program)
+    fputc('\n', stream);
+  if (is_program || !prints_json)
+    summary_print_table(campaign, stream);
+  summary_print_explanations(campaign, stream);
+}
+
+static void
+print_exploration(const Campaign *campaign)
+{
+  const guint count = campaign->finished->len;
+
+  if (campaign->status != 0) {
+    const FinishedRun *failed = finished_run(campaign, count - 1);
+    say_error("seed %u fails; to replay it:\n  %s", sweep_run(campaign->sweep, failed->index)->seed,
+              member_string(failed->record, "command"));
+  } else if (count == campaign->sweep->runs->len) {
+    say_note("no failure with seeds 1 to %u", campaign->sweep->axes.seeds->len);
+  }
+}
+
+static void
+print_ending(const Campaign *campaign)
+{
+  guint failures = 0;
+
+  for (guint i = 0; i < campaign->finished->len; i++)
+    failures += record_status(finished_run(campaign, i)->record) != 0;
+  if (campaign->sweep->options->explore != NULL)
+    print_exploration(campaign);
+  else if (failures > 0 && campaign->planned > 1)
+    say_error("%u of %u runs failed", failures, campaign->finished->len);
+}
+
+static void
+report(const Campaign *campaign, JsonObject *results, GError **error)
+{
+  const Options *options = campaign->sweep->options;
+
+  /* The file comes first: whoever reads the table may close the pipe. */
+  provenance_complete(results, campaign);
+  const gboolean written =
+      options->output == NULL || results_write(results, options->output, error);
+  print_summary(campaign);
+  print_ending(campaign);
+  if (written && campaign->finished->len > 0)
+    plot_option_draw(campaign->sweep, results, error);
+}
+
+static int
+simulate(const Options *options, GError **error)
+{
+  int jobs = 0;
+
+  if (!workers_parse_jobs(options->jobs, &jobs, error) ||
+      (options->output != NULL && !results_check_path(options->output, error)))
+    return ERROR_INPUT;
+
+  g_autoptr(Sweep) sweep = sweep_new(options, error);
+  if (sweep == NULL || !execute_prepare(sweep, error) || !plot_option_prepare(sweep, error))
+    return ERROR_INPUT;
+
+  g_autoptr(JsonObject) results = provenance_begin(sweep);
+  g_autoptr(Campaign) campaign = campaign_run(sweep, jobs, error);
+  if (campaign == NULL)
+    return ERROR_INPUT;
+  if (has_results(campaign))
+    report(campaign, results, error);
+  if (campaign->signal == 0)
+    return campaign->status;
+  say_error("interrupted, with %u of %u runs finished", campaign->finished->len, campaign->planned);
+  return EXIT_STATUS_OF_SIGNAL(campaign->signal);
+}
+
+int
+command_simulate(char *const *arguments, const char *epilogue, GError **error)
+{
+  g_auto(Options) options = {0};
+
+  if (!options_parse(&options, arguments, epilogue, error))
+    return ERROR_INPUT;
+  if (!options.version)
+    return simulate(&options, error);
+  puts("simulate (Fencepost) " FENCEPOST_VERSION);
+  return 0;
+}

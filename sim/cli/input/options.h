@@ -1,0 +1,30 @@
+/* The options of a simulation, as they were typed. NULL is one that was not given. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+  char *scenario, *platform;
+  char *ranks, *ranks_per_node, *placement;
+  char *size, *root;
+  GStrv algorithms;
+  char *progress, *rma, *network;
+  char *compute, *polls;
+  GStrv sets, settings_files;
+  gboolean no_data;
+  char *check, *seed, *explore;
+  char *output, *links, *schedule;
+  gboolean explain;
+  GStrv timelines;
+  char *timeline_ranks, *timeline_from, *timeline_to;
+  char *plot, *metric, *baseline;
+  char *jobs, *shard;
+  gboolean version;
+  GStrv program_arguments; /* those after "--" */
+} Options;
+
+/* `epilogue` ends the help. Clear the options whether or not this succeeds. */
+gboolean options_parse(Options *options, char *const *arguments, const char *epilogue,
+                       GError **error);
+void options_clear(Options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)

@@ -1,0 +1,28 @@
+/* Result files, as docs/results.md describes them. In memory, results are the file's JSON object,
+ * so that members which a later version adds survive being read and written. */
+#pragma once
+
+#include <json-glib/json-glib.h>
+
+#define RESULTS_FORMAT 1
+#define RESULTS_FILE_LIMIT ((gsize) 512 << 20)
+
+/* With no runs yet. */
+JsonObject *results_new(void);
+/* An object for each run. */
+JsonArray *results_runs(JsonObject *results);
+
+/* Records the SHA-256 of an input file's contents. */
+void results_add_input(JsonObject *results, const char *name, const char *digest);
+/* Says that the runs are only those at `indices`, which it takes, of a sweep's `size` runs. */
+void results_mark_partial(JsonObject *results, const char *sweep_id, guint size,
+                          JsonArray *indices);
+
+/* What it returns has the members that every run must have, with the right types. */
+JsonObject *results_read(const char *path, GError **error);
+/* Reads the NULL-ended files as one: the parts of a sweep in its order, and no run twice. */
+JsonObject *results_merge(char *const *paths, GError **error);
+
+/* The path is a .json or .csv file, or "-" for JSON on standard output. */
+gboolean results_check_path(const char *path, GError **error);
+gboolean results_write(JsonObject *results, const char *path, GError **error);

@@ -1,0 +1,268 @@
+#include "sim/cli/sweep/parameters.h"
+
+#include "sim/base/error.h"
+#include "sim/base/output_file.h"
+#include "sim/cli/input/assignments.h"
+#include "sim/cli/input/command_line.h"
+#include "sim/cli/input/scenario_lookup.h"
+#include "sim/cli/sweep/setup.h"
+
+static const struct {
+  const char *name;
+  Axes axis;           /* that a scenario must have for it to mean something, or 0 */
+  const char *mundane; /* a value that goes without saying */
+  const char *tag;     /* before its value in a file's name */
+} kinds[PARAMETER_SETTING] = {
+    [PARAMETER_PLATFORM] = {"platform", 0, NULL, ""},
+    [PARAMETER_NETWORK] = {"network", 0, NULL, ""},
+    [PARAMETER_RANKS_PER_NODE] = {"ranks-per-node", 0, "1", "ppn"},
+    [PARAMETER_RANKS] = {"ranks", 0, NULL, "n"},
+    [PARAMETER_PLACEMENT] = {"placement", 0, "block", ""},
+    [PARAMETER_ROOT] = {"root", AXIS_ROOT, NULL, "root"},
+    [PARAMETER_SIZE] = {"size", AXIS_SIZE, NULL, ""},
+    [PARAMETER_PROGRESS] = {"progress", 0, NULL, ""},
+    [PARAMETER_RMA] = {"rma", AXIS_RMA, NULL, ""},
+    [PARAMETER_COMPUTE] = {"compute", AXIS_OVERLAP, NULL, "compute"},
+    [PARAMETER_POLLS] = {"polls", AXIS_OVERLAP, "0", "polls"},
+    [PARAMETER_ALGORITHM] = {"algorithm", AXIS_ALGORITHM, NULL, ""},
+    [PARAMETER_SEED] = {"seed", 0, NULL, "seed"},
+};
+
+/* In the largest of the NULL-ended units, each `step` times the last, that leaves it whole. */
+static char *
+whole_quantity(guint64 amount, guint step, const char *const *units)
+{
+  for (; amount > 0 && amount % step == 0 && units[1] != NULL; units++)
+    amount /= step;
+  return g_strdup_printf("%" G_GUINT64_FORMAT "%s", amount, *units);
+}
+
+static char *
+compute_text(Time compute)
+{
+  if (compute == COMPUTE_AS_PURE)
+    return NULL;
+  if (compute == 0)
+    return g_strdup("0");
+  return whole_quantity(compute, 1000, (const char *[]){"ps", "ns", "us", "ms", "s", NULL});
+}
+
+char *
+parameter_text(const Parameter *parameter, const Sweep *sweep, const Run *run)
+{
+  const Setup *setup = run->setup;
+
+  if (parameter->kind != PARAMETER_SETTING &&
+      (kinds[parameter->kind].axis & ~sweep->scenario->axes))
+    return NULL;
+  switch (parameter->kind) {
+  case PARAMETER_PLATFORM:
+    return g_strdup(setup->platform->name);
+  case PARAMETER_NETWORK:
+    return g_strdup(run->network);
+  case PARAMETER_RANKS_PER_NODE:
+    return g_strdup_printf("%d", run->placement.ranks_per_node);
+  case PARAMETER_RANKS:
+    return g_strdup_printf("%d", run->ranks);
+  case PARAMETER_PLACEMENT:
+    return g_strdup(run->placement.policy);
+  case PARAMETER_ROOT:
+    return g_strdup_printf("%d", run->workload.root);
+  case PARAMETER_SIZE:
+    return whole_quantity(run->workload.bytes, 1024,
+                          (const char *[]){"B", "KiB", "MiB", "GiB", NULL});
+  case PARAMETER_PROGRESS:
+    return g_strdup(progress_names[run->progress]);
+  case PARAMETER_RMA:
+    return g_strdup(setup->rma);
+  case PARAMETER_COMPUTE:
+    return compute_text(run->workload.compute);
+  case PARAMETER_POLLS:
+    return g_strdup_printf("%d", run->workload.polls);
+  case PARAMETER_ALGORITHM:
+    return g_strdup(run->algorithm->label);
+  case PARAMETER_SEED:
+    return run->seeded ? g_strdup_printf("%u", run->seed) : NULL;
+  case PARAMETER_SETTING:
+    return setting_applies(parameter->setting, setup->platform)
+               ? setting_get_text(parameter->setting, &setup->settings)
+               : NULL;
+  }
+  g_assert_not_reached();
+}
+
+static void
+add_parameter(GArray *parameters, const Sweep *sweep, Parameter parameter)
+{
+  g_autofree char *first = parameter_text(&parameter, sweep, sweep_run(sweep, 0));
+
+  for (guint i = 1; i < sweep->runs->len && !parameter.varies; i++) {
+    g_autofree char *text = parameter_text(&parameter, sweep, sweep_run(sweep, i));
+    parameter.varies = g_strcmp0(text, first) != 0;
+  }
+  g_array_append_val(parameters, parameter);
+}
+
+static void
+add_swept_settings(GArray *parameters, const Sweep *sweep, gboolean of_platform)
+{
+  for (guint i = 0; i < sweep->axes.assignments->len; i++) {
+    const Assignment *assignment = sweep->axes.assignments->pdata[i];
+    const Setting *setting = assignment->setting;
+    if (assignment->values[1] != NULL && setting_shapes_platform(setting) == of_platform)
+      add_parameter(parameters, sweep,
+                    (Parameter){PARAMETER_SETTING, setting->name, setting, FALSE});
+  }
+}
+
+GArray *
+parameters_new(const Sweep *sweep)
+{
+  GArray *parameters = g_array_new(FALSE, FALSE, sizeof(Parameter));
+
+  for (ParameterKind kind = 0; kind < PARAMETER_SETTING; kind++) {
+    add_parameter(parameters, sweep, (Parameter){.kind = kind, .name = kinds[kind].name});
+    if (kind == PARAMETER_PLATFORM || kind == PARAMETER_RMA)
+      add_swept_settings(parameters, sweep, kind == PARAMETER_PLATFORM);
+  }
+  return parameters;
+}
+
+static gboolean
+is_mundane(const Parameter *parameter, const char *text)
+{
+  return parameter->kind != PARAMETER_SETTING &&
+         g_strcmp0(text, kinds[parameter->kind].mundane) == 0;
+}
+
+/* ---- Headings ---- */
+
+/* Appends "name value" for the parameters that vary, or for those that do not, or both. */
+static char *
+describe(GString *words, const Sweep *sweep, const Run *run, gboolean constant, gboolean varying)
+{
+  const char *separator = words->len > 0 ? ": " : "";
+
+  for (guint i = 0; i < sweep->parameters->len; i++) {
+    const Parameter *parameter = &g_array_index(sweep->parameters, Parameter, i);
+    g_autofree char *text = parameter_text(parameter, sweep, run);
+    if (text == NULL || !(parameter->varies ? varying : constant && !is_mundane(parameter, text)))
+      continue;
+    if (parameter->kind == PARAMETER_PLATFORM && constant) {
+      g_string_append_printf(words, " on %s", text);
+      continue;
+    }
+    if (parameter->kind == PARAMETER_RANKS)
+      g_string_append_printf(words, "%s%s rank%s", separator, text, run->ranks == 1 ? "" : "s");
+    else
+      g_string_append_printf(words, "%s%s %s", separator, parameter->name, text);
+    separator = ", ";
+  }
+  return g_string_free(words, FALSE);
+}
+
+char *
+sweep_heading(const Sweep *sweep)
+{
+  return describe(g_string_new(sweep->scenario->name), sweep, sweep_run(sweep, 0), TRUE, FALSE);
+}
+
+char *
+run_label(const Sweep *sweep, const Run *run)
+{
+  return describe(g_string_new(NULL), sweep, run, FALSE, TRUE);
+}
+
+char *
+run_title(const Sweep *sweep, const Run *run)
+{
+  return describe(g_string_new(sweep->scenario->name), sweep, run, TRUE, TRUE);
+}
+
+/* ---- File names ---- */
+
+char *
+run_file_name(const Sweep *sweep, const Run *run, const char *path)
+{
+  const char *dot = strrchr(path, '.');
+  const char *extension = dot != NULL && strchr(dot, '/') == NULL ? dot : strchr(path, '\0');
+  GString *name = g_string_new_len(path, extension - path);
+
+  for (guint i = 0; i < sweep->parameters->len; i++) {
+    const Parameter *parameter = &g_array_index(sweep->parameters, Parameter, i);
+    g_autofree char *text = parameter->varies ? parameter_text(parameter, sweep, run) : NULL;
+    if (text == NULL)
+      continue;
+    g_strcanon(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+-.", '_');
+    if (parameter->kind == PARAMETER_SETTING)
+      g_string_append_printf(name, "-%s_%s", parameter->name, text);
+    else
+      g_string_append_printf(name, "-%s%s", kinds[parameter->kind].tag, text);
+  }
+  return g_string_free(g_string_append(name, extension), FALSE);
+}
+
+gboolean
+sweep_check_run_files(const Sweep *sweep, const char *path, GError **error)
+{
+  g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+  if (sweep->options->output != NULL)
+    g_hash_table_add(names, g_canonicalize_filename(sweep->options->output, NULL));
+  for (guint i = 0; i < sweep->runs->len; i++) {
+    g_autofree char *name = run_file_name(sweep, sweep_run(sweep, i), path);
+    if (!g_hash_table_add(names, g_canonicalize_filename(name, NULL)))
+      return error_input(error, "'%s' would be written twice", name);
+    if (sweep_shard_has(sweep, i) && !output_file_check(name, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* ---- The command ---- */
+
+static void
+append_option(GString *line, const char *name, const char *value)
+{
+  g_string_append_printf(line, " --%s", name);
+  command_line_append(line, value);
+}
+
+static void
+append_settings(GString *line, const Sweep *sweep, const Setup *setup)
+{
+  for (guint i = 0; i < sweep->axes.assignments->len; i++) {
+    const Setting *setting = ((const Assignment *) sweep->axes.assignments->pdata[i])->setting;
+    g_autofree char *value = setting_get_text(setting, &setup->settings);
+    g_autofree char *pair = g_strconcat(setting->name, "=", value, NULL);
+    if (setting_applies(setting, setup->platform))
+      append_option(line, "set", pair);
+  }
+}
+
+char *
+run_command(const Sweep *sweep, const Run *run)
+{
+  const Options *options = sweep->options;
+  GString *line = g_string_new("simulate");
+
+  append_option(line, "scenario",
+                scenario_is_builtin(sweep->scenario) ? sweep->scenario->name : options->scenario);
+  for (guint i = 0; i < sweep->parameters->len; i++) {
+    const Parameter *parameter = &g_array_index(sweep->parameters, Parameter, i);
+    g_autofree char *text = parameter_text(parameter, sweep, run);
+    if (text != NULL && parameter->kind != PARAMETER_SETTING && !is_mundane(parameter, text))
+      append_option(line, parameter->name,
+                    parameter->kind == PARAMETER_ALGORITHM ? run->algorithm->option : text);
+  }
+  append_settings(line, sweep, run->setup);
+  if (run->workload.no_data)
+    g_string_append(line, " --no-data");
+  if (options->check != NULL)
+    append_option(line, "check", check_names[sweep->check]);
+  if (options->program_arguments[0] != NULL)
+    g_string_append(line, " --");
+  for (char **argument = options->program_arguments; *argument != NULL; argument++)
+    command_line_append(line, *argument);
+  return g_string_free(line, FALSE);
+}

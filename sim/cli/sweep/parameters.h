@@ -1,0 +1,48 @@
+/* A run in words: for tables, headings, file names and the command that repeats it. */
+#pragma once
+
+#include "sim/cli/sweep/sweep.h"
+
+typedef enum {
+  PARAMETER_PLATFORM,
+  PARAMETER_NETWORK,
+  PARAMETER_RANKS_PER_NODE,
+  PARAMETER_RANKS,
+  PARAMETER_PLACEMENT,
+  PARAMETER_ROOT,
+  PARAMETER_SIZE,
+  PARAMETER_PROGRESS,
+  PARAMETER_RMA,
+  PARAMETER_COMPUTE,
+  PARAMETER_POLLS,
+  PARAMETER_ALGORITHM,
+  PARAMETER_SEED,
+  PARAMETER_SETTING, /* one that --set gives a list */
+} ParameterKind;
+
+/* Something in which the runs of a sweep can differ. */
+typedef struct {
+  ParameterKind kind;
+  const char *name; /* its option's, without the dashes, or its setting's */
+  const Setting *setting;
+  gboolean varies;
+} Parameter;
+
+/* For sweep_new. */
+GArray *parameters_new(const Sweep *sweep);
+
+/* The exact value as a user would type it, or NULL where the parameter means nothing. */
+char *parameter_text(const Parameter *parameter, const Sweep *sweep, const Run *run);
+
+/* What the runs have in common: "ialltoall on fattree.xml: 32 ranks, network fifo". */
+char *sweep_heading(const Sweep *sweep);
+/* What sets the run apart: "size 1KiB, algorithm ring"; "" if it is the only one. */
+char *run_label(const Sweep *sweep, const Run *run);
+/* Both: "ialltoall on fattree.xml: 32 ranks, network fifo, size 1KiB, algorithm ring". */
+char *run_title(const Sweep *sweep, const Run *run);
+/* The path with what sets the run apart before its extension: "out-1KiB-ring.svg". */
+char *run_file_name(const Sweep *sweep, const Run *run, const char *path);
+/* Checks, before the work starts, that each run can write its file, and that no two share one. */
+gboolean sweep_check_run_files(const Sweep *sweep, const char *path, GError **error);
+/* The command line that does this run alone. It needs no settings file. */
+char *run_command(const Sweep *sweep, const Run *run);

@@ -1,0 +1,70 @@
+#include "sim/cli/sweep/setup.h"
+
+#include "sim/cli/input/assignments.h"
+#include "sim/cli/messages.h"
+
+const char *const rma_preset_names[] = {"message", "rdma", NULL};
+
+static void
+apply_rma_preset(const char *name, Settings *settings)
+{
+  const gboolean rdma = g_str_equal(name, "rdma");
+
+  settings->rma_transfer = rdma ? RMA_TRANSFER_RDMA : RMA_TRANSFER_MESSAGE;
+  settings->rma_fence = rdma ? RMA_FENCE_BARRIER : RMA_FENCE_COUNTS;
+  settings->rma_lock = rdma ? RMA_LOCK_ATOMIC : RMA_LOCK_PIGGYBACK;
+  settings->rma_accumulate = rdma ? RMA_ACCUMULATE_NIC : RMA_ACCUMULATE_SOFTWARE;
+}
+
+gboolean
+setup_base_settings(const NamedPlatform *platform, const char *rma, Settings *settings,
+                    GError **error)
+{
+  settings_init(settings);
+  if (platform->source != NULL && !platform_source_apply(platform->source, settings, error))
+    return FALSE;
+  if (rma != NULL)
+    apply_rma_preset(rma, settings);
+  return TRUE;
+}
+
+gboolean
+setting_shapes_platform(const Setting *setting)
+{
+  return g_str_has_prefix(setting->name, "link.");
+}
+
+gboolean
+setting_affects(const Setting *setting, const Scenario *scenario)
+{
+  if (g_str_has_prefix(setting->name, "rma."))
+    return (scenario->axes & AXIS_RMA) != 0;
+  if (g_str_equal(setting->name, "compute") || g_str_has_prefix(setting->name, "stack."))
+    return scenario->kind == SCENARIO_PROGRAM;
+  return TRUE;
+}
+
+gboolean
+setting_applies(const Setting *setting, const NamedPlatform *platform)
+{
+  static const char *const of_shapes[] = {"link.latency", "link.bandwidth", "link.taper", NULL};
+
+  return !g_strv_contains(of_shapes, setting->name) ||
+         (platform->source != NULL && platform_source_is_shape(platform->source));
+}
+
+void
+setup_note_unapplied(const GPtrArray *assignments, const NamedPlatform *platform)
+{
+  for (guint i = 0; i < assignments->len; i++) {
+    const Setting *setting = ((const Assignment *) assignments->pdata[i])->setting;
+    if (setting_applies(setting, platform))
+      continue;
+    if (platform->name == NULL)
+      say_note("%s has no effect without a platform", setting->name);
+    else
+      say_note("%s has no effect on %s, which describes its own links; edit the file, or use a "
+               "shape such as fattree:8x4",
+               setting->name, platform->name);
+  }
+}

@@ -1,0 +1,342 @@
+#include "sim/cli/workers/workers.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "sim/base/error.h"
+#include "sim/base/units.h"
+#include "sim/cli/workers/loader.h"
+#include "sim/cli/workers/memory.h"
+#include "sim/cli/workers/meter.h"
+
+#define METER_PERIOD_MS 250
+/* How long interrupted tasks get to say where they stand. */
+#define GRACE_PERIOD ((gint64) 2 * G_USEC_PER_SEC)
+
+/* A place for one running task, with the mailbox of the same index. */
+typedef struct {
+  Loader *loader; /* NULL while the slot is free */
+  guint task;
+} Slot;
+
+typedef struct {
+  Work work;
+  Slot *slots;
+  Mailbox *mailboxes;
+  GPtrArray *loaders;
+  Loader *latest;         /* the loader of the last task that began, while it lives */
+  TaskOutcome **outcomes; /* by task, from its end until its turn */
+  guint begun, ended, delivered;
+  guint64 memory_limit, memory_used;
+  gboolean abandoned;
+  int signals; /* a signalfd */
+  int signal;
+  gint64 deadline; /* after a signal */
+  Meter meter;
+} Pool;
+
+/* ---- Outcomes ---- */
+
+/* Empties a mailbox's file. The bytes have a NUL after their end. */
+static GBytes *
+take_contents(int descriptor)
+{
+  const gsize length = lseek(descriptor, 0, SEEK_END);
+  char *contents = g_malloc(length + 1);
+  gsize taken = 0;
+
+  while (taken < length) {
+    const ssize_t count = pread(descriptor, contents + taken, length - taken, (off_t) taken);
+    if (count <= 0)
+      break;
+    taken += count;
+  }
+  contents[taken] = '\0';
+  if (ftruncate(descriptor, 0) != 0 || lseek(descriptor, 0, SEEK_SET) != 0)
+    g_error("cannot empty a file in memory: %s", g_strerror(errno));
+  return g_bytes_new_take(contents, taken);
+}
+
+static char *
+describe_death(int wait_status)
+{
+  if (!WIFSIGNALED(wait_status))
+    return g_strdup_printf("ended early, with status %d", WEXITSTATUS(wait_status));
+
+  const int number = WTERMSIG(wait_status);
+  return g_strdup_printf("was killed by signal %d (%s)%s", number, g_strsignal(number),
+                         number == SIGKILL ? ", as happens when memory runs out" : "");
+}
+
+static void
+outcome_free(TaskOutcome *outcome)
+{
+  g_free(outcome->report);
+  g_free(outcome->death);
+  g_bytes_unref(outcome->out);
+  g_bytes_unref(outcome->err);
+  g_free(outcome);
+}
+
+static void
+pass_on(GBytes *bytes, FILE *stream)
+{
+  if (g_bytes_get_size(bytes) > 0)
+    fwrite(g_bytes_get_data(bytes, NULL), 1, g_bytes_get_size(bytes), stream);
+  fflush(stream);
+}
+
+void
+task_outcome_pass_on(const TaskOutcome *outcome)
+{
+  pass_on(outcome->out, stdout);
+  pass_on(outcome->err, stderr);
+}
+
+static void
+end_task(Pool *pool, int index, int wait_status)
+{
+  Slot *slot = &pool->slots[index];
+  g_autoptr(GBytes) report = take_contents(pool->mailboxes[index].report);
+  TaskOutcome *outcome = g_new0(TaskOutcome, 1);
+
+  outcome->out = take_contents(pool->mailboxes[index].out);
+  outcome->err = take_contents(pool->mailboxes[index].err);
+  outcome->interrupted = pool->signal != 0;
+  if (wait_status == 0 && g_bytes_get_size(report) > 0)
+    outcome->report = g_strdup(g_bytes_get_data(report, NULL));
+  else
+    outcome->death = describe_death(wait_status);
+
+  pool->outcomes[slot->task] = outcome;
+  pool->memory_used -= pool->work.tasks[slot->task].memory;
+  pool->ended++;
+  slot->loader = NULL;
+}
+
+static void
+deliver_outcomes(Pool *pool)
+{
+  while (pool->delivered < pool->begun && pool->outcomes[pool->delivered] != NULL) {
+    TaskOutcome *outcome = pool->outcomes[pool->delivered];
+    meter_hide(&pool->meter);
+    if (!pool->abandoned)
+      pool->abandoned = !pool->work.finished(pool->delivered, outcome, pool->work.data);
+    outcome_free(outcome);
+    pool->delivered++;
+  }
+}
+
+/* ---- Loaders ---- */
+
+/* The first slot whose task the loader runs or, for NULL, the first free one; else -1. */
+static int
+find_slot(const Pool *pool, const Loader *loader)
+{
+  for (int i = 0; i < pool->work.jobs; i++)
+    if (pool->slots[i].loader == loader)
+      return i;
+  return -1;
+}
+
+static void
+retire_loader(Pool *pool, Loader *loader)
+{
+  const int wait_status = loader_stop(loader);
+
+  for (int slot = find_slot(pool, loader); slot >= 0; slot = find_slot(pool, loader))
+    end_task(pool, slot, wait_status);
+  if (pool->latest == loader)
+    pool->latest = NULL;
+  g_ptr_array_remove(pool->loaders, loader);
+}
+
+static void
+hear_loader(Pool *pool, Loader *loader)
+{
+  int slot = 0;
+  int wait_status = 0;
+  const gboolean is_alive = loader_receive(loader, &slot, &wait_status);
+
+  if (is_alive)
+    end_task(pool, slot, wait_status);
+  if (!is_alive || (loader != pool->latest && find_slot(pool, loader) < 0))
+    retire_loader(pool, loader);
+}
+
+/* Makes `latest` the loader of the next task. */
+static gboolean
+prepare_loader(Pool *pool)
+{
+  const Task *task = &pool->work.tasks[pool->begun];
+  Loader started;
+
+  if (pool->latest != NULL && task[-1].loader == task->loader)
+    return TRUE;
+  if (pool->latest != NULL && find_slot(pool, pool->latest) < 0)
+    retire_loader(pool, pool->latest);
+  if (!loader_start(&started, &pool->work, pool->begun, pool->mailboxes))
+    return FALSE;
+  pool->latest = g_memdup2(&started, sizeof started);
+  g_ptr_array_add(pool->loaders, pool->latest);
+  return TRUE;
+}
+
+/* ---- The loop ---- */
+
+static gboolean
+begin_tasks(Pool *pool)
+{
+  while (pool->signal == 0 && pool->begun < pool->work.count) {
+    const guint64 memory = pool->work.tasks[pool->begun].memory;
+    const int slot = find_slot(pool, NULL);
+    if (slot < 0 || (pool->begun > pool->ended && pool->memory_used + memory > pool->memory_limit))
+      break;
+    if (!prepare_loader(pool))
+      return FALSE;
+    pool->slots[slot] = (Slot){pool->latest, pool->begun};
+    pool->memory_used += memory;
+    loader_send_task(pool->latest, pool->begun++, slot);
+  }
+  return TRUE;
+}
+
+static void
+hear_signals(Pool *pool)
+{
+  struct signalfd_siginfo signalled;
+
+  if (read(pool->signals, &signalled, sizeof signalled) <= 0 || pool->signal != 0)
+    return;
+  pool->signal = (int) signalled.ssi_signo;
+  pool->deadline = g_get_monotonic_time() + GRACE_PERIOD;
+  for (guint i = 0; i < pool->loaders->len; i++)
+    loader_interrupt(pool->loaders->pdata[i]);
+}
+
+static void
+wait_for_news(Pool *pool)
+{
+  const guint count = pool->loaders->len;
+  g_autofree struct pollfd *watched = g_new0(struct pollfd, count + 1);
+
+  for (guint i = 0; i < count; i++)
+    watched[i] = (struct pollfd){((const Loader *) pool->loaders->pdata[i])->socket, POLLIN, 0};
+  watched[count] = (struct pollfd){pool->signals, POLLIN, 0};
+  poll(watched, count + 1, METER_PERIOD_MS);
+
+  /* Signals first: a task that Ctrl-C has ended must not pass for one that failed. */
+  hear_signals(pool);
+  for (guint i = count; i-- > 0;)
+    if (watched[i].revents != 0)
+      hear_loader(pool, pool->loaders->pdata[i]);
+}
+
+static gboolean
+run_tasks(Pool *pool)
+{
+  while (!pool->abandoned && (pool->signal == 0 || g_get_monotonic_time() < pool->deadline)) {
+    if (!begin_tasks(pool))
+      return FALSE;
+    if (pool->ended == pool->begun)
+      break;
+    meter_update(&pool->meter, pool->ended);
+    wait_for_news(pool);
+    deliver_outcomes(pool);
+  }
+  return TRUE;
+}
+
+/* ---- Setting up ---- */
+
+static gboolean
+open_mailboxes(Pool *pool)
+{
+  struct rlimit files;
+  gboolean opened = TRUE;
+
+  if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+  for (int i = 0; i < pool->work.jobs; i++) {
+    Mailbox *mailbox = &pool->mailboxes[i];
+    mailbox->out = memfd_create("out", MFD_CLOEXEC);
+    mailbox->err = memfd_create("err", MFD_CLOEXEC);
+    mailbox->report = memfd_create("report", MFD_CLOEXEC);
+    opened &= mailbox->out >= 0 && mailbox->err >= 0 && mailbox->report >= 0;
+  }
+  return opened;
+}
+
+static void
+close_pool(Pool *pool)
+{
+  while (pool->loaders->len > 0)
+    retire_loader(pool, pool->loaders->pdata[0]);
+  deliver_outcomes(pool);
+  meter_hide(&pool->meter);
+
+  for (int i = 0; i < pool->work.jobs; i++) {
+    close(pool->mailboxes[i].out);
+    close(pool->mailboxes[i].err);
+    close(pool->mailboxes[i].report);
+  }
+  close(pool->signals);
+  g_ptr_array_unref(pool->loaders);
+  g_free(pool->outcomes);
+  g_free(pool->mailboxes);
+  g_free(pool->slots);
+}
+
+int
+workers_run(const Work *work, GError **error)
+{
+  sigset_t ending;
+  sigset_t before;
+
+  sigemptyset(&ending);
+  sigaddset(&ending, SIGINT);
+  sigaddset(&ending, SIGTERM);
+  sigprocmask(SIG_BLOCK, &ending, &before);
+  signal(SIGCHLD, SIG_DFL);
+
+  Pool pool = {
+      .work = *work,
+      .slots = g_new0(Slot, work->jobs),
+      .mailboxes = g_new0(Mailbox, work->jobs),
+      .loaders = g_ptr_array_new_with_free_func(g_free),
+      .outcomes = g_new0(TaskOutcome *, work->count),
+      .memory_limit = memory_available(),
+      .signals = signalfd(-1, &ending, SFD_CLOEXEC | SFD_NONBLOCK),
+      .meter = meter_start(work->count),
+  };
+  pool.work.jobs = (int) MIN((guint) work->jobs, work->count);
+  const gboolean succeeded = open_mailboxes(&pool) && pool.signals >= 0 && run_tasks(&pool);
+  if (!succeeded) {
+    error_input(error, "cannot start %d runs at once: %s", pool.work.jobs, g_strerror(errno));
+    pool.abandoned = TRUE;
+  }
+  close_pool(&pool);
+  if (pool.signal == 0)
+    sigprocmask(SIG_SETMASK, &before, NULL);
+  return succeeded ? pool.signal : -1;
+}
+
+gboolean
+workers_parse_jobs(const char *text, int *jobs, GError **error)
+{
+  gint64 number = MIN(g_get_num_processors(), WORKERS_LIMIT);
+
+  if (text != NULL && !units_parse_integer(text, 1, WORKERS_LIMIT, &number, error)) {
+    g_prefix_error(error, "--jobs: ");
+    return FALSE;
+  }
+  *jobs = (int) number;
+  return TRUE;
+}
