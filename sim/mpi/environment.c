@@ -3,6 +3,7 @@
 
 #include "sim/base/error.h"
 #include "sim/mpi/arguments.h"
+#include "sim/mpi/requests.h"
 #include "sim/mpi/state.h"
 #include "sim/runtime/comm.h"
 
@@ -77,10 +78,11 @@ MPI_ALIAS(Init_thread);
 int
 PMPI_Finalize(void)
 {
-  BEGIN_LOCAL_CALL();
+  BEGIN_CALL();
   Process *process = call->process;
   TRY(attributes_delete_all(process, &comm_self(process)->attributes, MPI_COMM_SELF));
   TRY(attributes_delete_all(process, &comm_world(process)->attributes, MPI_COMM_WORLD));
+  requests_drain(process);
   ENDPOINT_EMIT(process->endpoint, EVENT_FINALIZE,
                 event.call = (CallEvent){call->name, call->site});
   mpi_state(process)->phase = PHASE_FINALIZED;

@@ -19,7 +19,7 @@ typedef struct {
 Keyval *
 keyval_new(ObjectKind kind, int number, void (*copy)(void), void (*delete)(void), void *extra_state)
 {
-  const Keyval value = {kind, number, copy, delete, extra_state};
+  Keyval value = {kind, number, copy, delete, extra_state};
   return g_rc_box_dup(sizeof value, &value);
 }
 

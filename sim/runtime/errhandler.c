@@ -26,7 +26,7 @@ is_users(const Errhandler *handler)
 Errhandler *
 errhandler_new(ObjectKind kind, void (*function)(void))
 {
-  const Errhandler value = {kind, function};
+  Errhandler value = {kind, function};
   return g_rc_box_dup(sizeof value, &value);
 }
 

@@ -4,6 +4,7 @@
 #include <mpi.h>
 
 #define CLASS(name, meaning) [MPI_ERR_##name] = {"MPI_ERR_" #name, meaning}
+#define TOOL_CLASS(name, meaning) [MPI_T_ERR_##name] = {"MPI_T_ERR_" #name, meaning}
 
 static const ErrorClass classes[] = {
     [MPI_SUCCESS] = {"MPI_SUCCESS", "no error"},
@@ -64,6 +65,22 @@ static const ErrorClass classes[] = {
     CLASS(UNSUPPORTED_OPERATION, "unsupported operation"),
     CLASS(WIN, "invalid window"),
     CLASS(RMA_FLAVOR, "the window is of the wrong flavour"),
+    TOOL_CLASS(CANNOT_INIT, "the tool interface cannot be initialised"),
+    TOOL_CLASS(NOT_INITIALIZED, "the tool interface is not initialised"),
+    TOOL_CLASS(MEMORY, "out of memory"),
+    TOOL_CLASS(INVALID, "invalid use of the tool interface"),
+    TOOL_CLASS(INVALID_INDEX, "invalid index"),
+    TOOL_CLASS(INVALID_ITEM, "invalid item of an enumeration"),
+    TOOL_CLASS(INVALID_SESSION, "invalid session"),
+    TOOL_CLASS(INVALID_HANDLE, "invalid handle"),
+    TOOL_CLASS(INVALID_NAME, "no variable or category has that name"),
+    TOOL_CLASS(OUT_OF_HANDLES, "out of handles"),
+    TOOL_CLASS(OUT_OF_SESSIONS, "out of sessions"),
+    TOOL_CLASS(CVAR_SET_NOT_NOW, "the variable cannot be set now"),
+    TOOL_CLASS(CVAR_SET_NEVER, "the variable cannot be set"),
+    TOOL_CLASS(PVAR_NO_WRITE, "the variable cannot be written or reset"),
+    TOOL_CLASS(PVAR_NO_STARTSTOP, "the variable cannot be started or stopped"),
+    TOOL_CLASS(PVAR_NO_ATOMIC, "the variable cannot be read and reset at once"),
 };
 
 const ErrorClass *
@@ -72,5 +89,7 @@ error_class_find(int error_class)
   static const ErrorClass last = {"MPI_ERR_LASTCODE", "the last predefined error code"};
   if (error_class == MPI_ERR_LASTCODE)
     return &last;
-  return (gsize) error_class < G_N_ELEMENTS(classes) ? &classes[error_class] : NULL;
+  if ((gsize) error_class >= G_N_ELEMENTS(classes) || classes[error_class].name == NULL)
+    return NULL;
+  return &classes[error_class];
 }
