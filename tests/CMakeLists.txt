@@ -2,7 +2,11 @@
 # tests/e2e/NAME.c is a CUnit program that runs the built commands as a user would.
 # The target `tests` builds them all.
 
-pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
+pkg_check_modules(CUNIT IMPORTED_TARGET cunit)
+if(NOT CUNIT_FOUND)
+  message(STATUS "Without CUnit there are no tests; tests/run installs it")
+  return()
+endif()
 pkg_check_modules(JSON_GLIB REQUIRED IMPORTED_TARGET json-glib-1.0)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)

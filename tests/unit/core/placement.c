@@ -52,8 +52,8 @@ random_is_a_seeded_permutation_of_hosts(void)
 
   CU_ASSERT_STRING_EQUAL(first, again);
   CU_ASSERT_STRING_NOT_EQUAL(first, other);
-  for (char host = '0'; host < '8'; host++)
-    ASSERT_CONTAINS(first, ((char[]){host, host, '\0'}));
+  for (int host = '0'; host < '8'; host++)
+    ASSERT_CONTAINS(first, ((char[]){(char) host, (char) host, '\0'}));
 }
 
 static void
