@@ -1,5 +1,9 @@
 /* What the event stream says of one-sided communication. These follow MPI's semantics and are the
- * same under every protocol, but for LockEvent and the moment of an AppliedEvent. */
+ * same under every protocol, but for LockEvent and the number and moments of AppliedEvents.
+ *
+ * Targets are ranks of MPI_COMM_WORLD. A call with MPI_PROC_NULL as its target has no events.
+ * Creating a window, setting its info and freeing it are each an EVENT_COLLECTIVE and an
+ * EVENT_COMPLETION: the first on the program's communicator, the others on the window's own. */
 #pragma once
 
 #include "sim/base/event_mpi.h"
@@ -60,11 +64,14 @@ typedef struct {
   gint64 offset; /* bytes from the target's base; an address in a dynamic window */
   gint64 target_count;
   Datatype *target_type;
+  gsize length; /* the packed bytes that move; a put may fill only the start of the target buffer */
   TypedBuffer origin, result, compare; /* a count of 0 where unused; a get has only a result */
-  Op *op;
+  Op *op;                              /* NULL for a put, a get and a compare-and-swap */
   gboolean has_request;
 } RmaEvent;
 
+/* An operation has one for each block if it goes by RDMA, separate ones for reading and for writing
+ * under rma.accumulate=lock, and none if it moves nothing. */
 typedef struct {
   gboolean reads, writes;
 } AppliedEvent;
@@ -90,9 +97,9 @@ typedef struct {
   WindowId window;
   SyncKind kind;
   int assertions;
-  int target; /* or SYNC_ALL_TARGETS */
-  gboolean exclusive;
-  Group *group; /* of post, start, complete and wait */
+  int target;         /* or SYNC_ALL_TARGETS */
+  gboolean exclusive; /* of lock and unlock */
+  Group *group;       /* of post, start, complete and wait */
 } SyncEvent;
 
 typedef enum {
@@ -109,6 +116,7 @@ typedef enum {
   EXPOSURE_POSTED,
 } ExposureState;
 
+/* Follows the EVENT_SYNC_END, or precedes the EVENT_RMA, that changes the state. */
 typedef struct {
   WindowId window;
   AccessState access;
@@ -121,6 +129,9 @@ typedef enum {
   LOCK_RELEASED, /* before any conflicting LOCK_GRANTED */
 } LockChange;
 
+/* None for a lock with MPI_MODE_NOCHECK, or a lazy one that is never needed. A lock_all that locks
+ * on first use has them per target. Where the target releases the lock, that may be after the
+ * origin's EVENT_SYNC_END and its next LOCK_REQUESTED. */
 typedef struct {
   WindowId window;
   LockChange change;

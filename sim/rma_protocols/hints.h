@@ -1,0 +1,12 @@
+/* A window's info keys. */
+#pragma once
+
+#include "sim/base/event_rma.h"
+#include "sim/runtime/info.h"
+
+#define HINT_NONCONTIGUOUS "alloc_shared_noncontig"
+#define HINTS_DEFAULT ((WindowHints){.ordering = ORDER_RAR | ORDER_RAW | ORDER_WAR | ORDER_WAW})
+
+/* A key that is absent, or whose value MPI does not define, leaves its hint as it was. */
+void hints_read(WindowHints *hints, const Info *info);
+Info *hints_to_info(const WindowHints *hints);

@@ -1,0 +1,168 @@
+/* An accumulate done by its origin: take the target's accumulate lock by compare-and-swap, get the
+ * bytes, apply the op, put them back, release. One runs at a time per target, so they keep their
+ * order. An exclusive lock on the window makes the accumulate lock needless. */
+#include "sim/rma_protocols/routes/routes.h"
+
+#include <string.h>
+
+typedef struct UpdateQueue {
+  Target *target;
+  GQueue waiting; /* the first is under way */
+  gboolean locks;
+  Fetch attempt;
+  gint64 failures;
+  guint blocks_in_flight;
+  const guint8 *source;
+  guint8 *destination;
+  guint8 *bytes; /* the target's, packed; NULL if there is no data */
+} UpdateQueue;
+
+static void begin_first(UpdateQueue *queue);
+
+void
+update_queue_free(UpdateQueue *queue)
+{
+  if (queue != NULL)
+    g_free(queue->bytes);
+  g_free(queue);
+}
+
+static WordAddress
+lock_word(const UpdateQueue *queue)
+{
+  return (WordAddress){queue->target->rank, WORD_ACCUMULATE};
+}
+
+/* The steps follow from the last to the first. */
+
+static void
+finish(UpdateQueue *queue)
+{
+  RmaOp *op = g_queue_pop_head_link(&queue->waiting)->data;
+  if (queue->locks)
+    control_post(queue->target->window, lock_word(queue),
+                 (Atomic){"release accumulate lock", word_add, (guint64) -1, FALSE});
+  g_clear_pointer(&queue->bytes, g_free);
+  if (!g_queue_is_empty(&queue->waiting))
+    begin_first(queue);
+  operation_remote_part_done(op);
+}
+
+static void
+on_block_written(gpointer data)
+{
+  UpdateQueue *queue = data;
+  if (--queue->blocks_in_flight == 0)
+    finish(queue);
+}
+
+static void
+modify(UpdateQueue *queue)
+{
+  RmaOp *op = g_queue_peek_head(&queue->waiting);
+  Window *window = queue->target->window;
+  const gsize length = op->footprint.length;
+  if (queue->destination != NULL)
+    memcpy(queue->destination, queue->bytes, length);
+  if (rma_kind_fetches(op->kind))
+    transport_charge(window->endpoint, WORK_COPY, length);
+  const gboolean writes = accumulate_apply(op->kind, op->op, op->element, queue->source,
+                                           op->compare, queue->bytes, length);
+  if (writes)
+    transport_charge(window->endpoint, WORK_REDUCE, length);
+  window_note_work(window);
+  operation_local_part_done(op);
+
+  if (!writes) {
+    finish(queue);
+    return;
+  }
+  const Rdma put = {.kind = RDMA_PUT,
+                    .label = "accumulate put",
+                    .flags = PACKET_UNORDERED,
+                    .source = queue->bytes,
+                    .done = {on_block_written, queue}};
+  rdma_each_block(op, put, &queue->blocks_in_flight, NULL);
+}
+
+static void
+on_block_read(gpointer data)
+{
+  UpdateQueue *queue = data;
+  if (--queue->blocks_in_flight == 0)
+    modify(queue);
+}
+
+static void
+read_bytes(UpdateQueue *queue)
+{
+  RmaOp *op = g_queue_peek_head(&queue->waiting);
+  queue->source = operation_source(op);
+  queue->destination = operation_destination(op);
+  if (queue->source != NULL || queue->destination != NULL)
+    queue->bytes = g_malloc0(op->footprint.length);
+
+  if (op->kind == RMA_ACCUMULATE && op->op->handle == MPI_REPLACE) {
+    modify(queue);
+    return;
+  }
+  const Rdma get = {.kind = RDMA_GET,
+                    .label = "accumulate get",
+                    .flags = PACKET_UNORDERED,
+                    .result = queue->bytes,
+                    .done = {on_block_read, queue}};
+  rdma_each_block(op, get, &queue->blocks_in_flight, NULL);
+}
+
+static void try_lock(gpointer data);
+
+static void
+on_attempt(gpointer data)
+{
+  UpdateQueue *queue = data;
+  if (queue->attempt.old == 0)
+    read_bytes(queue);
+  else
+    backoff_start(queue->target->window, ++queue->failures, (Callback){try_lock, queue});
+}
+
+static void
+try_lock(gpointer data)
+{
+  UpdateQueue *queue = data;
+  control_start(queue->target->window, lock_word(queue),
+                (Atomic){"accumulate lock", word_set_if_zero, 1, queue->failures > 0},
+                &queue->attempt, (Callback){on_attempt, queue});
+}
+
+static void
+begin_first(UpdateQueue *queue)
+{
+  const Target *target = queue->target;
+  Endpoint *endpoint = target->window->endpoint;
+  const OpId outer = endpoint->op;
+  endpoint->op = ((RmaOp *) g_queue_peek_head(&queue->waiting))->id;
+  queue->locks = target->lock == TARGET_UNLOCKED || !target->exclusive;
+  queue->failures = 0;
+  if (queue->locks)
+    try_lock(queue);
+  else
+    read_bytes(queue);
+  endpoint->op = outer;
+}
+
+static void
+issue(RmaOp *op)
+{
+  Target *target = op->target;
+  if (target->updates == NULL) {
+    target->updates = g_new0(UpdateQueue, 1);
+    target->updates->target = target;
+  }
+  op->remote_parts++;
+  g_queue_push_tail_link(&target->updates->waiting, &op->place);
+  if (target->updates->waiting.length == 1)
+    begin_first(target->updates);
+}
+
+const Route route_locked = {.issue = issue};

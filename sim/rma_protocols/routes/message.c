@@ -1,0 +1,252 @@
+/* An operation as an active message, and the reply of one that fetches.
+ *
+ * Data up to the eager limit is copied at both ends. Longer contiguous data is sent from, and
+ * lands in, its place; it needs no rendezvous, since the header names that place. */
+#include "sim/rma_protocols/origin.h"
+#include "sim/rma_protocols/routes/routes.h"
+
+#include <string.h>
+
+static gboolean
+is_short(const Window *window, gsize length)
+{
+  return length <= window->endpoint->eager_limit;
+}
+
+static void
+charge_arrival(Window *window, const WireHeader *header, gsize length, gboolean contiguous)
+{
+  if (is_short(window, length) || !contiguous || header->source == window->comm->rank)
+    transport_charge(window->endpoint, WORK_COPY, length);
+}
+
+/* ---- The origin ---- */
+
+/* For timelines: the operation, and what it carries. */
+static const char *
+label_of(const RmaOp *op)
+{
+  const char *ending = op->flags & FLAG_UNLOCK     ? "+unlock"
+                       : op->flags & FLAG_COMPLETE ? "+complete"
+                       : op->flags & FLAG_FLUSH    ? "+flush"
+                                                   : "";
+  if (!(op->flags & (FLAG_LOCK | ENDING_FLAGS)))
+    return rma_kind_label(op->kind);
+  char label[64];
+  g_stpcpy(
+      g_stpcpy(g_stpcpy(label, op->flags & FLAG_LOCK ? "lock+" : ""), rma_kind_label(op->kind)),
+      ending);
+  return g_intern_string(label);
+}
+
+static WireHeader
+header_of(RmaOp *op)
+{
+  return (WireHeader){.flags = op->flags,
+                      .number = op->number,
+                      .since = op->target->window->held.lock_all_began,
+                      .cookie = op,
+                      .kind = op->kind,
+                      .op = op->op != NULL ? op->op->handle : MPI_OP_NULL,
+                      .element = op->element != NULL ? op->element->handle : MPI_DATATYPE_NULL,
+                      .offset = op->footprint.span.offset,
+                      .length = op->footprint.length,
+                      .stripe_count = op->footprint.stripe_count};
+}
+
+/* The payload of an operation that is more than one run of the origin's bytes. */
+static guint8 *
+assemble(const RmaOp *op, gsize *length)
+{
+  const gsize stripes = op->footprint.stripe_count * sizeof(Stripe);
+  const gsize data = typed_size(op->origin);
+  const gsize compared = op->kind == RMA_COMPARE_AND_SWAP ? data : 0;
+  *length = stripes + data + compared;
+  guint8 *payload = g_malloc(*length);
+  if (stripes > 0)
+    memcpy(payload, op->footprint.stripes, stripes);
+  if (data > 0)
+    typed_pack(op->origin, payload + stripes);
+  if (compared > 0)
+    memcpy(payload + stripes + data, op->compare, compared);
+  return payload;
+}
+
+static void
+issue(RmaOp *op)
+{
+  Window *window = op->target->window;
+  Packet packet = {.kind = WIRE_OPERATION, .label = label_of(op)};
+  if (!(op->flags & (FLAG_LOCK | ENDING_FLAGS)))
+    packet.flags = ordering_packet_flags(op);
+
+  g_autofree guint8 *assembled = NULL;
+  if (footprint_is_contiguous(&op->footprint) && typed_is_contiguous(op->origin) &&
+      op->kind != RMA_COMPARE_AND_SWAP) {
+    packet.payload = operation_source(op);
+    packet.length = typed_size(op->origin);
+  } else {
+    packet.payload = assembled = assemble(op, &packet.length);
+  }
+  if (assembled != NULL || is_short(window, packet.length))
+    packet.flags |= PACKET_BUFFERED;
+  if (op->origin.count == 0)
+    packet.flags |= PACKET_CONTROL;
+
+  const Callback sent = {rma_kind_fetches(op->kind) ? NULL : operation_local_part_done, op};
+  wire_send(window, op->target->rank, header_of(op), packet, sent);
+}
+
+const Route route_message = {.issue = issue};
+
+void
+message_on_reply(Window *window, const WireMessage *message)
+{
+  RmaOp *op = message->header.cookie;
+  if (message->payload != NULL)
+    typed_unpack(message->payload, message->length, op->result);
+  charge_arrival(window, &message->header, message->length, typed_is_contiguous(op->result));
+  operation_local_part_done(op);
+  if (message->header.flags & FLAG_GRANT)
+    target_on_answer(window, message);
+}
+
+/* ---- The target ---- */
+
+typedef struct {
+  Window *window;
+  const WireHeader *header;
+  Footprint footprint;
+  const guint8 *data; /* the origin's; NULL if there is none */
+  guint8 *in_place;   /* the public copy of a contiguous footprint, if the window has data */
+} Service;
+
+static void
+announce(Window *window, gboolean reads, gboolean writes)
+{
+  ENDPOINT_EMIT(window->endpoint, EVENT_RMA_APPLIED, event.applied = (AppliedEvent){reads, writes});
+}
+
+/* The present contents, packed; NULL if the window has no data. */
+static guint8 *
+snapshot(const Service *service)
+{
+  if (footprint_is_contiguous(&service->footprint) && service->in_place == NULL)
+    return NULL;
+  guint8 *bytes = g_malloc0(service->footprint.length);
+  footprint_read(&service->footprint, &service->window->memory, bytes);
+  return bytes;
+}
+
+static void
+reply(const Service *service, const guint8 *bytes, guint flags, Callback sent)
+{
+  const WireHeader *asked = service->header;
+  const WireHeader header = {.flags = asked->flags & FLAG_LOCK ? FLAG_GRANT : 0,
+                             .cookie = asked->cookie};
+  const Packet packet = {.kind = WIRE_REPLY,
+                         .label = "reply",
+                         .flags = flags | PACKET_UNORDERED,
+                         .payload = bytes,
+                         .length = asked->length};
+  wire_send(service->window, asked->source, header, packet, sent);
+}
+
+static void
+serve_put(const Service *service)
+{
+  if (service->data != NULL)
+    footprint_write(&service->footprint, &service->window->memory, service->data);
+  charge_arrival(service->window, service->header, service->footprint.length,
+                 footprint_is_contiguous(&service->footprint));
+  announce(service->window, FALSE, TRUE);
+  origin_note_served(service->window, service->header);
+}
+
+typedef struct {
+  Window *window;
+  WireHeader asked;
+} LongReply;
+
+static void
+on_long_reply_sent(gpointer data)
+{
+  g_autofree LongReply *sent = data;
+  sent->window->replies_leaving--;
+  origin_note_served(sent->window, &sent->asked);
+}
+
+static void
+serve_get(const Service *service)
+{
+  Window *window = service->window;
+  announce(window, TRUE, FALSE);
+  if (footprint_is_contiguous(&service->footprint) &&
+      !is_short(window, service->footprint.length)) {
+    /* The epoch must not end before the NIC has read the window. */
+    const LongReply leaving = {window, *service->header};
+    window->replies_leaving++;
+    reply(service, service->in_place, 0,
+          (Callback){on_long_reply_sent, g_memdup2(&leaving, sizeof leaving)});
+    return;
+  }
+  g_autofree guint8 *packed = service->in_place == NULL ? snapshot(service) : NULL;
+  reply(service, packed != NULL ? packed : service->in_place, PACKET_BUFFERED, (Callback){0});
+  origin_note_served(window, service->header);
+}
+
+static void
+serve_accumulate(const Service *service)
+{
+  Window *window = service->window;
+  const WireHeader *header = service->header;
+  const gboolean fetches = rma_kind_fetches(header->kind);
+  g_autofree guint8 *old = fetches ? snapshot(service) : NULL;
+  g_autofree guint8 *packed = service->in_place == NULL ? snapshot(service) : NULL;
+
+  const gboolean writes = accumulate_apply(
+      header->kind, op_predefined(header->op), datatype_predefined(header->element), service->data,
+      typed_address(service->data, (gint64) header->length),
+      packed != NULL ? packed : service->in_place, header->length);
+  if (packed != NULL && writes)
+    footprint_write(&service->footprint, &window->memory, packed);
+  if (header->op != MPI_NO_OP)
+    transport_charge(window->endpoint, header->op == MPI_REPLACE ? WORK_COPY : WORK_REDUCE,
+                     header->length);
+  announce(window, fetches, writes);
+  if (fetches)
+    reply(service, old, PACKET_BUFFERED, (Callback){0});
+  origin_note_served(window, header);
+}
+
+void
+message_serve(Window *window, const WireMessage *message)
+{
+  const WireHeader *header = &message->header;
+  const gsize stripes = header->stripe_count * sizeof(Stripe);
+  Service service = {.window = window,
+                     .header = header,
+                     .footprint = {.span = {header->offset, (gint64) header->length},
+                                   .length = header->length,
+                                   .stripes = g_memdup2(message->payload, stripes),
+                                   .stripe_count = header->stripe_count}};
+  if (message->payload != NULL && message->length > stripes)
+    service.data = message->payload + stripes;
+  if (stripes == 0)
+    service.in_place = memory_at(&window->memory, header->offset, header->length);
+
+  if (header->kind == RMA_PUT)
+    serve_put(&service);
+  else if (header->kind == RMA_GET)
+    serve_get(&service);
+  else
+    serve_accumulate(&service);
+  footprint_clear(&service.footprint);
+
+  if (header->flags & ENDING_FLAGS) {
+    WireMessage ending = *message;
+    if (header->flags & FLAG_LOCK && !rma_kind_fetches(header->kind))
+      ending.header.flags |= FLAG_GRANT;
+    origin_on_ending(window, &ending);
+  }
+}

@@ -1,0 +1,62 @@
+#include "sim/rma_protocols/shared_memory.h"
+
+#include "sim/nbc_schedules/library_collectives.h"
+
+/* With alloc_shared_noncontig, each part starts on a cache line of its own. */
+#define CACHE_LINE 64
+
+static int
+check_one_host(const Window *window)
+{
+  const int *host_of_rank = window->endpoint->layout->host_of_rank;
+  const int leader = window_world_rank(window, 0);
+  for (int rank = 1; rank < window->comm->size; rank++) {
+    const int world = window_world_rank(window, rank);
+    if (host_of_rank[world] == host_of_rank[leader])
+      continue;
+    process_misuse(window->process, MPI_ERR_RMA_SHARED, RULE_ARGUMENT,
+                   "ranks %d and %d are on different hosts, so they cannot share memory", leader,
+                   world);
+    window->process->misuse.remedy =
+        "Use a communicator from MPI_Comm_split_type with MPI_COMM_TYPE_SHARED, or place the "
+        "ranks on one host with --ranks-per-node.";
+    return MPI_ERR_RMA_SHARED;
+  }
+  return MPI_SUCCESS;
+}
+
+/* The sum saturates, so that no allocation of it succeeds. */
+static gsize
+total_of(const gsize *sizes, int count)
+{
+  gsize total = 0;
+  for (int i = 0; i < count; i++)
+    if (!g_size_checked_add(&total, total, sizes[i]))
+      return G_MAXSIZE;
+  return total;
+}
+
+int
+shared_memory_allocate(Window *window)
+{
+  const int error = check_one_host(window);
+  if (error != MPI_SUCCESS)
+    return error;
+
+  Comm *comm = window->comm;
+  const gsize line = window->noncontiguous ? CACHE_LINE : 1;
+  const gsize mine = (window->size + line - 1) / line * line;
+  g_autofree gsize *sizes = g_new(gsize, comm->size);
+  window_conclude(library_allgather(comm, &mine, sizes, sizeof mine));
+
+  /* The address stands for the name under which a real library would map the segment. */
+  const gsize total = total_of(sizes, comm->size);
+  guint8 *segment = NULL;
+  if (comm->rank == 0)
+    segment = window->memory.allocation = g_try_malloc0(total);
+  window_conclude(library_bcast(comm, &segment, sizeof segment, 0));
+  if (segment == NULL && total > 0)
+    return memory_refuse(window->process, total);
+  window->base = typed_address(segment, total_of(sizes, comm->rank));
+  return MPI_SUCCESS;
+}

@@ -1,0 +1,350 @@
+#include "sim/rma_protocols/target.h"
+
+#include "sim/rma_protocols/locks/locks.h"
+#include "sim/rma_protocols/routes/routes.h"
+
+/* Under --seed, the longest that operations are kept back unless the program waits for them. */
+#define LONGEST_DELAY (8 * TIME_US)
+
+static void
+target_free(gpointer data)
+{
+  Target *target = data;
+  update_queue_free(target->updates);
+  g_free(target);
+}
+
+void
+targets_init(Targets *targets)
+{
+  *targets = (Targets){.by_rank = g_hash_table_new_full(NULL, NULL, NULL, target_free),
+                       .used = g_ptr_array_new(),
+                       .backlog = g_ptr_array_new()};
+}
+
+void
+targets_clear(Targets *targets)
+{
+  while (!g_queue_is_empty(&targets->operations))
+    operation_free(g_queue_peek_head(&targets->operations));
+  g_hash_table_unref(targets->by_rank);
+  g_ptr_array_unref(targets->used);
+  g_ptr_array_unref(targets->backlog);
+}
+
+Target *
+target_find(const Window *window, int rank)
+{
+  return g_hash_table_lookup(window->targets.by_rank, GINT_TO_POINTER(rank));
+}
+
+Target *
+target_of(Window *window, int rank)
+{
+  Target *target = target_find(window, rank);
+  if (target == NULL) {
+    target = g_new(Target, 1);
+    *target = (Target){.window = window, .rank = rank};
+    g_hash_table_insert(window->targets.by_rank, GINT_TO_POINTER(rank), target);
+  }
+  return target;
+}
+
+Target *
+target_use(Window *window, int rank)
+{
+  Target *target = target_of(window, rank);
+  if (!target->is_used)
+    g_ptr_array_add(window->targets.used, target);
+  target->is_used = TRUE;
+  return target;
+}
+
+/* ---- Sending ---- */
+
+/* The target cannot see RDMA, so that must be complete before it hears that the epoch is over. */
+static gboolean
+ending_is_due(const Target *target)
+{
+  return target->ending != 0 && target->unsent.length == 0 &&
+         (target->rdma_in_flight == 0 || target->ending == FLAG_FLUSH);
+}
+
+static guint
+flush_if_needed(Target *target)
+{
+  if (target->last_without_reply <= target->flushed)
+    return 0;
+  target->flushed = target->last_sent;
+  return FLAG_FLUSH;
+}
+
+static guint
+take_ending(Target *target)
+{
+  const guint ending = target->ending;
+  target->ending = 0;
+  return (ending & ~FLAG_FLUSH) | (ending & FLAG_FLUSH ? flush_if_needed(target) : 0);
+}
+
+static void
+send_ending(Target *target, guint flags)
+{
+  const char *label = flags & FLAG_UNLOCK ? "unlock" : flags & FLAG_COMPLETE ? "complete" : "flush";
+  if (flags != 0)
+    wire_send_control(target->window, target->rank, WIRE_ENDING,
+                      (WireHeader){.flags = flags, .number = target->last_sent}, label);
+}
+
+static void
+number_message(Target *target, RmaOp *op, guint flags)
+{
+  op->number = ++target->last_sent;
+  op->flags |= flags;
+  if (op->flags & FLAG_IN_FENCE)
+    target->fence_messages++;
+  if (!rma_kind_fetches(op->kind)) {
+    target->last_without_reply = op->number;
+    /* With no reply to bring the grant, an acknowledgement must. */
+    if (flags & FLAG_LOCK)
+      op->flags |= flush_if_needed(target);
+  }
+  if (ending_is_due(target) &&
+      (!(target->ending & FLAG_UNLOCK) || lock_protocol(target->window)->piggybacks))
+    op->flags |= take_ending(target);
+}
+
+void
+target_issue_next(Target *target, guint flags)
+{
+  Endpoint *endpoint = target->window->endpoint;
+  RmaOp *op = g_queue_pop_head_link(&target->unsent)->data;
+  ordering_note_issued(&target->accumulates, op);
+  target->in_flight++;
+  if (op->route == &route_message)
+    number_message(target, op, flags);
+  else
+    target->rdma_in_flight++;
+
+  const OpId outer = endpoint->op;
+  endpoint->op = op->id;
+  op->route->issue(op);
+  endpoint->op = outer;
+}
+
+static gboolean
+all_issued_are_complete(const Target *target)
+{
+  return target->in_flight == 0 && target->confirmed >= target->last_without_reply;
+}
+
+static void
+issue_unsent(Target *target)
+{
+  const RmaOp *op;
+  while ((op = g_queue_peek_head(&target->unsent)) != NULL) {
+    if (all_issued_are_complete(target))
+      target->accumulates = (Unconfirmed){0};
+    if (ordering_must_wait(&target->accumulates, op)) {
+      target->window->endpoint->op = op->id;
+      send_ending(target, flush_if_needed(target));
+      return;
+    }
+    target_issue_next(target, 0);
+  }
+  target->hurried = FALSE;
+}
+
+static void
+send_what_may_go(Target *target)
+{
+  Window *window = target->window;
+  if (window->fence.barrier != NULL || target->awaits_post)
+    return;
+  if (target->delayed && !target->hurried && target->ending == 0)
+    return;
+  if (target->lock == TARGET_DEFERRED)
+    lock_protocol(window)->request_if_needed(target);
+  if (target->lock == TARGET_DEFERRED || target->lock == TARGET_REQUESTED)
+    return;
+  issue_unsent(target);
+  if (ending_is_due(target)) {
+    window->endpoint->op = target->ending_op;
+    send_ending(target, take_ending(target));
+  }
+}
+
+void
+target_advance(Target *target)
+{
+  /* Sending can complete things at once, which calls this again. */
+  target->changed = TRUE;
+  if (target->advancing)
+    return;
+  Endpoint *endpoint = target->window->endpoint;
+  const OpId outer = endpoint->op;
+  target->advancing = TRUE;
+  while (target->changed) {
+    target->changed = FALSE;
+    send_what_may_go(target);
+  }
+  target->advancing = FALSE;
+  endpoint->op = outer;
+}
+
+static void
+end_delay(gpointer data)
+{
+  Target *target = data;
+  target->window->timers--;
+  target->delayed = FALSE;
+  target_advance(target);
+}
+
+/* Under --seed an operation may leave late, and before earlier ones that MPI does not order. */
+static void
+enqueue_freely(Target *target, RmaOp *op, GRand *freedom)
+{
+  GList *before = target->unsent.tail;
+  while (before != NULL && !ordering_binds(before->data, op) && g_rand_boolean(freedom))
+    before = before->prev;
+  g_queue_insert_after_link(&target->unsent, before, &op->place);
+
+  if (target->delayed || g_rand_boolean(freedom))
+    return;
+  target->delayed = TRUE;
+  target->window->timers++;
+  transport_timer(target->window->endpoint, g_rand_int_range(freedom, 1, LONGEST_DELAY),
+                  (Callback){end_delay, target});
+}
+
+void
+target_submit(Target *target, RmaOp *op)
+{
+  Window *window = target->window;
+  if (window->endpoint->freedom != NULL)
+    enqueue_freely(target, op, window->endpoint->freedom);
+  else
+    g_queue_push_tail_link(&target->unsent, &op->place);
+  if (op->request != NULL)
+    target->hurried = TRUE;
+  target_advance(target);
+  if (target->unsent.length > 0 && !target->in_backlog) {
+    target->in_backlog = TRUE;
+    g_ptr_array_add(window->targets.backlog, target);
+  }
+}
+
+void
+target_end(Target *target, guint flags)
+{
+  target->ending |= flags;
+  target->ending_op = target->window->endpoint->op;
+  target_advance(target);
+}
+
+void
+target_note_retired(Target *target, const Route *route)
+{
+  target->in_flight--;
+  if (route != &route_message)
+    target->rdma_in_flight--;
+  if (target->unsent.length > 0 || target->ending != 0)
+    target_advance(target);
+}
+
+void
+target_on_answer(Window *window, const WireMessage *message)
+{
+  Target *target = target_of(window, message->header.source);
+  target->confirmed = MAX(target->confirmed, message->header.number);
+  if (message->header.flags & FLAG_GRANT)
+    lock_note_held(target);
+  target_advance(target);
+}
+
+/* ---- Completion ---- */
+
+gboolean
+target_has_sent_all(gconstpointer data)
+{
+  const Target *target = data;
+  return target->unsent.length == 0 && target->ending == 0 && target->rdma_in_flight == 0;
+}
+
+gboolean
+target_is_locally_complete(gconstpointer data)
+{
+  const Target *target = data;
+  return target_has_sent_all(target) && target->locally_incomplete == 0;
+}
+
+gboolean
+target_is_complete(gconstpointer data)
+{
+  const Target *target = data;
+  return target_has_sent_all(target) && all_issued_are_complete(target) &&
+         target->lock != TARGET_REQUESTED;
+}
+
+void
+target_assume_confirmed(Target *target)
+{
+  target->flushed = target->confirmed = target->last_sent;
+}
+
+void
+target_flush(Target *target)
+{
+  target_end(target, FLAG_FLUSH);
+  window_wait(target->window, target_is_complete, target);
+}
+
+void
+target_hurry(Target *target)
+{
+  if (target->unsent.length == 0)
+    return;
+  target->hurried = TRUE;
+  target_advance(target);
+}
+
+void
+target_flush_local(Target *target)
+{
+  target_hurry(target);
+  window_wait(target->window, count_is_zero, &target->locally_incomplete);
+}
+
+void
+targets_flush(Window *window)
+{
+  const GPtrArray *used = window->targets.used;
+  for (guint i = 0; i < used->len; i++)
+    target_end(used->pdata[i], FLAG_FLUSH);
+  for (guint i = 0; i < used->len; i++)
+    window_wait(window, target_is_complete, used->pdata[i]);
+  targets_forget_used(window);
+}
+
+void
+targets_flush_local(Window *window)
+{
+  GPtrArray *backlog = window->targets.backlog;
+  for (guint i = 0; i < backlog->len; i++) {
+    Target *target = backlog->pdata[i];
+    target->in_backlog = FALSE;
+    target_hurry(target);
+  }
+  g_ptr_array_set_size(backlog, 0);
+  window_wait(window, count_is_zero, &window->targets.locally_incomplete);
+}
+
+void
+targets_forget_used(Window *window)
+{
+  GPtrArray *used = window->targets.used;
+  for (guint i = 0; i < used->len; i++)
+    ((Target *) used->pdata[i])->is_used = FALSE;
+  g_ptr_array_set_size(used, 0);
+}

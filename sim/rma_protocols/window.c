@@ -1,0 +1,334 @@
+#include "sim/rma_protocols/window.h"
+
+#include "sim/nbc_schedules/library_collectives.h"
+#include "sim/rma_protocols/fence/fence.h"
+#include "sim/rma_protocols/hints.h"
+#include "sim/rma_protocols/origin.h"
+#include "sim/rma_protocols/shared_memory.h"
+#include "sim/rma_protocols/target.h"
+
+typedef struct Windows {
+  GHashTable *by_id;
+  guint64 work_charged, work_over; /* counts of window_note_work */
+} Windows;
+
+/* ---- A rank's windows ---- */
+
+static void
+window_destroy(gpointer data)
+{
+  Window *window = data;
+  targets_clear(&window->targets);
+  g_hash_table_unref(window->origins);
+  g_queue_clear_full(&window->fence.early, g_free);
+  g_queue_clear_full(&window->lock_queue.waiting, g_free);
+  g_ptr_array_unref(window->held.locked_on_use);
+  epoch_clear(&window->epoch);
+  memory_clear(&window->memory);
+  attributes_clear(&window->attributes);
+  errhandler_unref(window->errhandler);
+  comm_unref(window->comm);
+  g_free(window->name);
+  g_free(window);
+}
+
+static void
+on_packet(const Packet *packet, gpointer data)
+{
+  const Windows *windows = data;
+  const WireHeader *header = packet->header;
+  Window *window = g_hash_table_lookup(windows->by_id, &header->window);
+  /* A packet that nobody waits for, such as an unlock, may arrive after MPI_Win_free. */
+  if (window == NULL)
+    return;
+  wire_receive(window, packet);
+  window_note_work(window);
+}
+
+static gpointer
+windows_new(Process *process)
+{
+  Windows *windows = g_new0(Windows, 1);
+  windows->by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, window_destroy);
+  transport_listen(process->endpoint, CHANNEL_RMA, on_packet, windows);
+  return windows;
+}
+
+static void
+windows_free(gpointer data)
+{
+  Windows *windows = data;
+  g_hash_table_unref(windows->by_id);
+  g_free(windows);
+}
+
+/* ---- Waiting ---- */
+
+static void
+on_work_over(gpointer data)
+{
+  ((Windows *) data)->work_over++;
+}
+
+void
+window_note_work(Window *window)
+{
+  window->all->work_charged++;
+  transport_after_work(window->endpoint, (Callback){on_work_over, window->all});
+}
+
+typedef struct {
+  const guint64 *counter;
+  guint64 goal;
+} Threshold;
+
+static gboolean
+is_reached(gconstpointer data)
+{
+  const Threshold *threshold = data;
+  return *threshold->counter >= threshold->goal;
+}
+
+void
+window_wait(Window *window, Condition condition, gconstpointer data)
+{
+  if (!condition(data))
+    transport_wait(window->endpoint, condition, data);
+  const Threshold work = {&window->all->work_over, window->all->work_charged};
+  if (!is_reached(&work))
+    transport_wait(window->endpoint, is_reached, &work);
+}
+
+void
+window_conclude(Request *collective)
+{
+  request_wait(collective);
+  request_release(collective);
+}
+
+/* ---- Events ---- */
+
+static void
+announce_memory(Window *window, WindowChange change, void *base, gsize size)
+{
+  const WindowEvent details = {.id = window->id,
+                               .change = change,
+                               .group = window->comm->group,
+                               .flavor = window->flavor,
+                               .separate = window->model == MPI_WIN_SEPARATE,
+                               .base = base,
+                               .size = size,
+                               .unit = window->unit,
+                               .hints = window->hints,
+                               .name = window->name};
+  ENDPOINT_EMIT(window->endpoint, EVENT_WINDOW, event.window = &details);
+}
+
+static void
+announce(Window *window, WindowChange change)
+{
+  announce_memory(window, change, window->base, window->size);
+}
+
+static void
+begin_collective(Comm *comm)
+{
+  Endpoint *endpoint = comm->process->endpoint;
+  const CollectiveEvent details = {.comm = comm, .name = comm->process->call, .blocking = TRUE};
+  endpoint_begin_op(endpoint);
+  ENDPOINT_EMIT(endpoint, EVENT_COLLECTIVE, event.collective = &details);
+}
+
+static void
+end_collective(Endpoint *endpoint)
+{
+  ENDPOINT_EMIT(endpoint, EVENT_COMPLETION, (void) 0);
+}
+
+/* ---- Creating and freeing ---- */
+
+static Window *
+window_new(Comm *parent, CommId id, const WindowSpec *spec)
+{
+  Process *process = parent->process;
+  const gboolean separate =
+      process->settings->rma_model == RMA_MODEL_SEPARATE && spec->flavor != MPI_WIN_FLAVOR_SHARED;
+  Window *window = g_new(Window, 1);
+  *window = (Window){.process = process,
+                     .endpoint = process->endpoint,
+                     .settings = process->settings,
+                     .all = process_module(process, MODULE_RMA, windows_new, windows_free),
+                     .id = id,
+                     .comm = comm_new(process, id, parent->group),
+                     .base = spec->base,
+                     .size = spec->size,
+                     .unit = spec->unit,
+                     .flavor = spec->flavor,
+                     .model = separate ? MPI_WIN_SEPARATE : MPI_WIN_UNIFIED,
+                     .hints = HINTS_DEFAULT,
+                     .noncontiguous = info_get_boolean(spec->info, HINT_NONCONTIGUOUS, FALSE),
+                     .memory = {.separate = separate},
+                     .origins = origins_new(),
+                     .held = {.locked_on_use = g_ptr_array_new()}};
+  hints_read(&window->hints, spec->info);
+  targets_init(&window->targets);
+  g_hash_table_insert(window->all->by_id, &window->id, window);
+  return window;
+}
+
+static int
+obtain_memory(Window *window)
+{
+  WindowMemory *memory = &window->memory;
+  switch (window->flavor) {
+  case MPI_WIN_FLAVOR_DYNAMIC:
+    memory_make_dynamic(memory);
+    return MPI_SUCCESS;
+  case MPI_WIN_FLAVOR_SHARED: {
+    const int error = shared_memory_allocate(window);
+    if (error != MPI_SUCCESS)
+      return error;
+    break;
+  }
+  case MPI_WIN_FLAVOR_ALLOCATE:
+    window->base = memory->allocation = g_try_malloc0(window->size);
+    if (window->base == NULL && window->size > 0)
+      return memory_refuse(window->process, window->size);
+    break;
+  default:
+    break;
+  }
+  return memory_adopt(memory, window->base, window->size)
+             ? MPI_SUCCESS
+             : memory_refuse(window->process, window->size);
+}
+
+static void
+expose(Window *window)
+{
+  const Region data = {.base = window->memory.whole.public_copy,
+                       .size = window->size,
+                       .unit = window->unit,
+                       .shared = window->flavor == MPI_WIN_FLAVOR_SHARED ? window->base : NULL,
+                       .dynamic = window->flavor == MPI_WIN_FLAVOR_DYNAMIC};
+  const Region control = {.base = window->words, .size = sizeof window->words, .unit = 1};
+  transport_expose(window->endpoint, window_data_region(window), &data);
+  transport_expose(window->endpoint, window_control_region(window), &control);
+}
+
+int
+window_create(Comm *parent, const WindowSpec *spec, Window **created)
+{
+  begin_collective(parent);
+  CommId id = parent->rank == 0 ? comm_new_id(parent->process) : 0;
+  window_conclude(library_bcast(parent, &id, sizeof id, 0));
+
+  Window *window = window_new(parent, id, spec);
+  const int error = obtain_memory(window);
+  if (error != MPI_SUCCESS) {
+    g_hash_table_remove(window->all->by_id, &id);
+    return error;
+  }
+  announce(window, WINDOW_CREATED);
+  expose(window);
+  window_conclude(library_barrier(window->comm));
+  end_collective(window->endpoint);
+  *created = window;
+  return MPI_SUCCESS;
+}
+
+void
+window_free(Window *window)
+{
+  const WindowId id = window->id;
+  begin_collective(window->comm);
+  fence_await_barrier(window);
+  window_conclude(library_barrier(window->comm));
+  window_wait(window, count_is_zero, &window->replies_leaving);
+  window_wait(window, count_is_zero, &window->timers);
+  memory_refresh(&window->memory);
+  transport_expose(window->endpoint, window_data_region(window), NULL);
+  transport_expose(window->endpoint, window_control_region(window), NULL);
+  end_collective(window->endpoint);
+  announce(window, WINDOW_FREED);
+  g_hash_table_remove(window->all->by_id, &id);
+}
+
+/* ---- Info and name ---- */
+
+void
+window_set_info(Window *window, const Info *info)
+{
+  begin_collective(window->comm);
+  hints_read(&window->hints, info);
+  announce(window, WINDOW_INFO_SET);
+  /* No origin accumulates under the new hints before all have them. */
+  window_conclude(library_barrier(window->comm));
+  end_collective(window->endpoint);
+}
+
+Info *
+window_get_info(const Window *window)
+{
+  Info *info = hints_to_info(&window->hints);
+  if (window->flavor == MPI_WIN_FLAVOR_SHARED)
+    info_set(info, HINT_NONCONTIGUOUS, window->noncontiguous ? "true" : "false");
+  return info;
+}
+
+void
+window_set_name(Window *window, char *name)
+{
+  g_free(window->name);
+  window->name = name;
+  announce(window, WINDOW_NAMED);
+}
+
+/* ---- Dynamic and shared windows ---- */
+
+int
+window_attach(Window *window, void *base, gsize size)
+{
+  if (memory_is_attached(&window->memory, base, size))
+    return process_misuse(window->process, MPI_ERR_RMA_ATTACH, RULE_RMA_RANGE,
+                          "some of these %" G_GSIZE_FORMAT " bytes are attached already", size);
+  const Piece *piece = memory_attach(&window->memory, base, size);
+  if (piece == NULL)
+    return process_misuse(window->process, MPI_ERR_RMA_ATTACH, RULE_ARGUMENT,
+                          "there is no memory for a public copy of %" G_GSIZE_FORMAT " bytes",
+                          size);
+  if (size > 0)
+    transport_attach(window->endpoint, window_data_region(window), (gintptr) base,
+                     piece->public_copy, size, TRUE);
+  announce_memory(window, WINDOW_ATTACHED, base, size);
+  return MPI_SUCCESS;
+}
+
+int
+window_detach(Window *window, const void *base)
+{
+  Piece *piece = memory_piece_at(&window->memory, base);
+  if (piece == NULL)
+    return process_misuse(window->process, MPI_ERR_RMA_RANGE, RULE_RMA_RANGE,
+                          "no memory that is attached to the window starts at this address");
+  window_wait(window, count_is_zero, &window->replies_leaving);
+  if (piece->size > 0)
+    transport_attach(window->endpoint, window_data_region(window), (gintptr) base,
+                     piece->public_copy, piece->size, FALSE);
+  announce_memory(window, WINDOW_DETACHED, piece->private_copy, piece->size);
+  memory_detach(&window->memory, piece);
+  return MPI_SUCCESS;
+}
+
+const Region *
+window_shared_part(const Window *window, int rank)
+{
+  if (rank != MPI_PROC_NULL)
+    return window_region(window, rank);
+  for (int candidate = 0; candidate < window->comm->size; candidate++) {
+    const Region *part = window_region(window, candidate);
+    if (part->size > 0)
+      return part;
+  }
+  return window_region(window, 0);
+}
