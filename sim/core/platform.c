@@ -7,17 +7,6 @@
 /* As SimGrid's engine does, it lasts as long as the process. */
 static Platform the_platform;
 
-static int *
-list_groups(const Description *description)
-{
-  if (description->groups < 2)
-    return NULL;
-  int *group_of_host = g_new(int, description->hosts->len);
-  for (guint host = 0; host < description->hosts->len; host++)
-    group_of_host[host] = description_host(description, (int) host)->group;
-  return group_of_host;
-}
-
 Platform *
 platform_load(const PlatformSource *source, const Settings *settings, GError **error)
 {
@@ -37,7 +26,6 @@ platform_load(const PlatformSource *source, const Settings *settings, GError **e
     g_printerr("%s\n", (const char *) description->warnings->pdata[i]);
   the_platform = (Platform){.links = links,
                             .link_count = simgrid_link_count(),
-                            .group_of_host = list_groups(description),
                             .router = router_new(description),
                             .flows.ended = g_ptr_array_new()};
   the_platform.description = g_steal_pointer(&description);
@@ -59,13 +47,7 @@ platform_host_name(const Platform *platform, int host)
 Layout
 platform_layout(const Platform *platform)
 {
-  const Topology *topology = &platform->description->topology;
-  Layout layout = {.hosts = platform_hosts(platform), .group_of_host = platform->group_of_host};
-  if (platform->description->is_plain_torus) {
-    layout.dimensions = topology->levels;
-    memcpy(layout.sides, topology->sizes, sizeof layout.sides);
-  }
-  return layout;
+  return description_layout(platform->description);
 }
 
 const Link *

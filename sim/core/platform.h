@@ -41,6 +41,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PlatformSource, platform_source_free)
 int platform_source_hosts(const PlatformSource *source);
 /* The number of the host with this name, or -1. */
 int platform_source_find_host(const PlatformSource *source, const char *name);
+/* What platform_layout will give. It lasts as long as the source. */
+Layout platform_source_layout(const PlatformSource *source);
 gboolean platform_source_is_shape(const PlatformSource *source);
 /* Applies the <prop>s that name settings. */
 gboolean platform_source_apply(const PlatformSource *source, Settings *settings, GError **error);

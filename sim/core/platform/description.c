@@ -60,19 +60,22 @@ number_hosts(Description *description)
 {
   g_autoptr(GHashTable) switches = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) groups = g_hash_table_new(NULL, NULL);
+  g_autofree int *group_of_host = g_new(int, description->hosts->len);
   gboolean in_file_order = TRUE;
 
   g_array_sort(description->hosts, compare_hosts);
   for (guint i = 0; i < description->hosts->len; i++) {
     HostEntry *host = &g_array_index(description->hosts, HostEntry, i);
     host->switch_id = renumber(switches, host->switch_id);
-    host->group = renumber(groups, host->group);
+    group_of_host[i] = renumber(groups, host->group);
     in_file_order &= host->position == (int) i;
   }
   description->switches = (int) g_hash_table_size(switches);
   description->groups = (int) g_hash_table_size(groups);
+  if (description->groups > 1)
+    description->group_of_host = g_steal_pointer(&group_of_host);
   description->is_plain_torus =
-      description->cluster != NULL && description->topology.kind == TOPOLOGY_TORUS && in_file_order;
+      description->cluster != NULL && description->wiring.kind == WIRING_TORUS && in_file_order;
 }
 
 Description *
@@ -108,5 +111,18 @@ description_free(Description *description)
   g_hash_table_unref(description->links);
   g_array_unref(description->tree_levels);
   g_ptr_array_unref(description->properties);
+  g_free(description->group_of_host);
   g_free(description);
+}
+
+Layout
+description_layout(const Description *description)
+{
+  Layout layout = {.hosts = (int) description->hosts->len,
+                   .group_of_host = description->group_of_host};
+  if (description->is_plain_torus) {
+    layout.dimensions = description->wiring.levels;
+    memcpy(layout.sides, description->wiring.sizes, sizeof layout.sides);
+  }
+  return layout;
 }

@@ -3,7 +3,7 @@
 
 #include "sim/core/platform.h"
 #include "sim/core/platform/element.h"
-#include "sim/core/platform/topology.h"
+#include "sim/core/platform/wiring.h"
 
 /* On a fat tree: a factor for the bandwidth of each level's links, from the hosts up. */
 #define LEVEL_SCALES_PROPERTY "fencepost/level-scales"
@@ -27,15 +27,16 @@ typedef struct {
   Element *root; /* clean */
   GPtrArray *warnings;
   GStringChunk *names;
-  GArray *hosts; /* of HostEntry, in our order; switches and groups are numbered in it too */
+  GArray *hosts; /* of HostEntry, in our order; switches are numbered in it too */
   int switches, groups;
+  int *group_of_host;      /* NULL unless there are several groups */
   GHashTable *points;      /* the name of each host, router and zone, to its element */
   GHashTable *links;       /* that of each <link> and <backbone>, to its element */
   GArray *tree_levels;     /* of TreeLevel */
   GPtrArray *properties;   /* every <prop> */
   const Element *top;      /* the innermost element that holds all the hosts */
   const Element *cluster;  /* `top` if it is a cluster and there are no other routes, or NULL */
-  Topology topology;       /* of that cluster */
+  Wiring wiring;           /* of that cluster */
   gboolean is_plain_torus; /* it is a torus whose positions are in the order of our numbers */
 } Description;
 
@@ -51,6 +52,8 @@ description_host(const Description *description, int host)
 
 /* The number of the host with this name, or -1. */
 int description_find_host(const Description *description, const char *name);
+
+Layout description_layout(const Description *description);
 
 /* The passes of description_read. */
 gboolean inventory_take(Description *description, GError **error);

@@ -96,24 +96,24 @@ read_radical(Element *element, GError **error)
 }
 
 static gboolean
-read_topology(Element *cluster, int hosts, Topology *topology, GError **error)
+read_topology(Element *cluster, int hosts, Wiring *wiring, GError **error)
 {
   const char *parameters = element_get(cluster, "topo_parameters");
-  if (!topology_parse(topology, element_get(cluster, "topology"), parameters, hosts, error) ||
-      !topology_check_limits(topology, error)) {
+  if (!wiring_parse(wiring, element_get(cluster, "topology"), parameters, hosts, error) ||
+      !wiring_check_limits(wiring, error)) {
     g_prefix_error(error, "topo_parameters=\"%.80s\": ", parameters);
     return element_blame(cluster, error);
   }
-  if (topology_hosts(topology) != hosts)
+  if (wiring_hosts(wiring) != hosts)
     return element_fail(cluster, error,
                         "the radical lists %d hosts, but topo_parameters=\"%.80s\" has %.0f", hosts,
-                        parameters, topology_hosts(topology));
+                        parameters, wiring_hosts(wiring));
 
   const gboolean has_backbone_latency = g_ascii_strtod(element_get(cluster, "bb_lat"), NULL) > 0;
-  if (topology->kind == TOPOLOGY_FLAT && has_backbone_latency && !element_has(cluster, "bb_bw"))
+  if (wiring->kind == WIRING_FLAT && has_backbone_latency && !element_has(cluster, "bb_bw"))
     return element_fail(cluster, error, "the backbone has a latency but zero bandwidth: set bb_bw");
-  if (topology->kind == TOPOLOGY_TORUS) {
-    g_autofree char *sides = format_sizes(topology->sizes, topology->levels);
+  if (wiring->kind == WIRING_TORUS) {
+    g_autofree char *sides = format_sizes(wiring->sizes, wiring->levels);
     element_set(cluster, "topo_parameters", sides);
   }
   return TRUE;
@@ -129,7 +129,7 @@ find_property(const Element *element, const char *id)
 }
 
 static gboolean
-add_tree_levels(GArray *levels, const Element *cluster, const Topology *tree, GError **error)
+add_tree_levels(GArray *levels, const Element *cluster, const Wiring *tree, GError **error)
 {
   const char *property = find_property(cluster, LEVEL_SCALES_PROPERTY);
   g_auto(GStrv) scales = property != NULL ? g_strsplit(property, ",", -1) : NULL;
@@ -149,8 +149,7 @@ add_tree_levels(GArray *levels, const Element *cluster, const Topology *tree, GE
 }
 
 static gboolean
-declare_cluster(Inventory *inventory, const Element *cluster, const Topology *topology,
-                GError **error)
+declare_cluster(Inventory *inventory, const Element *cluster, const Wiring *wiring, GError **error)
 {
   const char *id = element_get(cluster, "id");
   g_autofree char *router = element_has(cluster, "router_id")
@@ -159,9 +158,9 @@ declare_cluster(Inventory *inventory, const Element *cluster, const Topology *to
                                               element_get(cluster, "suffix"), NULL);
   if (!declare_point(inventory, id, cluster, error))
     return FALSE;
-  if (topology->kind == TOPOLOGY_FAT_TREE)
-    return add_tree_levels(inventory->description->tree_levels, cluster, topology, error);
-  return topology->kind != TOPOLOGY_FLAT || declare_point(inventory, router, cluster, error);
+  if (wiring->kind == WIRING_FAT_TREE)
+    return add_tree_levels(inventory->description->tree_levels, cluster, wiring, error);
+  return wiring->kind != WIRING_FLAT || declare_point(inventory, router, cluster, error);
 }
 
 static gboolean
@@ -169,20 +168,20 @@ add_host_range(Inventory *inventory, Element *element, GError **error)
 {
   Description *description = inventory->description;
   g_autoptr(GArray) numbers = read_radical(element, error);
-  Topology topology;
-  if (numbers == NULL || !read_topology(element, (int) numbers->len, &topology, error))
+  Wiring wiring;
+  if (numbers == NULL || !read_topology(element, (int) numbers->len, &wiring, error))
     return FALSE;
   if (element_is(element, "cluster")) {
-    if (!declare_cluster(inventory, element, &topology, error))
+    if (!declare_cluster(inventory, element, &wiring, error))
       return FALSE;
     description->cluster = element;
-    description->topology = topology;
+    description->wiring = wiring;
   }
-  inventory->links += topology_links(&topology);
+  inventory->links += wiring_links(&wiring);
 
   const int per_switch =
-      element_has(element, "limiter_link") ? 1 : topology_hosts_per_switch(&topology);
-  const int per_group = topology_hosts_per_group(&topology);
+      element_has(element, "limiter_link") ? 1 : wiring_hosts_per_switch(&wiring);
+  const int per_group = wiring_hosts_per_group(&wiring);
   const int first_switch = inventory->next_switch;
   inventory->next_switch += (int) numbers->len;
   for (int i = 0; i < (int) numbers->len; i++) {

@@ -23,7 +23,6 @@ struct Platform {
   Description *description;
   Link *links;
   int link_count;
-  int *group_of_host;
   Router *router;
   FlowClock flows;
 };

@@ -24,8 +24,8 @@ struct Router {
   const Description *description;
   GArray *answer; /* SimGrid's latest */
 
-  const Topology *torus; /* or NULL */
-  guint32 *hops;         /* by host, dimension and direction */
+  const Wiring *torus; /* or NULL */
+  guint32 *hops;       /* by host, dimension and direction */
   guint32 *path;
 
   int *switch_of_host;
@@ -45,7 +45,7 @@ router_new(const Description *description)
   router->description = description;
   router->answer = g_array_new(FALSE, FALSE, sizeof(guint32));
   if (description->is_plain_torus && !element_has(description->cluster, "limiter_link")) {
-    router->torus = &description->topology;
+    router->torus = &description->wiring;
     router->hops = g_new0(guint32, hosts * router->torus->levels * 2);
     router->path = g_new(guint32, hosts);
     return router;

@@ -33,8 +33,8 @@ static gboolean
 write_star(GString *xml, const int *sizes, G_GNUC_UNUSED int count, const Settings *settings,
            GError **error)
 {
-  const Topology star = {.kind = TOPOLOGY_FLAT, .levels = 1, .sizes = {sizes[0]}};
-  if (!topology_check_limits(&star, error))
+  const Wiring star = {.kind = WIRING_FLAT, .levels = 1, .sizes = {sizes[0]}};
+  if (!wiring_check_limits(&star, error))
     return FALSE;
   begin_cluster(xml, "star", 0, sizes[0], settings);
   g_string_append(xml, "/>");
@@ -45,10 +45,10 @@ static gboolean
 write_torus(GString *xml, const int *sizes, int count, const Settings *settings, GError **error)
 {
   g_autofree char *sides = format_sizes(sizes, count);
-  Topology torus;
-  if (!topology_parse(&torus, "TORUS", sides, 0, error) || !topology_check_limits(&torus, error))
+  Wiring torus;
+  if (!wiring_parse(&torus, "TORUS", sides, 0, error) || !wiring_check_limits(&torus, error))
     return FALSE;
-  begin_cluster(xml, "torus", 0, (int) topology_hosts(&torus), settings);
+  begin_cluster(xml, "torus", 0, (int) wiring_hosts(&torus), settings);
   g_string_append_printf(xml, " topology='TORUS' topo_parameters='%s'/>", sides);
   return TRUE;
 }
@@ -58,7 +58,7 @@ write_torus(GString *xml, const int *sizes, int count, const Settings *settings,
 static gboolean
 write_fat_tree(GString *xml, const int *sizes, int count, const Settings *settings, GError **error)
 {
-  Topology tree = {.kind = TOPOLOGY_FAT_TREE, .levels = count, .parents = {1}};
+  Wiring tree = {.kind = WIRING_FAT_TREE, .levels = count, .parents = {1}};
   g_autoptr(GString) scales = g_string_new("1");
   gboolean is_scaled = FALSE;
   double scale = 1;
@@ -75,13 +75,13 @@ write_fat_tree(GString *xml, const int *sizes, int count, const Settings *settin
     is_scaled |= scale != 1;
     g_string_append_printf(scales, ",%s", g_ascii_dtostr(number, sizeof number, scale));
   }
-  if (!topology_check_limits(&tree, error))
+  if (!wiring_check_limits(&tree, error))
     return FALSE;
 
   g_autofree char *children = format_sizes(tree.sizes, count);
   g_autofree char *parents = format_sizes(tree.parents, count);
   g_autofree char *cables = format_sizes(tree.cables, count);
-  begin_cluster(xml, "fattree", 0, (int) topology_hosts(&tree), settings);
+  begin_cluster(xml, "fattree", 0, (int) wiring_hosts(&tree), settings);
   g_string_append_printf(xml, " topology='FAT_TREE' topo_parameters='%d;%s;%s;%s'>", count,
                          children, parents, cables);
   if (is_scaled)
@@ -153,9 +153,9 @@ write_dragonfly(GString *xml, const int *sizes, G_GNUC_UNUSED int count, const S
                 GError **error)
 {
   const int hosts = sizes[0], routers = sizes[1], groups = sizes[2];
-  const Topology dragonfly = {
-      .kind = TOPOLOGY_DRAGONFLY, .levels = DRAGONFLY_LEVELS, .sizes = {hosts, routers, 1, groups}};
-  if (!topology_check_limits(&dragonfly, error))
+  const Wiring dragonfly = {
+      .kind = WIRING_DRAGONFLY, .levels = DRAGONFLY_LEVELS, .sizes = {hosts, routers, 1, groups}};
+  if (!wiring_check_limits(&dragonfly, error))
     return FALSE;
 
   if (groups <= routers) {
@@ -165,7 +165,7 @@ write_dragonfly(GString *xml, const int *sizes, G_GNUC_UNUSED int count, const S
     return TRUE;
   }
   /* SimGrid's own dragonfly gives a router one global link, so this one is built from zones. */
-  if (topology_links(&dragonfly) - topology_hosts(&dragonfly) > DRAGONFLY_LINK_LIMIT)
+  if (wiring_links(&dragonfly) - wiring_hosts(&dragonfly) > DRAGONFLY_LINK_LIMIT)
     return error_input(error, "too many links between routers: the limit is %d",
                        DRAGONFLY_LINK_LIMIT);
   write_many_groups(xml, groups, routers, hosts, settings);
@@ -175,9 +175,9 @@ write_dragonfly(GString *xml, const int *sizes, G_GNUC_UNUSED int count, const S
 /* ---- The table ---- */
 
 const Shape shapes[] = {
-    {"torus", "torus:4x4x4", "a torus with these sides", 1, TOPOLOGY_MAX_LEVELS, write_torus},
+    {"torus", "torus:4x4x4", "a torus with these sides", 1, WIRING_MAX_LEVELS, write_torus},
     {"fattree", "fattree:16x8", "hosts per leaf, then the fan-out of each level above", 1,
-     TOPOLOGY_MAX_LEVELS, write_fat_tree},
+     WIRING_MAX_LEVELS, write_fat_tree},
     {"dragonfly", "dragonfly:4x8x8", "hosts per router, routers per group, groups", 3, 3,
      write_dragonfly},
     {"star", "star:64", "this many hosts on one switch", 1, 1, write_star},
@@ -197,7 +197,7 @@ char *
 shape_xml(const char *text, const Settings *settings, GError **error)
 {
   const Shape *shape = shape_find(text);
-  int sizes[TOPOLOGY_MAX_LEVELS];
+  int sizes[WIRING_MAX_LEVELS];
   const int count = parse_sizes(strchr(text, ':') + 1, "xX", sizes);
   g_autoptr(GString) xml = g_string_new("<platform version='4.1'>");
 

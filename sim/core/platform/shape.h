@@ -1,7 +1,7 @@
 /* Platforms named by their shape, such as torus:4x4x4. Each becomes a SimGrid file. */
 #pragma once
 
-#include "sim/core/platform/topology.h"
+#include "sim/core/platform/wiring.h"
 
 typedef struct {
   const char *name;

@@ -131,6 +131,12 @@ platform_source_find_host(const PlatformSource *source, const char *name)
   return description_find_host(source->description, name);
 }
 
+Layout
+platform_source_layout(const PlatformSource *source)
+{
+  return description_layout(source->description);
+}
+
 gboolean
 platform_source_is_shape(const PlatformSource *source)
 {

@@ -39,8 +39,8 @@ measure_diameter(Platform *platform)
   int diameter = 0;
 
   if (description->is_plain_torus && !element_has(description->cluster, "limiter_link")) {
-    for (int i = 0; i < description->topology.levels; i++)
-      diameter += description->topology.sizes[i] / 2;
+    for (int i = 0; i < description->wiring.levels; i++)
+      diameter += description->wiring.sizes[i] / 2;
     return diameter;
   }
 

@@ -1,4 +1,4 @@
-#include "sim/core/platform/topology.h"
+#include "sim/core/platform/wiring.h"
 
 #include "sim/base/error.h"
 #include "sim/core/platform/size_limits.h"
@@ -6,7 +6,7 @@
 int
 parse_sizes(const char *text, const char *separators, int *sizes)
 {
-  g_auto(GStrv) parts = g_strsplit_set(text, separators, TOPOLOGY_MAX_LEVELS);
+  g_auto(GStrv) parts = g_strsplit_set(text, separators, WIRING_MAX_LEVELS);
   int count = 0;
   for (; parts[count] != NULL; count++) {
     const char *digits = g_strstrip(parts[count]);
@@ -29,16 +29,16 @@ format_sizes(const int *sizes, int count)
 
 /* Sides of 1 are dropped: they add no route, and SimGrid gives two of them links of one name. */
 static gboolean
-parse_torus(Topology *torus, const char *parameters, GError **error)
+parse_torus(Wiring *torus, const char *parameters, GError **error)
 {
-  int sides[TOPOLOGY_MAX_LEVELS];
+  int sides[WIRING_MAX_LEVELS];
   const int count = parse_sizes(parameters, ",", sides);
   if (count == 0)
     return error_input(error,
                        "a torus takes up to %d positive sides with commas between, as in 4,4",
-                       TOPOLOGY_MAX_LEVELS);
+                       WIRING_MAX_LEVELS);
 
-  *torus = (Topology){.kind = TOPOLOGY_TORUS, .sizes = {1}};
+  *torus = (Wiring){.kind = WIRING_TORUS, .sizes = {1}};
   for (int i = 0; i < count; i++)
     if (sides[i] > 1)
       torus->sizes[torus->levels++] = sides[i];
@@ -47,12 +47,12 @@ parse_torus(Topology *torus, const char *parameters, GError **error)
 }
 
 static gboolean
-parse_fat_tree(Topology *tree, const char *parameters, GError **error)
+parse_fat_tree(Wiring *tree, const char *parameters, GError **error)
 {
   g_auto(GStrv) fields = g_strsplit(parameters, ";", 5);
-  int levels[TOPOLOGY_MAX_LEVELS];
+  int levels[WIRING_MAX_LEVELS];
 
-  *tree = (Topology){.kind = TOPOLOGY_FAT_TREE};
+  *tree = (Wiring){.kind = WIRING_FAT_TREE};
   if (g_strv_length(fields) != 4 || parse_sizes(fields[0], ",", levels) != 1 ||
       parse_sizes(fields[1], ",", tree->sizes) != levels[0] ||
       parse_sizes(fields[2], ",", tree->parents) != levels[0] ||
@@ -60,20 +60,20 @@ parse_fat_tree(Topology *tree, const char *parameters, GError **error)
     return error_input(error,
                        "a fat tree takes its levels (up to %d), then a positive number per level "
                        "of children, of parents and of cables, as in 2;4,4;1,2;1,1",
-                       TOPOLOGY_MAX_LEVELS);
+                       WIRING_MAX_LEVELS);
   tree->levels = levels[0];
   return TRUE;
 }
 
 static gboolean
-parse_dragonfly(Topology *dragonfly, const char *parameters, GError **error)
+parse_dragonfly(Wiring *dragonfly, const char *parameters, GError **error)
 {
   g_auto(GStrv) fields = g_strsplit(parameters, ";", DRAGONFLY_LEVELS + 1);
   gboolean valid = g_strv_length(fields) == DRAGONFLY_LEVELS;
 
-  *dragonfly = (Topology){.kind = TOPOLOGY_DRAGONFLY, .levels = DRAGONFLY_LEVELS};
+  *dragonfly = (Wiring){.kind = WIRING_DRAGONFLY, .levels = DRAGONFLY_LEVELS};
   for (int level = 0; valid && level < DRAGONFLY_LEVELS; level++) {
-    int numbers[TOPOLOGY_MAX_LEVELS] = {0};
+    int numbers[WIRING_MAX_LEVELS] = {0};
     valid = parse_sizes(fields[DRAGONFLY_GROUPS - level], ",", numbers) ==
             (level == DRAGONFLY_HOSTS ? 1 : 2);
     dragonfly->sizes[level] = numbers[0];
@@ -88,31 +88,30 @@ parse_dragonfly(Topology *dragonfly, const char *parameters, GError **error)
 }
 
 gboolean
-topology_parse(Topology *topology, const char *kind, const char *parameters, int hosts,
-               GError **error)
+wiring_parse(Wiring *wiring, const char *kind, const char *parameters, int hosts, GError **error)
 {
   if (strcmp(kind, "TORUS") == 0)
-    return parse_torus(topology, parameters, error);
+    return parse_torus(wiring, parameters, error);
   if (strcmp(kind, "FAT_TREE") == 0)
-    return parse_fat_tree(topology, parameters, error);
+    return parse_fat_tree(wiring, parameters, error);
   if (strcmp(kind, "DRAGONFLY") == 0)
-    return parse_dragonfly(topology, parameters, error);
-  *topology = (Topology){.kind = TOPOLOGY_FLAT, .levels = 1, .sizes = {hosts}};
+    return parse_dragonfly(wiring, parameters, error);
+  *wiring = (Wiring){.kind = WIRING_FLAT, .levels = 1, .sizes = {hosts}};
   return *parameters == '\0' ||
          error_input(error, "these need topology=\"TORUS\", \"FAT_TREE\" or \"DRAGONFLY\"");
 }
 
 double
-topology_hosts(const Topology *topology)
+wiring_hosts(const Wiring *wiring)
 {
   double hosts = 1;
-  for (int level = 0; level < topology->levels; level++)
-    hosts *= topology->sizes[level];
+  for (int level = 0; level < wiring->levels; level++)
+    hosts *= wiring->sizes[level];
   return hosts;
 }
 
 static double
-fat_tree_nodes(const Topology *tree, int level)
+fat_tree_nodes(const Wiring *tree, int level)
 {
   double nodes = 1;
   for (int i = 0; i < tree->levels; i++)
@@ -121,9 +120,9 @@ fat_tree_nodes(const Topology *tree, int level)
 }
 
 double
-fat_tree_links(const Topology *topology, int level)
+fat_tree_links(const Wiring *wiring, int level)
 {
-  return fat_tree_nodes(topology, level) * topology->parents[level] * topology->cables[level];
+  return fat_tree_nodes(wiring, level) * wiring->parents[level] * wiring->cables[level];
 }
 
 static double
@@ -135,34 +134,34 @@ dragonfly_router_links(const int *sizes)
 }
 
 double
-topology_links(const Topology *topology)
+wiring_links(const Wiring *wiring)
 {
   double links = 0;
-  switch (topology->kind) {
-  case TOPOLOGY_FLAT:
-  case TOPOLOGY_TORUS:
-    return topology_hosts(topology) * topology->levels;
-  case TOPOLOGY_DRAGONFLY:
-    return topology_hosts(topology) + dragonfly_router_links(topology->sizes);
-  case TOPOLOGY_FAT_TREE:
-    for (int level = 0; level < topology->levels; level++)
-      links += fat_tree_links(topology, level);
+  switch (wiring->kind) {
+  case WIRING_FLAT:
+  case WIRING_TORUS:
+    return wiring_hosts(wiring) * wiring->levels;
+  case WIRING_DRAGONFLY:
+    return wiring_hosts(wiring) + dragonfly_router_links(wiring->sizes);
+  case WIRING_FAT_TREE:
+    for (int level = 0; level < wiring->levels; level++)
+      links += fat_tree_links(wiring, level);
   }
   return links;
 }
 
 gboolean
-topology_check_limits(const Topology *topology, GError **error)
+wiring_check_limits(const Wiring *wiring, GError **error)
 {
-  if (topology_hosts(topology) > PLATFORM_HOST_LIMIT)
+  if (wiring_hosts(wiring) > PLATFORM_HOST_LIMIT)
     return error_input(error, "too many hosts: the limit is %d", PLATFORM_HOST_LIMIT);
-  if (topology_links(topology) > PLATFORM_LINK_LIMIT)
-    return error_input(error, "%.0f links are too many: the limit is %d", topology_links(topology),
+  if (wiring_links(wiring) > PLATFORM_LINK_LIMIT)
+    return error_input(error, "%.0f links are too many: the limit is %d", wiring_links(wiring),
                        PLATFORM_LINK_LIMIT);
 
   double pairs = 0;
-  for (int level = 0; topology->kind == TOPOLOGY_FAT_TREE && level < topology->levels; level++)
-    pairs += fat_tree_nodes(topology, level) * fat_tree_nodes(topology, level + 1);
+  for (int level = 0; wiring->kind == WIRING_FAT_TREE && level < wiring->levels; level++)
+    pairs += fat_tree_nodes(wiring, level) * fat_tree_nodes(wiring, level + 1);
   if (pairs > FAT_TREE_PAIR_LIMIT)
     return error_input(error,
                        "SimGrid would take minutes to wire this fat tree: it has %.2g pairs of "
@@ -172,21 +171,21 @@ topology_check_limits(const Topology *topology, GError **error)
 }
 
 int
-topology_hosts_per_switch(const Topology *topology)
+wiring_hosts_per_switch(const Wiring *wiring)
 {
-  if (topology->kind != TOPOLOGY_FAT_TREE)
-    return topology->kind == TOPOLOGY_TORUS ? 1 : topology->sizes[0];
+  if (wiring->kind != WIRING_FAT_TREE)
+    return wiring->kind == WIRING_TORUS ? 1 : wiring->sizes[0];
   /* The way up follows the target alone, but the source picks among cables on the way down. */
-  for (int level = 0; level < topology->levels; level++)
-    if (topology->cables[level] > 1)
+  for (int level = 0; level < wiring->levels; level++)
+    if (wiring->cables[level] > 1)
       return 1;
-  return topology->parents[0] == 1 ? topology->sizes[0] : 1;
+  return wiring->parents[0] == 1 ? wiring->sizes[0] : 1;
 }
 
 int
-topology_hosts_per_group(const Topology *topology)
+wiring_hosts_per_group(const Wiring *wiring)
 {
-  if (topology->kind == TOPOLOGY_DRAGONFLY)
-    return (int) topology_hosts(topology) / topology->sizes[DRAGONFLY_GROUPS];
-  return topology->kind == TOPOLOGY_FAT_TREE ? topology->sizes[0] : 0;
+  if (wiring->kind == WIRING_DRAGONFLY)
+    return (int) wiring_hosts(wiring) / wiring->sizes[DRAGONFLY_GROUPS];
+  return wiring->kind == WIRING_FAT_TREE ? wiring->sizes[0] : 0;
 }
