@@ -49,6 +49,7 @@ typedef struct MPI_ABI_T_pvar_session *MPI_T_pvar_session;
 #define MPI_T_BIND_MPI_WIN 9
 #define MPI_T_BIND_MPI_MESSAGE 10
 #define MPI_T_BIND_MPI_INFO 11
+#define MPI_T_BIND_MPI_SESSION 12 /* of MPI 4.0; tools name it without checking the version */
 
 #define MPI_T_SCOPE_CONSTANT 1
 #define MPI_T_SCOPE_READONLY 2
