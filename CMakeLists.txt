@@ -4,6 +4,7 @@ project(fencepost VERSION 0.1.0 LANGUAGES C CXX
 
 option(FENCEPOST_WERROR "Treat compiler warnings as errors" OFF)
 option(FENCEPOST_SANITIZE "Build with ASan and UBSan" OFF)
+option(FENCEPOST_FUZZ "Link the targets in tests/fuzz with libFuzzer; needs Clang" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_STANDARD 17)
@@ -31,7 +32,7 @@ add_subdirectory(scenarios)
 add_subdirectory(tools/plot)
 add_subdirectory(sim/cli)
 
-include(cmake/Install.cmake)
+add_subdirectory(packaging)
 
 enable_testing()
 add_subdirectory(tests)

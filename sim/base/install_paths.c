@@ -1,7 +1,7 @@
 #include "sim/base/install_paths.h"
 
 /* The build tree has the same folders as an installation's prefix, as links into the checkout, but
- * its programs lie at the top and not in bin/. cmake/Install.cmake makes both. */
+ * its programs lie at the top and not in bin/. packaging/ makes both. */
 static const char *const below_prefix[] = {
     [INSTALL_HEADERS] = "include/fencepost",
     [INSTALL_LIBRARIES] = "lib/fencepost",
