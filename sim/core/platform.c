@@ -7,6 +7,14 @@
 /* As SimGrid's engine does, it lasts as long as the process. */
 static Platform the_platform;
 
+/* One bare cluster leaves SimGrid nothing to refuse, but for the names of switches' limiters. */
+static gboolean
+is_fully_checked(const Description *description)
+{
+  return description->root->children->pdata[0] == description->cluster &&
+         !element_has(description->cluster, "limiter_link");
+}
+
 Platform *
 platform_load(const PlatformSource *source, const Settings *settings, GError **error)
 {
@@ -14,9 +22,7 @@ platform_load(const PlatformSource *source, const Settings *settings, GError **e
   if (description == NULL)
     return NULL;
 
-  /* We wrote a shape ourselves, and have checked all there is to a file of one bare cluster. */
-  const gboolean trusted = platform_source_is_shape(source) ||
-                           description->root->children->pdata[0] == description->cluster;
+  const gboolean trusted = platform_source_is_shape(source) || is_fully_checked(description);
   Link *links =
       handover(description, trusted, error) ? links_collect(description, settings, error) : NULL;
   if (links == NULL)

@@ -9,6 +9,7 @@
 static void
 attribute_clear(gpointer attribute)
 {
+  g_free(((Attribute *) attribute)->name);
   g_free(((Attribute *) attribute)->value);
 }
 
@@ -16,7 +17,7 @@ static Element *
 element_new(const char *tag, const char *file, int line)
 {
   Element *element = g_new(Element, 1);
-  *element = (Element){.tag = g_intern_string(tag),
+  *element = (Element){.tag = g_strdup(tag),
                        .file = file,
                        .line = line,
                        .attributes = g_array_new(FALSE, FALSE, sizeof(Attribute)),
@@ -32,6 +33,7 @@ element_free(Element *element)
     return;
   g_array_unref(element->attributes);
   g_ptr_array_unref(element->children);
+  g_free(element->tag);
   g_free(element);
 }
 
@@ -67,7 +69,7 @@ void
 element_set(Element *element, const char *name, const char *value)
 {
   const int index = find_attribute(element, name);
-  const Attribute attribute = {g_intern_string(name), g_strdup(value)};
+  const Attribute attribute = {value != NULL ? g_strdup(name) : NULL, g_strdup(value)};
 
   if (index >= 0)
     g_array_remove_index(element->attributes, index);
@@ -140,7 +142,7 @@ on_start(void *data, const xmlChar *tag, const xmlChar **attributes)
   Element *element =
       element_new((const char *) tag, reader->file, line_of_tag_start(reader->parser->input));
   for (const xmlChar **pair = attributes; pair != NULL && pair[0] != NULL; pair += 2) {
-    const Attribute attribute = {g_intern_string((const char *) pair[0]),
+    const Attribute attribute = {g_strdup((const char *) pair[0]),
                                  g_strdup((const char *) pair[1])};
     g_array_append_val(element->attributes, attribute);
   }

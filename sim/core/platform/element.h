@@ -5,8 +5,8 @@
 
 typedef struct Element Element;
 struct Element {
-  const char *tag; /* interned, like the file and the attributes' names */
-  const char *file;
+  char *tag;
+  const char *file; /* interned */
   int line;
   GArray *attributes; /* of Attribute */
   GPtrArray *children;
@@ -14,8 +14,7 @@ struct Element {
 };
 
 typedef struct {
-  const char *name;
-  char *value;
+  char *name, *value;
 } Attribute;
 
 /* Takes any encoding that XML allows. Reads no DTD, and refuses to define entities. */

@@ -1,7 +1,7 @@
 #include "sim/core/platform/schema.h"
 
 #include "sim/base/error.h"
-#include "sim/base/settings.h"
+#include "sim/base/units.h"
 #include "sim/core/platform/quantity.h"
 
 typedef enum {
@@ -241,9 +241,12 @@ static const ElementRule *
 find_rule(Element *element, GError **error)
 {
   const char *tags[G_N_ELEMENTS(rules) + 1] = {NULL};
-  for (gsize i = 0; i < G_N_ELEMENTS(old_tags); i++)
-    if (element_is(element, old_tags[i][0]))
-      element->tag = old_tags[i][1];
+  for (gsize i = 0; i < G_N_ELEMENTS(old_tags); i++) {
+    if (element_is(element, old_tags[i][0])) {
+      g_free(element->tag);
+      element->tag = g_strdup(old_tags[i][1]);
+    }
+  }
   for (gsize i = 0; i < G_N_ELEMENTS(rules); i++) {
     if (element_is(element, rules[i].tag))
       return &rules[i];
