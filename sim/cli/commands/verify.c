@@ -158,7 +158,7 @@ prove_on(const Verification *verification, const Claim *claim, int ranks, Verify
     host_of_rank = placement_assign(&verification->placement, source, ranks, error);
     if (host_of_rank == NULL)
       return FALSE;
-    layout = (Layout){.hosts = platform_source_hosts(source)};
+    layout = platform_source_layout(source);
     layout.host_of_rank = host_of_rank;
     request.layout = &layout;
   }

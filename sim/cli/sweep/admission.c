@@ -101,7 +101,7 @@ seat_ranks(Admission *admission, Run *run, GError **error)
     if (seating->ranks == 0)
       return FALSE;
     if (platform->source != NULL) {
-      seating->layout = (Layout){.hosts = platform_source_hosts(platform->source)};
+      seating->layout = platform_source_layout(platform->source);
       seating->layout.host_of_rank =
           placement_assign(&run->placement, platform->source, seating->ranks, error);
       if (seating->layout.host_of_rank == NULL)

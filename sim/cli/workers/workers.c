@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -328,10 +329,18 @@ workers_run(const Work *work, GError **error)
   return succeeded ? pool.signal : -1;
 }
 
+/* A batch system may have bound us to some of the machine's cores. */
+static int
+usable_cores(void)
+{
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : WORKERS_LIMIT;
+}
+
 gboolean
 workers_parse_jobs(const char *text, int *jobs, GError **error)
 {
-  gint64 number = MIN(g_get_num_processors(), WORKERS_LIMIT);
+  gint64 number = usable_cores();
 
   if (text != NULL && !units_parse_integer(text, 1, WORKERS_LIMIT, &number, error)) {
     g_prefix_error(error, "--jobs: ");
