@@ -6,8 +6,8 @@
 #define FIRST_HANDLE 0x200
 #define SLOTS 0x100
 
-/* A predefined handle is a pointer, which C does not take as an array's designator, so each row
- * gives its slot too. */
+/* Declared ahead, since rows point at rows. A handle is a pointer, which C does not take as an
+ * array's designator, so each row gives its slot too. */
 static Datatype table[SLOTS];
 
 #define WIDTH_INDEX(c_type) ((sizeof(c_type) > 1) + (sizeof(c_type) > 2) + (sizeof(c_type) > 4))
