@@ -47,6 +47,7 @@ typedef struct {
   const int *index_on_host; /* by rank: how many lower ranks share its host */
   const int *ranks_by_host; /* host h has those from host_start[h] up to host_start[h + 1] */
   const int *host_start;
+  bool hosts_in_rank_order;  /* each host has consecutive ranks */
   const int *leader_of_host; /* its lowest rank */
   const int *group_of_host;  /* its leaf switch or dragonfly group; NULL if there are none */
 
@@ -56,7 +57,7 @@ typedef struct {
   int sides[TOPOLOGY_MAX_DIMENSIONS];
   const int *position_of_rank;
   const int *rank_at_position;
-} Topology;
+} CollTopology;
 
 /* A negative rank stands for MPI_PROC_NULL. */
 typedef struct {
@@ -86,11 +87,11 @@ typedef struct {
   bool exact;       /* any order of operands gives the same bits: a predefined op on integers */
 
   Neighbors neighbors;
-  const Topology *topology;
+  const CollTopology *topology;
 
   int radix;      /* coll.radix */
   int window;     /* coll.window */
-  size_t segment; /* coll.segment */
+  size_t segment; /* coll.segment; 0 leaves it to the algorithm */
 } CollArgs;
 
 /* ---- Buffers ---- */
@@ -165,7 +166,8 @@ StepId sched_also_after(Sched *sched, StepId step, StepId earlier);
 /* A step that is done when both are. It costs nothing. */
 StepId sched_join(Sched *sched, StepId one, StepId other);
 
-/* The id that the next step will get, and a step that is done when all from that one on are. */
+/* The id that the next step will get, and a step that is done when all from that one on are:
+ * STEP_NONE if there are none. */
 StepId sched_mark(const Sched *sched);
 StepId sched_join_since(Sched *sched, StepId mark);
 
@@ -191,9 +193,9 @@ typedef struct {
    * NULL. It must say the same at every rank. */
   const char *(*lacks)(const CollArgs *args);
 
-  /* The builder is right even if input and output are the same memory, as in an in-place reduction
-   * or all-to-all. If it is not, such a call begins with a copy of its input. In-place gathers and
-   * scatters need no care: the rank's own block is the same memory on both sides. */
+  /* The builder is right even if input and output are the same memory, as in an in-place reduce,
+   * allreduce, scan or all-to-all. If it is not, such a call begins with a copy of its input. The
+   * other collectives need no care. */
   bool works_in_place;
 } CollAlgorithm;
 

@@ -10,11 +10,23 @@ Sched *sched_new(int peers, gsize send_length, gsize recv_length);
 /* Frees the builder. The first mistake that was made with it is an ERROR_FAILED. */
 Schedule *sched_finish(Sched *sched, GError **error);
 
+/* Whether two of the running builder's buffers overlap, as input and output may in place. */
+gboolean sched_share_memory(Sched *sched, Buf one, Buf other);
+
+/* After a mistake no step is added, and a long loop may as well end. */
+gboolean sched_has_failed(const Sched *sched);
+
+/* As sched_join_since, but `after` if no step was added. */
+StepId sched_end_round(Sched *sched, StepId mark, StepId after);
+/* Makes the newest step wait for all others from `mark` on, which saves a join. Returns it. */
+StepId sched_close_round(Sched *sched, StepId mark);
+
 /* Rank i of a phase is the peer table[i] or, without a table, first + i. Zeroed, it changes none.
  */
 typedef struct {
   int first;
   const int *table;
+  int replaced, replacement; /* one peer that stands in for another, if they differ */
 } PeerMap;
 
 /* A collective among some peers, on some buffers, as a part of a larger schedule. */

@@ -1,4 +1,5 @@
-/* The Topology of a group of ranks. Its tables are immutable, and one copy serves all the ranks. */
+/* The CollTopology of a group of ranks. Its tables are immutable, and one copy serves all the
+ * ranks. */
 #pragma once
 
 #include "fencepost/schedule.h"
@@ -7,8 +8,8 @@
 /* Rank i of the group is world_ranks[i] or, if that is NULL, i: then only the first caller pays
  * more than constant time. Keep it with the communicator, and release it before the layout goes.
  * With a NULL layout every rank has a host of its own. */
-const Topology *topology_acquire(const Layout *layout, int size, const int *world_ranks);
-void topology_release(const Topology *topology);
+const CollTopology *topology_acquire(const Layout *layout, int size, const int *world_ranks);
+void topology_release(const CollTopology *topology);
 
 /* The topology of the hosts' leaders, which lasts as long as `topology`. */
-const Topology *topology_of_leaders(const Topology *topology);
+const CollTopology *topology_of_leaders(const CollTopology *topology);

@@ -1,0 +1,17 @@
+#include "sim/nbc_schedules/algorithms/algorithms.h"
+#include "sim/nbc_schedules/patterns/pipeline.h"
+
+static void
+build(Sched *sched, const CollArgs *args)
+{
+  tree_reduce(sched, args, TREE_KARY);
+}
+
+const CollAlgorithm reduce_kary_tree = {
+    .name = "kary-tree",
+    .collectives = "ireduce",
+    .summary = "up a tree of coll.radix children a rank",
+    .build = build,
+    .needs = NEEDS_COMMUTATIVE,
+    .works_in_place = true,
+};

@@ -1,0 +1,9 @@
+/* The rules behind `auto`. They look only at what is the same on every rank. */
+#pragma once
+
+#include "fencepost/schedule.h"
+
+const CollAlgorithm *auto_as_mpich(const CollArgs *args);
+/* The same for ranks that share no hosts, as inside a hierarchical algorithm. */
+const CollAlgorithm *auto_as_mpich_flat(const CollArgs *args);
+const CollAlgorithm *auto_as_openmpi(const CollArgs *args);

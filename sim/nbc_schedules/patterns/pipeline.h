@@ -1,0 +1,13 @@
+/* Moving a vector down or up a tree, in segments that follow each other. */
+#pragma once
+
+#include "sim/nbc_schedules/patterns/tree.h"
+
+/* Whole collectives. Unless coll.segment is set, only a chain is segmented. A reduction keeps rank
+ * order if the shape does. */
+void tree_bcast(Sched *sched, const CollArgs *args, TreeShape shape);
+void tree_reduce(Sched *sched, const CollArgs *args, TreeShape shape);
+void tree_allreduce(Sched *sched, const CollArgs *args, TreeShape shape);
+
+/* A bcast, reduce or allreduce with half of the vector on each of the twin trees. */
+void twin_trees(Sched *sched, const CollArgs *args);

@@ -1,0 +1,203 @@
+/* The shapes count ranks from the root, and tree_new translates them. */
+#include "sim/nbc_schedules/patterns/tree.h"
+
+#include "sim/nbc_schedules/patterns/swing.h"
+
+static Tree
+lone_node(int node)
+{
+  return (Tree){TREE_NO_PARENT, {.rank = node}, g_array_new(FALSE, FALSE, sizeof(Subtree))};
+}
+
+static void
+add_child(Tree *tree, Subtree child)
+{
+  g_array_append_val(tree->children, child);
+}
+
+void
+tree_clear(Tree *tree)
+{
+  g_clear_pointer(&tree->children, g_array_unref);
+}
+
+static Subtree
+run_from(int top, gint64 span, int size)
+{
+  return (Subtree){top, top, (int) MIN(span, size - top)};
+}
+
+static void
+shape_flat(Tree *tree, int node, int size)
+{
+  tree->parent = node > 0 ? 0 : TREE_NO_PARENT;
+  tree->own = run_from(node, node > 0 ? 1 : size, size);
+  for (int child = 1; node == 0 && child < size; child++)
+    add_child(tree, run_from(child, 1, size));
+}
+
+static void
+shape_chain(Tree *tree, int node, int size)
+{
+  tree->parent = node - 1;
+  tree->own = run_from(node, size, size);
+  if (node + 1 < size)
+    add_child(tree, run_from(node + 1, size, size));
+}
+
+/* The parent is the node with its lowest digit that is not 0 cleared. */
+static void
+shape_knomial(Tree *tree, int node, int size, int radix)
+{
+  gint64 span = 1;
+  while (span < size && node % (span * radix) == 0)
+    span *= radix;
+  if (node > 0)
+    tree->parent = (int) (node - node % (span * radix));
+  tree->own = run_from(node, span, size);
+
+  for (span /= radix; span > 0; span /= radix)
+    for (int digit = 1; digit < radix && node + digit * span < size; digit++)
+      add_child(tree, run_from((int) (node + digit * span), span, size));
+}
+
+static void
+shape_kary(Tree *tree, int node, int size, int radix)
+{
+  if (node > 0)
+    tree->parent = (node - 1) / radix;
+  const gint64 first = (gint64) node * radix + 1;
+  for (gint64 child = first; child < MIN(first + radix, size); child++)
+    add_child(tree, (Subtree){.rank = (int) child});
+}
+
+/* Each step doubles the run, on alternate sides. */
+static Subtree
+bine_subtree(int top, int steps)
+{
+  Subtree subtree = {top, top, 1};
+  for (int step = 0; step < steps; step++, subtree.count *= 2)
+    if ((top + step) % 2 == 1)
+      subtree.first -= subtree.count;
+  return subtree;
+}
+
+/* A bcast takes Swing's steps from the last to the first. */
+static void
+shape_bine(Tree *tree, int node, int size)
+{
+  int step = g_bit_nth_lsf((gulong) size, -1);
+  if (node > 0) {
+    step = swing_first_step(node, 0, size);
+    tree->parent = swing_peer(node, step, size);
+  }
+  tree->own = bine_subtree(node, step);
+  while (step-- > 0)
+    add_child(tree, bine_subtree(swing_peer(node, step, size), step));
+}
+
+static void
+translate_subtree(Subtree *subtree, const Line *line)
+{
+  subtree->rank = line_rank(line, subtree->rank);
+  subtree->first = line_rank(line, subtree->first);
+}
+
+static Tree
+translated(Tree tree, const Line *line)
+{
+  if (tree.parent != TREE_NO_PARENT)
+    tree.parent = line_rank(line, tree.parent);
+  translate_subtree(&tree.own, line);
+  for (guint i = 0; i < tree.children->len; i++)
+    translate_subtree(&g_array_index(tree.children, Subtree, i), line);
+  return tree;
+}
+
+Tree
+tree_new(const CollArgs *args, TreeShape shape, int root)
+{
+  const Line line = line_from(args, root);
+  Tree tree = lone_node(line.own);
+  switch (shape) {
+  case TREE_FLAT:
+    shape_flat(&tree, line.own, line.size);
+    break;
+  case TREE_CHAIN:
+    shape_chain(&tree, line.own, line.size);
+    break;
+  case TREE_BINOMIAL:
+  case TREE_KNOMIAL:
+    shape_knomial(&tree, line.own, line.size, shape == TREE_BINOMIAL ? 2 : args->radix);
+    break;
+  case TREE_BINE:
+    shape_bine(&tree, line.own, line.size);
+    break;
+  case TREE_BINARY:
+  case TREE_KARY:
+    shape_kary(&tree, line.own, line.size, shape == TREE_BINARY ? 2 : args->radix);
+    break;
+  }
+  return translated(tree, &line);
+}
+
+/* ---- Twin trees ---- */
+
+/* The first is the in-order tree of the numbers 1 to `count`, whose leaves are the odd ones. The
+ * second is that mirrored or, if this would keep the leaves where they are, shifted. */
+typedef struct {
+  int count;
+  int which;
+  int first_node;
+} Twin;
+
+static int
+twin_node(const Twin *twin, int number)
+{
+  const int other = twin->count % 2 == 0 ? twin->count - number : number % twin->count;
+  return twin->first_node + (twin->which == 0 ? number - 1 : other);
+}
+
+static int
+twin_number(const Twin *twin, int node)
+{
+  const int index = node - twin->first_node;
+  if (twin->which == 0)
+    return index + 1;
+  return twin->count % 2 == 0 ? twin->count - index : sched_wrap(index - 1, twin->count) + 1;
+}
+
+static void
+shape_twin(Tree *tree, const Twin *twin, int number)
+{
+  const int low_bit = number & -number;
+  if (number != largest_power(2, twin->count)) {
+    const gboolean is_right_child = (number & 2 * low_bit) || number + low_bit > twin->count;
+    tree->parent = twin_node(twin, is_right_child ? number - low_bit : number + low_bit);
+  } else if (twin->first_node > 0) {
+    tree->parent = 0;
+  }
+
+  int reach = low_bit / 2;
+  if (reach > 0)
+    add_child(tree, (Subtree){.rank = twin_node(twin, number - reach)});
+  while (number + reach > twin->count)
+    reach /= 2;
+  if (reach > 0)
+    add_child(tree, (Subtree){.rank = twin_node(twin, number + reach)});
+}
+
+Tree
+tree_new_twin(const CollArgs *args, int which, int root)
+{
+  const int outside = root != TREE_NO_PARENT;
+  const Line line = line_from(args, outside ? root : 0);
+  const Twin twin = {line.size - outside, which, outside};
+  Tree tree = lone_node(line.own);
+
+  if (line.own >= twin.first_node)
+    shape_twin(&tree, &twin, twin_number(&twin, line.own));
+  else if (twin.count > 0)
+    add_child(&tree, (Subtree){.rank = twin_node(&twin, largest_power(2, twin.count))});
+  return translated(tree, &line);
+}

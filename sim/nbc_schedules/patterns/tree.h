@@ -1,0 +1,54 @@
+/* One rank's place in a tree over all the ranks. */
+#pragma once
+
+#include "sim/nbc_schedules/patterns/line.h"
+
+#define TREE_NO_PARENT (-1)
+
+/* A rank and all below it. Where those are consecutive, counting round the ring, they are the
+ * `count` from `first`; in other shapes `count` is 0. */
+typedef struct {
+  int rank;
+  int first, count;
+} Subtree;
+
+typedef struct {
+  int parent;
+  Subtree own;
+  GArray *children; /* of Subtree, in the order of a bcast: the largest first */
+} Tree;
+
+typedef enum {
+  /* Subtrees are consecutive ranks, and each follows its top. */
+  TREE_FLAT,
+  TREE_CHAIN,
+  TREE_BINOMIAL,
+  TREE_KNOMIAL,
+  /* Subtrees are consecutive ranks. The size is a power of two. */
+  TREE_BINE,
+  /* The children of v are kv + 1 to kv + k. */
+  TREE_BINARY,
+  TREE_KARY,
+} TreeShape;
+
+/* The radix is that of the call. */
+Tree tree_new(const CollArgs *args, TreeShape shape, int root);
+
+/* One of two binary trees, 0 or 1, such that no rank has children in both. A `root` that is not
+ * TREE_NO_PARENT stands outside them, as the parent of both tops. */
+Tree tree_new_twin(const CollArgs *args, int which, int root);
+
+void tree_clear(Tree *tree);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tree, tree_clear)
+
+static inline int
+tree_child_count(const Tree *tree)
+{
+  return (int) tree->children->len;
+}
+
+static inline Subtree
+tree_child(const Tree *tree, int index)
+{
+  return g_array_index(tree->children, Subtree, index);
+}
