@@ -34,43 +34,22 @@ transfer_plan(Call *call, TransferMode mode, TransferArguments arguments, MPI_Re
   return MPI_SUCCESS;
 }
 
-/* ---- Blocking ---- */
+/* ---- One way. The entry points differ only in their mode and their last parameter. ---- */
 
-int
-PMPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
-{
-  BEGIN_CALL();
-  const TransferArguments arguments = {buf, count, datatype, dest, tag, comm};
-  return call_result(call, transfer_now(call, TRANSFER_STANDARD, arguments, MPI_STATUS_IGNORE));
-}
-MPI_ALIAS(Send);
+#define BLOCKING_SEND(name, mode)                                                                  \
+  int PMPI_##name(const void *buf, int count, MPI_Datatype datatype, int dest, int tag,            \
+                  MPI_Comm comm)                                                                   \
+  {                                                                                                \
+    BEGIN_CALL();                                                                                  \
+    const TransferArguments arguments = {buf, count, datatype, dest, tag, comm};                   \
+    return call_result(call, transfer_now(call, mode, arguments, MPI_STATUS_IGNORE));              \
+  }                                                                                                \
+  MPI_ALIAS(name)
 
-int
-PMPI_Ssend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
-{
-  BEGIN_CALL();
-  const TransferArguments arguments = {buf, count, datatype, dest, tag, comm};
-  return call_result(call, transfer_now(call, TRANSFER_SYNCHRONOUS, arguments, MPI_STATUS_IGNORE));
-}
-MPI_ALIAS(Ssend);
-
-int
-PMPI_Bsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
-{
-  BEGIN_CALL();
-  const TransferArguments arguments = {buf, count, datatype, dest, tag, comm};
-  return call_result(call, transfer_now(call, TRANSFER_BUFFERED, arguments, MPI_STATUS_IGNORE));
-}
-MPI_ALIAS(Bsend);
-
-int
-PMPI_Rsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
-{
-  BEGIN_CALL();
-  const TransferArguments arguments = {buf, count, datatype, dest, tag, comm};
-  return call_result(call, transfer_now(call, TRANSFER_STANDARD, arguments, MPI_STATUS_IGNORE));
-}
-MPI_ALIAS(Rsend);
+BLOCKING_SEND(Send, TRANSFER_STANDARD);
+BLOCKING_SEND(Ssend, TRANSFER_SYNCHRONOUS);
+BLOCKING_SEND(Bsend, TRANSFER_BUFFERED);
+BLOCKING_SEND(Rsend, TRANSFER_STANDARD);
 
 int
 PMPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
@@ -82,109 +61,31 @@ PMPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_
 }
 MPI_ALIAS(Recv);
 
-/* ---- Immediate ---- */
+#define WITH_REQUEST(name, Address, mode, begin, action)                                           \
+  int PMPI_##name(Address buf, int count, MPI_Datatype datatype, int peer, int tag, MPI_Comm comm, \
+                  MPI_Request *request)                                                            \
+  {                                                                                                \
+    begin();                                                                                       \
+    const TransferArguments arguments = {buf, count, datatype, peer, tag, comm};                   \
+    return call_result(call, action(call, mode, arguments, request));                              \
+  }                                                                                                \
+  MPI_ALIAS(name)
 
-int
-PMPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-           MPI_Request *request)
-{
-  BEGIN_CALL();
-  const TransferArguments arguments = {buf, count, datatype, dest, tag, comm};
-  return call_result(call, transfer_begin(call, TRANSFER_STANDARD, arguments, request));
-}
-MPI_ALIAS(Isend);
+#define IMMEDIATE(name, Address, mode) WITH_REQUEST(name, Address, mode, BEGIN_CALL, transfer_begin)
+#define PERSISTENT(name, Address, mode)                                                            \
+  WITH_REQUEST(name, Address, mode, BEGIN_LOCAL_CALL, transfer_plan)
 
-int
-PMPI_Issend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-            MPI_Request *request)
-{
-  BEGIN_CALL();
-  const TransferArguments arguments = {buf, count, datatype, dest, tag, comm};
-  return call_result(call, transfer_begin(call, TRANSFER_SYNCHRONOUS, arguments, request));
-}
-MPI_ALIAS(Issend);
+IMMEDIATE(Isend, const void *, TRANSFER_STANDARD);
+IMMEDIATE(Issend, const void *, TRANSFER_SYNCHRONOUS);
+IMMEDIATE(Ibsend, const void *, TRANSFER_BUFFERED);
+IMMEDIATE(Irsend, const void *, TRANSFER_STANDARD);
+IMMEDIATE(Irecv, void *, TRANSFER_RECEIVE);
 
-int
-PMPI_Ibsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-            MPI_Request *request)
-{
-  BEGIN_CALL();
-  const TransferArguments arguments = {buf, count, datatype, dest, tag, comm};
-  return call_result(call, transfer_begin(call, TRANSFER_BUFFERED, arguments, request));
-}
-MPI_ALIAS(Ibsend);
-
-int
-PMPI_Irsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-            MPI_Request *request)
-{
-  BEGIN_CALL();
-  const TransferArguments arguments = {buf, count, datatype, dest, tag, comm};
-  return call_result(call, transfer_begin(call, TRANSFER_STANDARD, arguments, request));
-}
-MPI_ALIAS(Irsend);
-
-int
-PMPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
-           MPI_Request *request)
-{
-  BEGIN_CALL();
-  const TransferArguments arguments = {buf, count, datatype, source, tag, comm};
-  return call_result(call, transfer_begin(call, TRANSFER_RECEIVE, arguments, request));
-}
-MPI_ALIAS(Irecv);
-
-/* ---- Persistent ---- */
-
-int
-PMPI_Send_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-               MPI_Request *request)
-{
-  BEGIN_LOCAL_CALL();
-  const TransferArguments arguments = {buf, count, datatype, dest, tag, comm};
-  return call_result(call, transfer_plan(call, TRANSFER_STANDARD, arguments, request));
-}
-MPI_ALIAS(Send_init);
-
-int
-PMPI_Ssend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-                MPI_Request *request)
-{
-  BEGIN_LOCAL_CALL();
-  const TransferArguments arguments = {buf, count, datatype, dest, tag, comm};
-  return call_result(call, transfer_plan(call, TRANSFER_SYNCHRONOUS, arguments, request));
-}
-MPI_ALIAS(Ssend_init);
-
-int
-PMPI_Bsend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-                MPI_Request *request)
-{
-  BEGIN_LOCAL_CALL();
-  const TransferArguments arguments = {buf, count, datatype, dest, tag, comm};
-  return call_result(call, transfer_plan(call, TRANSFER_BUFFERED, arguments, request));
-}
-MPI_ALIAS(Bsend_init);
-
-int
-PMPI_Rsend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-                MPI_Request *request)
-{
-  BEGIN_LOCAL_CALL();
-  const TransferArguments arguments = {buf, count, datatype, dest, tag, comm};
-  return call_result(call, transfer_plan(call, TRANSFER_STANDARD, arguments, request));
-}
-MPI_ALIAS(Rsend_init);
-
-int
-PMPI_Recv_init(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
-               MPI_Request *request)
-{
-  BEGIN_LOCAL_CALL();
-  const TransferArguments arguments = {buf, count, datatype, source, tag, comm};
-  return call_result(call, transfer_plan(call, TRANSFER_RECEIVE, arguments, request));
-}
-MPI_ALIAS(Recv_init);
+PERSISTENT(Send_init, const void *, TRANSFER_STANDARD);
+PERSISTENT(Ssend_init, const void *, TRANSFER_SYNCHRONOUS);
+PERSISTENT(Bsend_init, const void *, TRANSFER_BUFFERED);
+PERSISTENT(Rsend_init, const void *, TRANSFER_STANDARD);
+PERSISTENT(Recv_init, void *, TRANSFER_RECEIVE);
 
 /* ---- Both at once ---- */
 
