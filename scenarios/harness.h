@@ -57,6 +57,10 @@ void harness_begin(Harness *harness);
  * repeats its exchange calls this `parts` times, and each gets its share. */
 void harness_compute(Harness *harness, int parts, Callback test);
 void harness_end(Harness *harness);
+/* In place of harness_end, for a rank that only serves the others and does not count in the time.
+ * Until they have all ended it computes for `busy` and calls `test` in turn; with no `busy`, it
+ * waits inside MPI. */
+void harness_serve(Harness *harness, Time busy, Callback test);
 
 /* Reports a comparison of data. The message is used only if it is not right. */
 void harness_verify(Harness *harness, gboolean right, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -99,6 +99,19 @@ harness_end(Harness *harness)
 }
 
 void
+harness_serve(Harness *harness, Time busy, Callback test)
+{
+  Stopwatch *watch = harness->watch;
+
+  stopwatch_rank_serves(watch);
+  while (busy > 0 && !stopwatch_all_have_ended(watch)) {
+    transport_compute(harness->endpoint, busy);
+    callback_run(test);
+  }
+  machine_align(harness->endpoint, stopwatch_close_region(watch), (Callback){0});
+}
+
+void
 harness_verify(Harness *harness, gboolean right, const char *format, ...)
 {
   va_list arguments;

@@ -70,13 +70,14 @@ open_region(gpointer data)
 
   watch->running = TRUE;
   watch->region_start = machine_now(machine);
-  watch->last_end = -1;
+  watch->last_end = watch->region_start;
+  watch->ended = watch->serving = 0;
   machine_reset_traffic(machine);
   mark_region(watch, stopwatch_in_overlap_run(watch) ? REGION_OVERLAP_BEGIN : REGION_PURE_BEGIN,
               watch->region_start, 0);
 }
 
-/* In picoseconds, over the ranks. */
+/* In picoseconds, over the ranks that are timed. */
 static double
 mean_time(const Stopwatch *watch, gboolean overall)
 {
@@ -85,7 +86,7 @@ mean_time(const Stopwatch *watch, gboolean overall)
 
   for (int rank = 0; rank < ranks; rank++)
     sum += overall ? watch->times[rank].overall : watch->times[rank].pure;
-  return (double) (sum / ranks);
+  return (double) (sum / MAX(watch->ended, 1));
 }
 
 /* IMB-NBC takes all three times from the rank whose overall time is longest. */
@@ -166,10 +167,22 @@ stopwatch_rank_ends(Stopwatch *watch, Endpoint *endpoint)
   const Time now = transport_now(endpoint);
 
   *(stopwatch_in_overlap_run(watch) ? &times->overall : &times->pure) = now - times->began;
-  if (now > watch->last_end) {
+  if (watch->ended++ == 0 || now > watch->last_end) {
     watch->last_end = now;
     watch->last_cause = endpoint->cause;
   }
+}
+
+void
+stopwatch_rank_serves(Stopwatch *watch)
+{
+  watch->serving++;
+}
+
+gboolean
+stopwatch_all_have_ended(const Stopwatch *watch)
+{
+  return watch->ended + watch->serving == job_config(watch->job)->ranks;
 }
 
 Time

@@ -14,6 +14,7 @@ typedef struct {
   Measurement *measurement;
   RankTimes *times;
   int runs_done;
+  int ended, serving; /* ranks, in this run */
   gboolean running;
   gboolean computes; /* the scenario has a place for computation */
   Time compute;      /* of the overlap run */
@@ -34,6 +35,8 @@ Callback stopwatch_open_region(Stopwatch *watch);
 Callback stopwatch_close_region(Stopwatch *watch);
 void stopwatch_rank_begins(Stopwatch *watch, Endpoint *endpoint);
 void stopwatch_rank_ends(Stopwatch *watch, Endpoint *endpoint);
+void stopwatch_rank_serves(Stopwatch *watch);
+gboolean stopwatch_all_have_ended(const Stopwatch *watch);
 
 /* Slice `index` of `count` of the computation. They add up to it exactly. */
 Time stopwatch_slice(const Stopwatch *watch, gint64 index, gint64 count);
