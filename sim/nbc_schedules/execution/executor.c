@@ -1,0 +1,365 @@
+#include "sim/nbc_schedules/execution/executor.h"
+
+#include "sim/base/error.h"
+#include "sim/runtime/op.h"
+#include "sim/runtime/p2p.h"
+
+/* A message's tag is its collective's sequence number, followed by this many bits of the step's. */
+#define STEP_TAG_BITS 31
+
+typedef struct {
+  Request request;
+  Comm *comm;
+  Schedule *schedule;
+  guint8 *slots[SLOT_COUNT];
+  gint64 first_tag;
+  int unfinished;
+  int ready_count;
+  int *waits;    /* by step: how many others it still waits for */
+  StepId *ready; /* a min-heap */
+  guint advancing : 1;
+  guint has_data : 1;
+  guint operands_swap : 1;
+  Op *op;
+  Datatype *type;
+  Callback before, after;
+  ScheduleEvent names;
+} Execution;
+
+/* A send or a receive under way. */
+typedef struct {
+  union {
+    Send send;
+    Receive receive;
+  };
+  Execution *execution;
+  Time start;
+  gsize bytes;
+  StepId id;
+} Transfer;
+
+static Endpoint *
+endpoint_of(const Execution *execution)
+{
+  return execution->request.process->endpoint;
+}
+
+/* ---- Which steps are ready ---- */
+
+static void
+push_ready(Execution *execution, StepId id)
+{
+  StepId *heap = execution->ready;
+  int place = execution->ready_count++;
+
+  for (; place > 0 && heap[(place - 1) / 2] > id; place = (place - 1) / 2)
+    heap[place] = heap[(place - 1) / 2];
+  heap[place] = id;
+}
+
+static StepId
+pop_ready(Execution *execution)
+{
+  StepId *heap = execution->ready;
+  const int count = --execution->ready_count;
+  const StepId first = heap[0], last = heap[count];
+  int place = 0;
+
+  for (int child = 1; child < count; child = 2 * place + 1) {
+    child += child + 1 < count && heap[child + 1] < heap[child];
+    if (heap[child] > last)
+      break;
+    heap[place] = heap[child];
+    place = child;
+  }
+  heap[place] = last;
+  return first;
+}
+
+static void
+release_successors(Execution *execution, StepId id, gboolean on_start)
+{
+  int count;
+  const Successor *successors = schedule_successors(execution->schedule, id, &count);
+
+  for (int i = 0; i < count; i++)
+    if (successors[i].on_start == on_start && --execution->waits[successors[i].step] == 0)
+      push_ready(execution, successors[i].step);
+}
+
+/* ---- The steps ---- */
+
+static int
+world_rank_of(const Comm *comm, int peer)
+{
+  return peer < comm->size ? group_world_rank(comm->group, peer)
+                           : comm_peer_world_rank(comm, peer - comm->size);
+}
+
+static guint8 *
+address_of(const Execution *execution, Buf buffer)
+{
+  guint8 *slot = execution->slots[buffer.slot];
+  return slot != NULL ? slot + buffer.offset : NULL;
+}
+
+static void
+report_step(const Execution *execution, StepId id, Time start)
+{
+  const Step step = schedule_step(execution->schedule, id);
+  const gboolean has_peer = (step.kind == STEP_SEND || step.kind == STEP_RECV) && step.peer >= 0;
+  const int peer = has_peer ? world_rank_of(execution->comm, step.peer) : -1;
+
+  if (step.kind != STEP_JOIN)
+    ENDPOINT_EMIT(endpoint_of(execution), EVENT_STEP, event.start = MIN(start, event.time),
+                  event.step = (StepEvent){step_kind_name(step.kind), id, peer, step.bytes});
+}
+
+static void
+finish_step(Execution *execution, StepId id, Time start)
+{
+  if (G_UNLIKELY(events_wanted(endpoint_of(execution)->events, EVENT_STEP)))
+    report_step(execution, id, start);
+  execution->unfinished--;
+  release_successors(execution, id, FALSE);
+}
+
+static void advance(Execution *execution);
+
+static void
+finish_transfer(Transfer *transfer)
+{
+  Execution *execution = transfer->execution;
+
+  endpoint_of(execution)->op = execution->request.op;
+  finish_step(execution, transfer->id, transfer->start);
+  g_free(transfer);
+  /* A transfer that ends within the call that starts it leaves the rest to the loop under way. */
+  if (!execution->advancing)
+    advance(execution);
+}
+
+static void
+on_sent(Send *send)
+{
+  finish_transfer((Transfer *) send);
+}
+
+static void
+on_received(Receive *receive)
+{
+  Transfer *transfer = (Transfer *) receive;
+
+  if (receive->length > transfer->bytes)
+    transfer->execution->request.status.error = MPI_ERR_TRUNCATE;
+  finish_transfer(transfer);
+}
+
+static Transfer *
+transfer_new(Execution *execution, StepId id, const Step *step, Time start)
+{
+  Transfer *transfer = g_new(Transfer, 1);
+
+  transfer->execution = execution;
+  transfer->start = start;
+  transfer->bytes = step->bytes;
+  transfer->id = id;
+  return transfer;
+}
+
+/* The source is a rank of the world, since both groups of an intercommunicator count from 0. */
+static Envelope
+envelope_of(const Execution *execution, const Step *step, int source)
+{
+  return (Envelope){.context = comm_collective_context(execution->comm),
+                    .tag = step->tag == STEP_ANY ? P2P_ANY : execution->first_tag + step->tag,
+                    .source = source};
+}
+
+static void
+start_send(Execution *execution, const Step *step, Transfer *transfer)
+{
+  Process *process = execution->request.process;
+
+  transfer->send = (Send){.envelope = envelope_of(execution, step, process->rank),
+                          .target = world_rank_of(execution->comm, step->peer),
+                          .data = address_of(execution, step->from),
+                          .length = step->bytes,
+                          .done = on_sent};
+  p2p_send(process, &transfer->send);
+}
+
+static void
+start_receive(Execution *execution, const Step *step, Transfer *transfer)
+{
+  const int source = step->peer == STEP_ANY ? P2P_ANY : world_rank_of(execution->comm, step->peer);
+
+  transfer->receive = (Receive){.link.envelope = envelope_of(execution, step, source),
+                                .data = address_of(execution, step->to),
+                                .length = step->bytes,
+                                .done = on_received};
+  p2p_receive(execution->request.process, &transfer->receive);
+}
+
+/* An op overwrites its right operand; a step may put the result anywhere. */
+static void
+reduce(const Execution *execution, const Step *step)
+{
+  const guint8 *left = address_of(execution, step->from);
+  const guint8 *right = address_of(execution, step->right);
+  guint8 *result = address_of(execution, step->to);
+  g_autofree guint8 *saved = NULL;
+
+  if (result == left && execution->operands_swap) {
+    left = right;
+    right = result;
+  } else if (result == left) {
+    left = saved = g_memdup2(left, step->bytes);
+  }
+  if (result != right)
+    memcpy(result, right, step->bytes);
+  op_apply_packed(execution->op, execution->type, left, result, step->bytes);
+}
+
+static void
+do_local_work(const Execution *execution, const Step *step)
+{
+  Endpoint *endpoint = endpoint_of(execution);
+
+  if (step->kind == STEP_COMPUTE) {
+    transport_charge(endpoint, WORK_COMPUTE, step->duration);
+  } else if (step->kind == STEP_COPY && step->bytes > 0) {
+    transport_charge(endpoint, WORK_COPY, step->bytes);
+    if (execution->has_data)
+      step_copy(step, address_of(execution, step->from), address_of(execution, step->to));
+  } else if (step->kind == STEP_REDUCE && step->bytes > 0) {
+    transport_charge(endpoint, WORK_REDUCE, step->bytes);
+    if (execution->has_data)
+      reduce(execution, step);
+  }
+}
+
+static void
+start_step(Execution *execution, StepId id)
+{
+  Endpoint *endpoint = endpoint_of(execution);
+  const Step step = schedule_step(execution->schedule, id);
+  const Time start = events_wanted(endpoint->events, EVENT_STEP) ? transport_now(endpoint) : 0;
+
+  release_successors(execution, id, TRUE);
+  if (step.kind == STEP_SEND) {
+    start_send(execution, &step, transfer_new(execution, id, &step, start));
+  } else if (step.kind == STEP_RECV) {
+    start_receive(execution, &step, transfer_new(execution, id, &step, start));
+  } else {
+    do_local_work(execution, &step);
+    finish_step(execution, id, start);
+  }
+}
+
+/* ---- From start to end ---- */
+
+static void
+conclude(Execution *execution)
+{
+  callback_run(execution->after);
+  ENDPOINT_EMIT(endpoint_of(execution), EVENT_SCHEDULE_END, event.schedule = execution->names);
+  g_clear_pointer(&execution->schedule, schedule_free);
+  g_clear_pointer(&execution->slots[SLOT_SCRATCH], g_free);
+  g_clear_pointer(&execution->waits, g_free);
+  request_finish(&execution->request);
+}
+
+static void
+advance(Execution *execution)
+{
+  execution->advancing = TRUE;
+  while (execution->ready_count > 0)
+    start_step(execution, pop_ready(execution));
+  execution->advancing = FALSE;
+  if (execution->unfinished == 0)
+    conclude(execution);
+}
+
+static void
+begin(gpointer data)
+{
+  Execution *execution = data;
+  const int steps = schedule_step_count(execution->schedule);
+
+  ENDPOINT_EMIT(endpoint_of(execution), EVENT_SCHEDULE, event.schedule = execution->names);
+  callback_run(execution->before);
+  execution->unfinished = steps;
+  execution->waits = g_new(int, 2 * (gsize) steps + 1);
+  execution->ready = execution->waits + steps;
+  for (StepId id = 0; id < steps; id++) {
+    execution->waits[id] = schedule_wait_count(execution->schedule, id);
+    if (execution->waits[id] == 0)
+      push_ready(execution, id);
+  }
+  advance(execution);
+}
+
+static void
+destroy(Request *request)
+{
+  Execution *execution = (Execution *) request;
+
+  op_unref(execution->op);
+  datatype_unref(execution->type);
+  comm_unref(execution->comm);
+  g_free(execution);
+}
+
+static const RequestClass execution_class = {.kind = REQUEST_COLLECTIVE, .destroy = destroy};
+
+static gboolean
+allocate_scratch(const ExecutionPlan *plan, guint8 **scratch, GError **error)
+{
+  const gsize length = plan->has_data ? schedule_slot_length(plan->schedule, SLOT_SCRATCH) : 0;
+
+  *scratch = g_try_malloc(length);
+  if (length == 0 || *scratch != NULL)
+    return TRUE;
+  g_autofree char *amount = units_format_bytes(length);
+  return error_input(error, "there is no memory for the %s of scratch that %s's %s needs", amount,
+                     plan->names.collective, plan->names.algorithm);
+}
+
+Request *
+executor_start(const ExecutionPlan *plan, GError **error)
+{
+  Process *process = plan->comm->process;
+  guint8 *scratch;
+
+  if (!allocate_scratch(plan, &scratch, error)) {
+    schedule_free(plan->schedule);
+    return NULL;
+  }
+  Execution *execution = g_new(Execution, 1);
+  *execution = (Execution){
+      .comm = comm_ref(plan->comm),
+      .schedule = plan->schedule,
+      .slots = {[SLOT_SEND] = plan->has_data ? (guint8 *) plan->send : NULL,
+                [SLOT_RECV] = plan->has_data ? plan->receive : NULL,
+                [SLOT_SCRATCH] = scratch},
+      .first_tag = (gint64) comm_next_sequence(plan->comm) << STEP_TAG_BITS,
+      .has_data = plan->has_data != FALSE,
+      .operands_swap = plan->operands_swap != FALSE,
+      .op = op_ref(plan->op),
+      .type = datatype_ref(plan->type),
+      .before = plan->before,
+      .after = plan->after,
+      .names = plan->names,
+  };
+  request_init(&execution->request, &execution_class, process);
+  transport_run_steps(process->endpoint, (Callback){begin, execution});
+  return &execution->request;
+}
+
+const char *
+executor_algorithm(const Request *request)
+{
+  g_assert(request->class == &execution_class);
+  return ((const Execution *) request)->names.algorithm;
+}

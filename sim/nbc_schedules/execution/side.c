@@ -1,0 +1,37 @@
+#include "sim/nbc_schedules/execution/side.h"
+
+TypedBuffer
+side_block(const CollectiveSide *side, int index)
+{
+  if (side->per_peer)
+    return side->blocks[index];
+
+  TypedBuffer block = side->blocks[0];
+  if (block.count > 0)
+    block.address = typed_address(block.address, index * block.count * block.type->extent);
+  return block;
+}
+
+gsize
+side_offset(const CollectiveSide *side, int blocks)
+{
+  gsize offset = 0;
+
+  if (blocks > 0 && !side->per_peer)
+    return (gsize) blocks * typed_size(side->blocks[0]);
+  for (int i = 0; i < blocks; i++)
+    offset += typed_size(side->blocks[i]);
+  return offset;
+}
+
+gsize *
+side_offsets(const CollectiveSide *side)
+{
+  const int count = side_block_count(side);
+  gsize *offsets = g_new(gsize, count + 1);
+
+  offsets[0] = 0;
+  for (int i = 0; i < count; i++)
+    offsets[i + 1] = offsets[i] + typed_size(side_block(side, i));
+  return offsets;
+}
