@@ -1,0 +1,204 @@
+#include "sim/check/calls/claims.h"
+
+#include "sim/check/rma/areas.h"
+
+/* Under --no-data a buffer has no address, but it may have an offset from none. */
+#define LOWEST_ADDRESS 65536
+
+struct Claim {
+  Interval interval;
+  Claim *next;
+  Operation *operation;
+  ClaimKind kind;
+  Footprint footprint;
+};
+
+typedef struct {
+  Checker *checker;
+  int rank;
+  Footprint *footprint;
+  const Operation *by; /* NULL for a load or a store */
+  ClaimKind kind;
+  gboolean writes;
+  Site site;
+} Touch;
+
+static const char *const roles[] = {
+    [CLAIM_SEND] = "send buffer",
+    [CLAIM_RECEIVE] = "receive buffer",
+    [CLAIM_ARRAY] = "array of counts, displacements or types",
+    [CLAIM_ORIGIN] = "origin buffer",
+    [CLAIM_RESULT] = "result buffer",
+};
+
+static gboolean
+is_written(ClaimKind kind)
+{
+  return kind == CLAIM_RECEIVE || kind == CLAIM_RESULT;
+}
+
+static IntervalSet *
+set_for(Checker *checker, int rank, ClaimKind kind)
+{
+  return is_written(kind) ? &checker->ranks[rank].write_claims : &checker->ranks[rank].read_claims;
+}
+
+static void
+report(const Touch *touch, const Claim *claim, Range shared)
+{
+  const Operation *owner = claim->operation;
+  const gboolean is_rma = claim->kind == CLAIM_ORIGIN || claim->kind == CLAIM_RESULT;
+  g_autofree char *deed =
+      touch->by != NULL
+          ? g_strdup_printf("gives %s, as its %s,", touch->by->call.name, roles[touch->kind])
+          : g_strdup(touch->writes ? "stores to" : "loads");
+
+  REPORT(touch->checker, claim->kind == CLAIM_RESULT ? RULE_RMA_RACE : RULE_BUFFER_IN_USE,
+         is_rma ? "complete the operation at the origin first: end the epoch, or call "
+                  "MPI_Win_flush_local in a passive one"
+                : "complete the request with MPI_Wait first, or use another buffer",
+         party_new(touch->rank, touch->site, "rank %d %s bytes %lu..%lu of the %s of a pending %s",
+                   touch->rank, deed, shared.start - claim->interval.start,
+                   shared.end - 1 - claim->interval.start, roles[claim->kind], owner->call.name),
+         party_new(touch->rank, owner->call.site, "rank %d starts that %s here", touch->rank,
+                   owner->call.name));
+}
+
+/* Bandwidth benchmarks post many receives into one buffer that they never read. */
+static gboolean
+repeats_receive(const Touch *touch, const Claim *claim)
+{
+  return touch->by != NULL && touch->kind == CLAIM_RECEIVE && claim->kind == CLAIM_RECEIVE &&
+         touch->site == claim->operation->call.site &&
+         g_str_equal(touch->by->call.name, "MPI_Irecv") &&
+         footprint_equal(touch->footprint, &claim->footprint);
+}
+
+/* One finding is enough for one touch. */
+static gboolean
+check_claim(Interval *interval, gpointer data)
+{
+  const Touch *touch = data;
+  Claim *claim = (Claim *) interval;
+  Range shared;
+
+  if (claim->operation == touch->by ||
+      !footprint_overlap(touch->footprint, &claim->footprint, &shared))
+    return TRUE;
+  if (!repeats_receive(touch, claim))
+    report(touch, claim, shared);
+  return FALSE;
+}
+
+static void
+check_touch(Touch *touch)
+{
+  const CheckedRank *rank = &touch->checker->ranks[touch->rank];
+  const Range span = touch->footprint->span;
+
+  if (intervals_visit(&rank->write_claims, span.start, span.end, check_claim, touch) &&
+      touch->writes)
+    intervals_visit(&rank->read_claims, span.start, span.end, check_claim, touch);
+}
+
+void
+claims_check_access(Checker *checker, int rank, Range range, gboolean stores, Site site)
+{
+  Footprint footprint = footprint_of_range(range.start, range.end);
+  check_touch(&(Touch){
+      .checker = checker, .rank = rank, .footprint = &footprint, .writes = stores, .site = site});
+}
+
+static gboolean
+add_to_filter(Interval *interval, gpointer data)
+{
+  MemoryFilter *filter = data;
+  const gsize size = interval->end - interval->start;
+
+  address_set_add(&filter->stores, (const void *) interval->start, size);
+  if (is_written(((Claim *) interval)->kind))
+    address_set_add(&filter->loads, (const void *) interval->start, size);
+  return TRUE;
+}
+
+void
+claims_refilter(Checker *checker, int rank)
+{
+  const CheckedRank *state = &checker->ranks[rank];
+
+  if (checker->watch.filters == NULL)
+    return;
+  MemoryFilter *filter = &checker->watch.filters[rank];
+  *filter = state->area_filter;
+  intervals_visit(&state->read_claims, 0, UINTPTR_MAX, add_to_filter, filter);
+  intervals_visit(&state->write_claims, 0, UINTPTR_MAX, add_to_filter, filter);
+}
+
+void
+claims_add(Checker *checker, Operation *operation, ClaimKind kind, TypedBuffer buffer)
+{
+  Footprint footprint = footprint_of((guintptr) buffer.address, buffer.count, buffer.type);
+
+  if (footprint_is_empty(&footprint) || footprint.span.start < LOWEST_ADDRESS) {
+    footprint_clear(&footprint);
+    return;
+  }
+  check_touch(&(Touch){checker, operation->rank, &footprint, operation, kind, is_written(kind),
+                       operation->call.site});
+  if (is_written(kind))
+    areas_note_update(checker, operation->rank, footprint.span, operation->call.site);
+
+  Claim *claim = g_new(Claim, 1);
+  *claim = (Claim){
+      {.start = footprint.span.start, .end = footprint.span.end, .label = ++checker->serial},
+      operation->claims,
+      operation,
+      kind,
+      footprint};
+  operation->claims = claim;
+  /* While a call blocks, nothing else of its rank can touch its buffers. */
+  if (operation->blocking)
+    return;
+  intervals_add(set_for(checker, operation->rank, kind), &claim->interval);
+  if (checker->watch.filters != NULL)
+    add_to_filter(&claim->interval, &checker->watch.filters[operation->rank]);
+}
+
+void
+claims_forget(Checker *checker, Operation *operation)
+{
+  const CheckedRank *rank = &checker->ranks[operation->rank];
+
+  if (operation->claims == NULL)
+    return;
+  while (operation->claims != NULL) {
+    g_autofree Claim *claim = operation->claims;
+    operation->claims = claim->next;
+    if (!operation->blocking)
+      intervals_remove(set_for(checker, operation->rank, claim->kind), &claim->interval);
+    footprint_clear(&claim->footprint);
+  }
+  /* Until then the filter merely lets too much through. */
+  if (!operation->blocking && rank->read_claims.root == NULL && rank->write_claims.root == NULL)
+    claims_refilter(checker, operation->rank);
+}
+
+void
+claims_release(Checker *checker, Operation *operation)
+{
+  for (Claim *claim = operation->claims; claim != NULL && operation->start.stamp.tick != 0;
+       claim = claim->next) {
+    LocalAccess access = {&claim->footprint,
+                          is_written(claim->kind) ? ACCESS_STORE : ACCESS_LOAD,
+                          operation->call,
+                          operation->id,
+                          moment_copy(&operation->start),
+                          FALSE};
+    /* Data is written only after it has been sent. */
+    if (is_written(claim->kind))
+      clock_join(&access.start.clock, operation->learns);
+    areas_record(checker, operation->rank, &access);
+    moment_clear(&access.start);
+  }
+  claims_forget(checker, operation);
+}

@@ -1,0 +1,162 @@
+#include "sim/check/calls/operations.h"
+
+#include "sim/check/calls/claims.h"
+
+Operation *
+operation_new(Checker *checker, const OperationClass *class, const Event *event,
+              gboolean must_complete)
+{
+  CheckedRank *rank = &checker->ranks[event->rank];
+  Operation *operation = g_malloc0(class->size);
+
+  operation->class = class;
+  operation->id = event->op;
+  operation->rank = event->rank;
+  operation->call = rank->call;
+  operation->holds = 1;
+  if (checker->follows_order)
+    operation->start = moment_release(&rank->present);
+  if (must_complete) {
+    operation->link.data = operation;
+    g_queue_push_tail_link(&rank->operations, &operation->link);
+  }
+  g_hash_table_insert(checker->operations, GSIZE_TO_POINTER(event->op), operation);
+  return operation;
+}
+
+Operation *
+operation_find(Checker *checker, OpId id, const OperationClass *class)
+{
+  Operation *operation = g_hash_table_lookup(checker->operations, GSIZE_TO_POINTER(id));
+  return operation != NULL && (class == NULL || operation->class == class) ? operation : NULL;
+}
+
+static void
+operation_free(Checker *checker, Operation *operation)
+{
+  claims_forget(checker, operation);
+  if (operation->class->clear != NULL)
+    operation->class->clear(operation);
+  moment_clear(&operation->start);
+  clock_unref(operation->learns);
+  g_free(operation);
+}
+
+void
+operation_drop(Checker *checker, Operation *operation)
+{
+  if (--operation->holds > 0)
+    return;
+  g_hash_table_remove(checker->operations, GSIZE_TO_POINTER(operation->id));
+  operation_free(checker, operation);
+}
+
+void
+operation_settle(Checker *checker, Operation *operation)
+{
+  claims_release(checker, operation);
+  clock_join(&checker->ranks[operation->rank].present.clock, operation->learns);
+  g_clear_pointer(&operation->learns, clock_unref);
+}
+
+static Operation *
+find_uncompleted(Checker *checker, const Event *event)
+{
+  Operation *operation = operation_find(checker, event->op, NULL);
+  return operation != NULL && operation->link.data != NULL ? operation : NULL;
+}
+
+static void
+take_from_program(Checker *checker, Operation *operation)
+{
+  g_queue_unlink(&checker->ranks[operation->rank].operations, &operation->link);
+  operation->link.data = NULL;
+  operation_drop(checker, operation);
+}
+
+void
+operations_on_await(Checker *checker, const Event *event)
+{
+  Operation *operation = find_uncompleted(checker, event);
+
+  if (operation != NULL)
+    operation->awaited_at = checker->ranks[event->rank].call.site;
+}
+
+void
+operations_on_completion(Checker *checker, const Event *event)
+{
+  Operation *operation = find_uncompleted(checker, event);
+
+  if (operation == NULL)
+    return;
+  if (operation->class->complete != NULL)
+    operation->class->complete(checker, operation);
+  operation_settle(checker, operation);
+  take_from_program(checker, operation);
+}
+
+/* The program will learn by other means when the buffer is free, and we cannot tell when. */
+void
+operations_on_request_free(Checker *checker, const Event *event)
+{
+  Operation *operation = find_uncompleted(checker, event);
+
+  if (operation == NULL)
+    return;
+  claims_forget(checker, operation);
+  take_from_program(checker, operation);
+}
+
+void
+operations_on_finalize(Checker *checker, const Event *event)
+{
+  CheckedRank *rank = &checker->ranks[event->rank];
+
+  rank->finalized = TRUE;
+  while (rank->operations.head != NULL) {
+    Operation *operation = rank->operations.head->data;
+    if (!operation->blocking)
+      REPORT(checker, RULE_REQUEST_MISUSE,
+             "complete every request with MPI_Wait, or with an MPI_Test that returns true, before "
+             "MPI_Finalize",
+             party_new(event->rank, operation->call.site,
+                       "rank %d never completes the request of this %s", event->rank,
+                       operation->call.name),
+             party_new(event->rank, rank->call.site, "rank %d finalizes here", event->rank));
+    claims_forget(checker, operation);
+    take_from_program(checker, operation);
+  }
+}
+
+Awaited
+operations_awaited(Checker *checker, int rank, Site site)
+{
+  Awaited vague = {-1, NULL};
+
+  for (GList *link = checker->ranks[rank].operations.head; link != NULL; link = link->next) {
+    Operation *operation = link->data;
+    if ((!operation->blocking && operation->awaited_at != site) || operation->class->awaits == NULL)
+      continue;
+    const Awaited awaited = operation->class->awaits(operation);
+    if (awaited.rank >= 0 || vague.what == NULL) {
+      g_free(vague.what);
+      vague = awaited;
+    } else {
+      g_free(awaited.what);
+    }
+    if (vague.rank >= 0)
+      break;
+  }
+  return vague;
+}
+
+void
+operations_clear(Checker *checker)
+{
+  g_autoptr(GList) left = g_hash_table_get_values(checker->operations);
+
+  for (GList *link = left; link != NULL; link = link->next)
+    operation_free(checker, link->data);
+  g_clear_pointer(&checker->operations, g_hash_table_unref);
+}

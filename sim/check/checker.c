@@ -1,0 +1,93 @@
+#include "sim/check/calls/collectives.h"
+#include "sim/check/calls/messages.h"
+#include "sim/check/calls/operations.h"
+#include "sim/check/local_accesses.h"
+#include "sim/check/rma/synchronisation.h"
+#include "sim/check/rma/transfers.h"
+#include "sim/check/rma/windows.h"
+
+typedef void (*Handler)(Checker *checker, const Event *event);
+
+static void
+on_call(Checker *checker, const Event *event)
+{
+  checker->ranks[event->rank].call = event->call;
+}
+
+static const Handler handlers[EVENT_KIND_COUNT] = {
+    [EVENT_CALL_BEGIN] = on_call,
+    [EVENT_SEND] = messages_on_start,
+    [EVENT_RECEIVE] = messages_on_start,
+    [EVENT_MATCH] = messages_on_match,
+    [EVENT_COLLECTIVE] = collectives_on_start,
+    [EVENT_AWAIT] = operations_on_await,
+    [EVENT_COMPLETION] = operations_on_completion,
+    [EVENT_REQUEST_FREE] = operations_on_request_free,
+    [EVENT_FINALIZE] = operations_on_finalize,
+    [EVENT_WINDOW] = windows_on_change,
+    [EVENT_RMA] = transfers_on_issue,
+    [EVENT_RMA_APPLIED] = transfers_on_applied,
+    [EVENT_SYNC_BEGIN] = synchronisation_on_begin,
+    [EVENT_SYNC_END] = synchronisation_on_end,
+    [EVENT_LOCK] = synchronisation_on_lock,
+};
+
+static void
+observe(const Event *event, gpointer data)
+{
+  Checker *checker = data;
+
+  if (checker->log != NULL)
+    local_accesses_flush(checker);
+  checker->now = event->time;
+  handlers[event->kind](checker, event);
+}
+
+Checker *
+checker_new(EventStream *events, int ranks)
+{
+  Checker *checker = g_new0(Checker, 1);
+  guint64 kinds = 0;
+
+  checker->events = events;
+  checker->rank_count = ranks;
+  checker->ranks = g_new0(CheckedRank, ranks);
+  for (int rank = 0; rank < ranks; rank++)
+    checker->ranks[rank].present.stamp = (Stamp){rank, 1};
+  checker->operations = g_hash_table_new(NULL, NULL);
+  collectives_init(checker);
+  windows_init(checker);
+
+  for (int kind = 0; kind < EVENT_KIND_COUNT; kind++)
+    kinds |= handlers[kind] != NULL ? EVENT_BIT(kind) : 0;
+  events_observe(events, kinds, observe, checker);
+  return checker;
+}
+
+const MemoryWatch *
+checker_watch_memory(Checker *checker)
+{
+  local_accesses_init(checker);
+  return &checker->watch;
+}
+
+void
+checker_finish(Checker *checker)
+{
+  if (checker->log != NULL)
+    local_accesses_flush(checker);
+  collectives_report_unjoined(checker);
+}
+
+void
+checker_free(Checker *checker)
+{
+  operations_clear(checker);
+  g_hash_table_unref(checker->comms);
+  windows_clear(checker);
+  local_accesses_clear(checker);
+  for (int rank = 0; rank < checker->rank_count; rank++)
+    moment_clear(&checker->ranks[rank].present);
+  g_free(checker->ranks);
+  g_free(checker);
+}

@@ -1,0 +1,173 @@
+#include "sim/check/order/clock.h"
+
+#define LEAF_TICKS 64
+
+typedef struct {
+  int references;
+  Tick ticks[LEAF_TICKS];
+} Leaf;
+
+struct Clock {
+  int references;
+  int leaf_count;
+  guint64 version; /* unique, and new after each change */
+  guint64 covers;  /* the version of some clock that knows no more than this one */
+  Leaf *leaves[];  /* NULL is all zeros */
+};
+
+static guint64 last_version;
+
+static Leaf *
+leaf_ref(Leaf *leaf)
+{
+  if (leaf != NULL)
+    leaf->references++;
+  return leaf;
+}
+
+static void
+leaf_unref(Leaf *leaf)
+{
+  if (leaf != NULL && --leaf->references == 0)
+    g_free(leaf);
+}
+
+static Leaf *
+leaf_for_writing(Leaf **leaf)
+{
+  if (*leaf == NULL || (*leaf)->references > 1) {
+    Leaf *copy = *leaf == NULL ? g_new0(Leaf, 1) : g_memdup2(*leaf, sizeof(Leaf));
+    copy->references = 1;
+    leaf_unref(*leaf);
+    *leaf = copy;
+  }
+  return *leaf;
+}
+
+static gboolean
+leaf_covers(const Leaf *leaf, const Leaf *other)
+{
+  int behind = 0;
+
+  if (other == NULL || leaf == other || leaf == NULL)
+    return other == NULL || leaf == other;
+  for (int i = 0; i < LEAF_TICKS; i++)
+    behind |= leaf->ticks[i] < other->ticks[i];
+  return !behind;
+}
+
+static Leaf *
+leaf_at(const Clock *clock, int index)
+{
+  return clock != NULL && index < clock->leaf_count ? clock->leaves[index] : NULL;
+}
+
+Clock *
+clock_ref(Clock *clock)
+{
+  if (clock != NULL)
+    clock->references++;
+  return clock;
+}
+
+void
+clock_unref(Clock *clock)
+{
+  if (clock == NULL || --clock->references > 0)
+    return;
+  for (int i = 0; i < clock->leaf_count; i++)
+    leaf_unref(clock->leaves[i]);
+  g_free(clock);
+}
+
+static Clock *
+clock_for_writing(Clock **clock, int leaf_count)
+{
+  Clock *old = *clock;
+
+  if (old == NULL || old->references > 1 || old->leaf_count < leaf_count) {
+    leaf_count = MAX(leaf_count, old != NULL ? old->leaf_count : 0);
+    Clock *copy = g_malloc(sizeof *copy + leaf_count * sizeof(Leaf *));
+    *copy = (Clock){.references = 1, .leaf_count = leaf_count};
+    if (old != NULL)
+      copy->covers = old->references > 1 ? old->version : old->covers;
+    for (int i = 0; i < leaf_count; i++)
+      copy->leaves[i] = leaf_ref(leaf_at(old, i));
+    clock_unref(old);
+    *clock = copy;
+  }
+  (*clock)->version = ++last_version;
+  return *clock;
+}
+
+gboolean
+clock_knows(const Clock *clock, Stamp stamp)
+{
+  const Leaf *leaf = stamp.tick == 0 ? NULL : leaf_at(clock, stamp.rank / LEAF_TICKS);
+  return leaf != NULL && leaf->ticks[stamp.rank % LEAF_TICKS] >= stamp.tick;
+}
+
+static void
+leaf_join(Leaf **leaf, Leaf *other)
+{
+  if (leaf_covers(other, *leaf)) {
+    leaf_unref(*leaf);
+    *leaf = leaf_ref(other);
+    return;
+  }
+  Tick *ticks = leaf_for_writing(leaf)->ticks;
+  for (int i = 0; i < LEAF_TICKS; i++)
+    ticks[i] = MAX(ticks[i], other->ticks[i]);
+}
+
+void
+clock_join(Clock **clock, Clock *other)
+{
+  if (other == NULL || *clock == other || (*clock != NULL && (*clock)->covers == other->version))
+    return;
+  if (*clock == NULL || other->covers == (*clock)->version) {
+    clock_unref(*clock);
+    *clock = clock_ref(other);
+    return;
+  }
+  for (int i = 0; i < other->leaf_count; i++)
+    if (!leaf_covers(leaf_at(*clock, i), other->leaves[i]))
+      leaf_join(&clock_for_writing(clock, other->leaf_count)->leaves[i], other->leaves[i]);
+  if ((*clock)->references == 1)
+    (*clock)->covers = other->version;
+}
+
+void
+clock_learn(Clock **clock, const Moment *moment)
+{
+  const Stamp stamp = moment->stamp;
+  const int index = stamp.rank / LEAF_TICKS;
+
+  clock_join(clock, moment->clock);
+  if (stamp.tick != 0 && !clock_knows(*clock, stamp))
+    leaf_for_writing(&clock_for_writing(clock, index + 1)->leaves[index])
+        ->ticks[stamp.rank % LEAF_TICKS] = stamp.tick;
+}
+
+void
+clock_meet(Clock **clock, const Clock *other)
+{
+  for (int i = 0; *clock != NULL && *clock != other && i < (*clock)->leaf_count; i++) {
+    const Leaf *theirs = leaf_at(other, i);
+    if (leaf_covers(theirs, (*clock)->leaves[i]))
+      continue;
+    Tick *ticks = leaf_for_writing(&clock_for_writing(clock, 0)->leaves[i])->ticks;
+    for (int j = 0; j < LEAF_TICKS; j++)
+      ticks[j] = theirs == NULL ? 0 : MIN(ticks[j], theirs->ticks[j]);
+    (*clock)->covers = 0;
+  }
+}
+
+gboolean
+clock_covers(const Clock *clock, const Clock *other)
+{
+  for (int i = 0; other != NULL && i < other->leaf_count; i++)
+    if (!leaf_covers(leaf_at(clock, i), other->leaves[i]))
+      return FALSE;
+  return TRUE;
+}

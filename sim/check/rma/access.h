@@ -1,0 +1,67 @@
+/* One access to window memory, and MPI's table of which accesses conflict. */
+#pragma once
+
+#include "sim/check/order/footprint.h"
+#include "sim/check/state.h"
+
+typedef enum {
+  ACCESS_LOAD,
+  ACCESS_STORE,
+  ACCESS_WATCH, /* a volatile or atomic load under the unified model, which conflicts with nothing
+                 */
+  ACCESS_GET,
+  ACCESS_PUT,
+  ACCESS_ACCUMULATE, /* the fetching forms and compare-and-swap too */
+  /* Under the separate model these two conflict anywhere in one window. Each stands for `whole`. */
+  ACCESS_ANY_STORE,
+  ACCESS_ANY_UPDATE,
+} AccessKind;
+
+#define PHASE_UNKNOWN G_MAXUINT
+
+/* All that decides whether two accesses to the same bytes conflict, apart from their order. */
+typedef struct {
+  AccessKind kind;
+  const Op *op; /* NULL for compare-and-swap */
+  const Datatype *element;
+  guint phase; /* where its elements begin, modulo their size; unknown if there are holes */
+} AccessClass;
+
+/* Counted by g_rc_box. */
+typedef struct Access Access;
+struct Access {
+  Interval interval;
+  AccessClass class;
+  Footprint footprint;
+  int rank;
+  CallEvent call; /* no name for the program's own loads and stores */
+  OpId op;
+  const char *epoch; /* static: "in a fence epoch" */
+  Moment start;
+  Stamp done[2];  /* it is complete for whoever knows either */
+  guint64 serial; /* when it touched memory */
+  gboolean fetches;
+  Access *whole;
+};
+
+/* Takes the footprint, and a copy of the moment. */
+Access *access_new(AccessClass class, Footprint footprint, const Moment *start, CallEvent call);
+void access_unref(gpointer access);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Access, access_unref)
+
+gboolean access_class_writes(const AccessClass *class);
+gboolean access_class_equal(const AccessClass *a, const AccessClass *b);
+gboolean access_is_done_by(const Access *access, const Moment *moment);
+
+static inline gboolean
+access_kind_is_local(AccessKind kind)
+{
+  return kind <= ACCESS_WATCH;
+}
+
+/* Whether two such accesses to the same bytes must be ordered. */
+gboolean access_classes_conflict(const AccessClass *a, const AccessClass *b,
+                                 const WindowHints *hints);
+/* Whether accumulate_ordering puts one origin's later accumulate after its earlier one. */
+gboolean access_follows_in_order(const Access *earlier, const Access *later,
+                                 const WindowHints *hints);

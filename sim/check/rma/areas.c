@@ -1,0 +1,187 @@
+#include "sim/check/rma/areas.h"
+
+#include "sim/check/calls/claims.h"
+#include "sim/check/rma/shadow.h"
+
+typedef struct {
+  Interval interval;
+  Part *part;
+} Area;
+
+static gboolean
+add_to_filter(Interval *interval, gpointer data)
+{
+  MemoryFilter *filter = data;
+
+  address_set_add(&filter->loads, (const void *) interval->start, interval->end - interval->start);
+  address_set_add(&filter->stores, (const void *) interval->start, interval->end - interval->start);
+  return TRUE;
+}
+
+void
+areas_add(Checker *checker, Part *part, Range range)
+{
+  CheckedRank *rank = &checker->ranks[part->rank];
+
+  if (range.start == range.end)
+    return;
+  Area *area = g_new(Area, 1);
+  *area = (Area){{.start = range.start, .end = range.end, .label = ++checker->serial}, part};
+  intervals_add(&rank->areas, &area->interval);
+  g_ptr_array_add(part->areas, area);
+  add_to_filter(&area->interval, &rank->area_filter);
+  claims_refilter(checker, part->rank);
+}
+
+void
+areas_add_shared(Checker *checker, CheckedWindow *window)
+{
+  Range all = {UINTPTR_MAX, 0};
+
+  for (int i = 0; i < window_size(window); i++)
+    if (window->parts[i].size > 0)
+      all = (Range){MIN(all.start, window->parts[i].base),
+                    MAX(all.end, window->parts[i].base + window->parts[i].size)};
+  for (int i = 0; all.start < all.end && i < window_size(window); i++)
+    areas_add(checker, &window->parts[i], all);
+}
+
+static gboolean
+stop(G_GNUC_UNUSED Interval *interval, G_GNUC_UNUSED gpointer data)
+{
+  return FALSE;
+}
+
+static void
+remove_at(Checker *checker, Part *part, guint index)
+{
+  CheckedRank *rank = &checker->ranks[part->rank];
+  g_autofree Interval *area = g_ptr_array_steal_index_fast(part->areas, index);
+
+  intervals_remove(&rank->areas, area);
+  if (part->window->shadow == NULL &&
+      intervals_visit(&rank->areas, area->start, area->end, stop, NULL))
+    shadow_forget(checker, part->shadow, (Range){area->start, area->end});
+  /* Until then the filter merely lets too much through. */
+  if (part->areas->len > 0)
+    return;
+  rank->area_filter = (MemoryFilter){0};
+  intervals_visit(&rank->areas, 0, UINTPTR_MAX, add_to_filter, &rank->area_filter);
+  claims_refilter(checker, part->rank);
+}
+
+void
+areas_remove(Checker *checker, Part *part, guintptr start)
+{
+  for (guint i = part->areas->len; i-- > 0;)
+    if (((Interval *) part->areas->pdata[i])->start == start) {
+      remove_at(checker, part, i);
+      return;
+    }
+}
+
+void
+areas_remove_all(Checker *checker, Part *part)
+{
+  while (part->areas->len > 0)
+    remove_at(checker, part, part->areas->len - 1);
+}
+
+void
+part_record_anywhere(Checker *checker, const Part *part, Access *access, AccessKind kind)
+{
+  g_autoptr(Access) anywhere = access_new((AccessClass){.kind = kind},
+                                          footprint_of_range(part->anywhere, part->anywhere + 1),
+                                          &access->start, access->call);
+
+  anywhere->whole = g_rc_box_acquire(access);
+  shadow_record(checker, part, anywhere);
+}
+
+typedef struct {
+  Checker *checker;
+  const LocalAccess *local;
+} Recording;
+
+/* The private copy shows only what its owner has synchronised, and its stores count as pending
+ * until the owner publishes them. */
+static void
+record_in_private_copy(Checker *checker, Part *part, Access *access)
+{
+  clock_unref(access->start.clock);
+  access->start.clock = clock_ref(part->refreshed.clock);
+  if (access->class.kind == ACCESS_STORE) {
+    access->done[0].tick = 0;
+    g_ptr_array_add(part->unpublished, g_rc_box_acquire(access));
+    part_record_anywhere(checker, part, access, ACCESS_ANY_STORE);
+  }
+  shadow_record(checker, part, access);
+}
+
+static gboolean
+record_in_area(Interval *interval, gpointer data)
+{
+  const Recording *recording = data;
+  const LocalAccess *local = recording->local;
+  Checker *checker = recording->checker;
+  Part *part = ((Area *) interval)->part;
+  Moment *present = &checker->ranks[part->rank].present;
+  const AccessKind kind = local->kind == ACCESS_WATCH && part->separate ? ACCESS_LOAD : local->kind;
+  Footprint whole_area = footprint_of_range(interval->start, interval->end);
+  Range touched;
+
+  if (!footprint_overlap(local->footprint, &whole_area, &touched))
+    return TRUE;
+  if (kind == ACCESS_WATCH)
+    shadow_acquire(part->shadow, touched, TRUE, &present->clock);
+  if (local->publishes)
+    shadow_publish(checker, part->shadow, touched, present, FALSE);
+
+  g_autoptr(Access) access =
+      access_new((AccessClass){.kind = kind},
+                 local->footprint->type != NULL ? footprint_copy(local->footprint)
+                                                : footprint_of_range(touched.start, touched.end),
+                 &local->start, local->call);
+  access->op = local->op;
+  access->fetches = kind == ACCESS_WATCH;
+  access->done[0] = present->stamp;
+  if (part->separate)
+    record_in_private_copy(checker, part, access);
+  else
+    shadow_record(checker, part, access);
+  return TRUE;
+}
+
+void
+areas_record(Checker *checker, int rank, const LocalAccess *access)
+{
+  intervals_visit(&checker->ranks[rank].areas, access->footprint->span.start,
+                  access->footprint->span.end, record_in_area, &(Recording){checker, access});
+}
+
+typedef struct {
+  Range range;
+  Site site;
+} Update;
+
+static gboolean
+note_update(Interval *interval, gpointer data)
+{
+  const Update *update = data;
+  Part *part = ((Area *) interval)->part;
+
+  /* In a shared window, the bytes may be another rank's. */
+  if (part->window->shadow == NULL ||
+      (update->range.start < part->base + part->size && part->base < update->range.end)) {
+    part->updated = TRUE;
+    part->updated_at = update->site;
+  }
+  return TRUE;
+}
+
+void
+areas_note_update(Checker *checker, int rank, Range range, Site site)
+{
+  intervals_visit(&checker->ranks[rank].areas, range.start, range.end, note_update,
+                  &(Update){range, site});
+}

@@ -1,0 +1,30 @@
+/* The window memory that a rank can reach with its own loads, stores and buffers. */
+#pragma once
+
+#include "sim/check/rma/access.h"
+#include "sim/check/rma/windows.h"
+
+void areas_add(Checker *checker, Part *part, Range range);
+/* Gives each rank of a shared window all of its memory. */
+void areas_add_shared(Checker *checker, CheckedWindow *window);
+void areas_remove(Checker *checker, Part *part, guintptr start);
+void areas_remove_all(Checker *checker, Part *part);
+
+/* A rank's own access, which is over now. */
+typedef struct {
+  Footprint *footprint;
+  AccessKind kind; /* ACCESS_LOAD, ACCESS_STORE or ACCESS_WATCH */
+  CallEvent call;
+  OpId op;
+  Moment start;
+  gboolean publishes; /* an atomic write, given as ACCESS_WATCH */
+} LocalAccess;
+
+/* Records it in the windows that it touches, if any. */
+void areas_record(Checker *checker, int rank, const LocalAccess *access);
+/* Notes a write for MPI_MODE_NOSTORE. */
+void areas_note_update(Checker *checker, int rank, Range range, Site site);
+
+/* Under the separate model, records that a write conflicts with those of the other copy anywhere
+ * in the part. */
+void part_record_anywhere(Checker *checker, const Part *part, Access *access, AccessKind kind);

@@ -1,0 +1,143 @@
+#include "sim/check/rma/modes.h"
+#include "sim/check/rma/transfers.h"
+
+/* One fence, until all ranks have called it. */
+typedef struct {
+  Gate *gate;
+  int joined;
+  int first_absent; /* no member before it is */
+  int first_rank, first_assertions;
+  Site first_site;
+} Fence;
+
+struct FenceState {
+  guint64 calls;
+  Gate *gate; /* of its latest fence */
+};
+
+static void
+fence_free(gpointer data)
+{
+  Fence *fence = data;
+
+  gate_unref(fence->gate);
+  g_free(fence);
+}
+
+static Fence *
+next_fence(Checker *checker, Part *part, const SyncEvent *sync)
+{
+  CheckedWindow *window = part->window;
+
+  if (window->open_fences == NULL)
+    window->open_fences = g_hash_table_new_full(NULL, NULL, NULL, fence_free);
+  if (part->fences == NULL)
+    part->fences = g_new0(struct FenceState, 1);
+
+  gpointer number = GSIZE_TO_POINTER(++part->fences->calls);
+  Fence *fence = g_hash_table_lookup(window->open_fences, number);
+  if (fence == NULL) {
+    fence = g_new(Fence, 1);
+    *fence = (Fence){.gate = gate_new("in a fence epoch"),
+                     .first_rank = part->rank,
+                     .first_assertions = sync->assertions,
+                     .first_site = checker->ranks[part->rank].call.site};
+    g_hash_table_insert(window->open_fences, number, fence);
+  }
+  return fence;
+}
+
+static void
+check_all_or_none(Checker *checker, const Part *part, const Fence *fence, int given, int assertion,
+                  const char *name)
+{
+  const gboolean gives = (given & assertion) != 0;
+
+  if ((given ^ fence->first_assertions) & assertion)
+    REPORT(checker, RULE_RMA_ASSERT, "give this assertion to the fence on every rank, or on none",
+           party_new(part->rank, checker->ranks[part->rank].call.site,
+                     "rank %d %s MPI_Win_fence %s, but rank %d %s", part->rank,
+                     gives ? "gives" : "does not give", name, fence->first_rank,
+                     gives ? "does not" : "does"),
+           party_new(fence->first_rank, fence->first_site, "rank %d calls that fence here",
+                     fence->first_rank));
+}
+
+static void
+check_no_precede(Checker *checker, const Part *part)
+{
+  CallEvent issued;
+
+  if (transfers_find_any(part, &issued))
+    REPORT(checker, RULE_RMA_ASSERT,
+           "give MPI_MODE_NOPRECEDE only to a fence that completes no operation",
+           party_new(part->rank, checker->ranks[part->rank].call.site,
+                     "rank %d promises MPI_MODE_NOPRECEDE, but this fence completes its %s",
+                     part->rank, issued.name),
+           party_new(part->rank, issued.site, "rank %d issues it here", part->rank));
+}
+
+void
+fence_begin(Checker *checker, Part *part, const SyncEvent *sync)
+{
+  CheckedRank *rank = &checker->ranks[part->rank];
+  Fence *fence = next_fence(checker, part, sync);
+
+  check_all_or_none(checker, part, fence, sync->assertions, MPI_MODE_NOPRECEDE,
+                    "MPI_MODE_NOPRECEDE");
+  check_all_or_none(checker, part, fence, sync->assertions, MPI_MODE_NOSUCCEED,
+                    "MPI_MODE_NOSUCCEED");
+  if (sync->assertions & MPI_MODE_NOPRECEDE)
+    check_no_precede(checker, part);
+  if (sync->assertions & MPI_MODE_NOPUT)
+    gate_promise_no_put(fence->gate, part->rank, rank->call.site);
+
+  transfers_complete_remotely(checker, part, SYNC_ALL_TARGETS);
+  clock_learn(&fence->gate->clock, &rank->present);
+  moment_advance(&rank->present);
+  g_clear_pointer(&part->fences->gate, gate_unref);
+  part->fences->gate = g_rc_box_acquire(fence->gate);
+  if (++fence->joined == window_size(part->window))
+    g_hash_table_remove(part->window->open_fences, GSIZE_TO_POINTER(part->fences->calls));
+}
+
+/* A fence that closes nothing need not be a barrier. It orders the operations that follow it, but
+ * not the rank's own code, unless that code can reach the others' memory. */
+void
+fence_end(Checker *checker, Part *part, const SyncEvent *sync)
+{
+  transfers_retire(checker, part, SYNC_ALL_TARGETS);
+  if (!(sync->assertions & MPI_MODE_NOPRECEDE) || part->window->flavor == MPI_WIN_FLAVOR_SHARED)
+    clock_join(&checker->ranks[part->rank].present.clock, part->fences->gate->clock);
+}
+
+Gate *
+fence_gate(Part *origin)
+{
+  return origin->fences->gate;
+}
+
+Awaited
+fence_awaited(Part *part)
+{
+  Fence *fence =
+      g_hash_table_lookup(part->window->open_fences, GSIZE_TO_POINTER(part->fences->calls));
+
+  for (; fence != NULL; fence->first_absent++) {
+    const Part *other = &part->window->parts[fence->first_absent];
+    if (other->fences == NULL || other->fences->calls < part->fences->calls)
+      return (Awaited){other->rank, g_strdup("to call MPI_Win_fence")};
+  }
+  return (Awaited){-1, NULL};
+}
+
+void
+fence_clear(CheckedWindow *window)
+{
+  g_clear_pointer(&window->open_fences, g_hash_table_unref);
+  for (int i = 0; i < window_size(window); i++)
+    if (window->parts[i].fences != NULL) {
+      gate_unref(window->parts[i].fences->gate);
+      g_free(window->parts[i].fences);
+    }
+}

@@ -1,0 +1,255 @@
+#include "sim/check/rma/windows.h"
+
+#include "sim/check/rma/areas.h"
+#include "sim/check/rma/shadow.h"
+#include "sim/check/rma/synchronisation.h"
+#include "sim/runtime/group.h"
+
+/* Above all real ones. */
+#define FIRST_INVENTED_ADDRESS ((guintptr) 1 << 62)
+
+Gate *
+gate_new(const char *epoch)
+{
+  Gate *gate = g_rc_box_new0(Gate);
+  gate->epoch = epoch;
+  return gate;
+}
+
+static void
+gate_clear(gpointer data)
+{
+  Gate *gate = data;
+
+  clock_unref(gate->clock);
+  g_clear_pointer(&gate->no_put, g_hash_table_unref);
+}
+
+void
+gate_unref(gpointer gate)
+{
+  g_rc_box_release_full(gate, gate_clear);
+}
+
+void
+gate_promise_no_put(Gate *gate, int rank, Site site)
+{
+  if (gate->no_put == NULL)
+    gate->no_put = g_hash_table_new(NULL, NULL);
+  g_hash_table_insert(gate->no_put, GINT_TO_POINTER(rank), (gpointer) site);
+}
+
+int
+window_size(const CheckedWindow *window)
+{
+  return group_size(window->group);
+}
+
+Part *
+window_part(CheckedWindow *window, int rank)
+{
+  return &window->parts[group_rank_of(window->group, rank)];
+}
+
+Part *
+windows_find_part(Checker *checker, WindowId window, int rank)
+{
+  CheckedWindow *found = g_hash_table_lookup(checker->windows, &window);
+  return found == NULL ? NULL : window_part(found, rank);
+}
+
+const Part *
+part_holding(const Part *part, guintptr address)
+{
+  for (int i = 0; part->window->shadow != NULL && i < window_size(part->window); i++)
+    if (address - part->window->parts[i].base < part->window->parts[i].size)
+      return &part->window->parts[i];
+  return part;
+}
+
+guintptr
+part_piece_start(const Part *part, guintptr address)
+{
+  for (guint i = 0; i < part->areas->len; i++) {
+    const Interval *area = part->areas->pdata[i];
+    if (area->start <= address && address < area->end)
+      return area->start;
+  }
+  return address;
+}
+
+char *
+part_describe(const Part *part)
+{
+  if (part->name == NULL || *part->name == '\0')
+    return g_strdup_printf("rank %d's window", part->rank);
+  g_autofree char *name = g_utf8_make_valid(part->name, -1);
+  return g_strdup_printf("rank %d's window '%s'", part->rank, g_strdelimit(name, "\n\r", ' '));
+}
+
+static CheckedWindow *
+window_new(Checker *checker, const WindowEvent *given)
+{
+  const int size = group_size(given->group);
+  CheckedWindow *window = g_malloc0(sizeof *window + size * sizeof(Part));
+
+  window->id = given->id;
+  window->group = group_ref(given->group);
+  window->flavor = given->flavor;
+  if (given->flavor == MPI_WIN_FLAVOR_SHARED)
+    window->shadow = shadow_new(checker, TRUE);
+  for (int i = 0; i < size; i++)
+    window->parts[i] = (Part){
+        .window = window, .rank = group_world_rank(given->group, i), .areas = g_ptr_array_new()};
+  g_hash_table_insert(checker->windows, &window->id, window);
+  checker->follows_order = TRUE;
+  return window;
+}
+
+static void
+window_free(Checker *checker, CheckedWindow *window)
+{
+  g_hash_table_remove(checker->windows, &window->id);
+  synchronisation_clear(window);
+  for (int i = 0; i < window_size(window); i++) {
+    Part *part = &window->parts[i];
+    areas_remove_all(checker, part);
+    if (part->anywhere != 0)
+      shadow_forget(checker, part->shadow, (Range){part->anywhere, part->anywhere + 1});
+    g_ptr_array_unref(part->areas);
+    g_clear_pointer(&part->unpublished, g_ptr_array_unref);
+    moment_clear(&part->refreshed);
+    g_free(part->name);
+  }
+  if (window->shadow != NULL)
+    shadow_free(checker, window->shadow);
+  group_unref(window->group);
+  g_free(window);
+}
+
+static guintptr
+invent_addresses(Checker *checker, gsize size)
+{
+  const guintptr start = checker->next_invented_address;
+  /* Rounded, so that elements lie as they would in real memory. */
+  checker->next_invented_address += (size | 63) + 1;
+  return start;
+}
+
+static void
+check_promise(Checker *checker, const Part *part, const char *key, gboolean own,
+              gboolean first_gives, gsize own_value, gsize first_value)
+{
+  const Part *first = part->window->first;
+
+  if (own != first_gives)
+    REPORT(
+        checker, RULE_RMA_ASSERT, "give this info key on every rank, or on none",
+        party_new(part->rank, part->created_at, "rank %d %s the info key %s, but rank %d %s",
+                  part->rank, own ? "gives" : "does not give", key, first->rank,
+                  own ? "does not" : "does"),
+        party_new(first->rank, first->created_at, "rank %d creates the window here", first->rank));
+  else if (own && own_value != first_value)
+    REPORT(
+        checker, RULE_RMA_ASSERT, "drop the info key, or make the windows alike",
+        party_new(part->rank, part->created_at,
+                  "rank %d promises %s, but gives %lu where rank %d gives %lu", part->rank, key,
+                  own_value, first->rank, first_value),
+        party_new(first->rank, first->created_at, "rank %d creates the window here", first->rank));
+}
+
+static void
+on_created(Checker *checker, Part *part, const WindowEvent *given)
+{
+  CheckedWindow *window = part->window;
+  CheckedRank *rank = &checker->ranks[part->rank];
+  const gboolean has_memory = given->base != NULL || window->flavor == MPI_WIN_FLAVOR_DYNAMIC;
+
+  if (window->shadow == NULL && rank->shadow == NULL)
+    rank->shadow = shadow_new(checker, FALSE);
+  rank->windows++;
+  part->shadow = window->shadow != NULL ? window->shadow : rank->shadow;
+  part->base = has_memory ? (guintptr) given->base : invent_addresses(checker, given->size);
+  part->size = given->size;
+  part->unit = given->unit;
+  part->hints = given->hints;
+  part->created_at = rank->call.site;
+  part->separate = given->separate;
+  if (part->separate) {
+    part->anywhere = invent_addresses(checker, 1);
+    part->refreshed = moment_copy(&rank->present);
+    part->unpublished = g_ptr_array_new_with_free_func(access_unref);
+  }
+
+  if (window->first == NULL)
+    window->first = part;
+  const Part *first = window->first;
+  check_promise(checker, part, "same_size", part->hints.same_size, first->hints.same_size,
+                part->size, first->size);
+  check_promise(checker, part, "same_disp_unit", part->hints.same_disp_unit,
+                first->hints.same_disp_unit, part->unit, first->unit);
+
+  window->created++;
+  if (window->shadow == NULL)
+    areas_add(checker, part, (Range){part->base, part->base + part->size});
+  else if (window->created == window_size(window))
+    areas_add_shared(checker, window);
+}
+
+void
+windows_on_change(Checker *checker, const Event *event)
+{
+  const WindowEvent *given = event->window;
+  Part *part = windows_find_part(checker, given->id, event->rank);
+  const guintptr base = (guintptr) given->base;
+
+  if (part == NULL)
+    part = window_part(window_new(checker, given), event->rank);
+  switch (given->change) {
+  case WINDOW_CREATED:
+    on_created(checker, part, given);
+    break;
+  case WINDOW_INFO_SET:
+    part->hints = given->hints;
+    break;
+  case WINDOW_ATTACHED:
+    areas_add(checker, part, (Range){base, base + given->size});
+    break;
+  case WINDOW_DETACHED:
+    areas_remove(checker, part, base);
+    break;
+  case WINDOW_NAMED:
+    g_free(part->name);
+    part->name = g_strdup(given->name);
+    break;
+  case WINDOW_FREED:
+    areas_remove_all(checker, part);
+    checker->ranks[event->rank].windows--;
+    if (++part->window->freed == window_size(part->window))
+      window_free(checker, part->window);
+    break;
+  }
+}
+
+void
+windows_init(Checker *checker)
+{
+  checker->windows = g_hash_table_new(g_int64_hash, g_int64_equal);
+  checker->shadows = g_ptr_array_new();
+  checker->superseded = g_ptr_array_new();
+  checker->next_invented_address = FIRST_INVENTED_ADDRESS;
+}
+
+void
+windows_clear(Checker *checker)
+{
+  g_autoptr(GList) left = g_hash_table_get_values(checker->windows);
+
+  for (GList *link = left; link != NULL; link = link->next)
+    window_free(checker, link->data);
+  while (checker->shadows->len > 0)
+    shadow_free(checker, checker->shadows->pdata[0]);
+  g_hash_table_unref(checker->windows);
+  g_ptr_array_unref(checker->shadows);
+  g_ptr_array_unref(checker->superseded);
+}

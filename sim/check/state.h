@@ -1,0 +1,64 @@
+/* The state that the checker's parts share, and how they report. */
+#pragma once
+
+#include "sim/base/event.h"
+#include "sim/check/checker.h"
+#include "sim/check/order/clock.h"
+#include "sim/check/order/intervals.h"
+
+typedef struct Shadow Shadow;
+typedef struct Part Part;
+
+typedef struct {
+  Moment present;
+  CallEvent call;                        /* under way, or the last */
+  GQueue operations;                     /* that the program has yet to complete */
+  IntervalSet read_claims, write_claims; /* the buffers of pending operations */
+  IntervalSet areas;                     /* the window memory that it can load and store */
+  MemoryFilter area_filter;
+  Shadow *shadow; /* of the memory that it exposes */
+  int windows;
+  /* The synchronisation call that it is in, if any. */
+  Part *syncing;
+  SyncKind sync_kind;
+  int sync_target;
+  gboolean finalized;
+} CheckedRank;
+
+struct Checker {
+  EventStream *events;
+  int rank_count;
+  CheckedRank *ranks;
+  Time now;
+  /* Order matters only to windows, so it is not followed before the first one. */
+  gboolean follows_order;
+  GHashTable *operations; /* by OpId */
+  GHashTable *comms;      /* by CommId, while a collective is under way */
+  GHashTable *windows;    /* by WindowId */
+  GPtrArray *shadows;
+  GPtrArray *superseded;   /* scratch space of shadow_record */
+  guint64 serial;          /* numbers what touches memory, in the order in which it does */
+  gsize records, sweep_at; /* in all shadows */
+  guintptr next_invented_address;
+  MemoryWatch watch;
+  struct AccessLog *log;
+};
+
+/* With a new text. */
+Party party_new(int rank, Site site, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Emits the finding, and frees the parties' texts. */
+void checker_report(Checker *checker, Rule rule, const char *remedy, Party *parties, int count);
+
+#define REPORT(checker, rule, remedy, ...)                                                         \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    Party parties_[] = {__VA_ARGS__};                                                              \
+    checker_report(checker, rule, remedy, parties_, G_N_ELEMENTS(parties_));                       \
+  }                                                                                                \
+  G_STMT_END
+
+/* Whom a rank that cannot go on waits for. */
+typedef struct {
+  int rank;   /* -1 if that is not known, or not one rank */
+  char *what; /* "to send it a message with tag 3"; NULL if nothing is known */
+} Awaited;
