@@ -13,13 +13,16 @@ typedef enum {
   MEMORY_ATOMIC = 1 << 3,
 } MemoryAccessFlags;
 
-#define ADDRESS_SET_RANGES 6
+/* Each one more makes every load and store slower. */
+#define ADDRESS_SET_RANGES 4
+
+typedef struct {
+  uintptr_t start, end;
+} AddressRange;
 
 typedef struct {
   size_t count;
-  struct {
-    uintptr_t start, end;
-  } ranges[ADDRESS_SET_RANGES];
+  AddressRange ranges[ADDRESS_SET_RANGES]; /* in order, and apart */
 } AddressSet;
 
 typedef struct {
@@ -29,8 +32,13 @@ typedef struct {
 static inline bool
 address_set_overlaps(const AddressSet *set, uintptr_t start, size_t size)
 {
-  for (size_t i = 0; i < set->count; i++)
-    if (start < set->ranges[i].end && start + size > set->ranges[i].start)
-      return true;
+  /* Unrolled, each test is a branch of its own, which the CPU predicts far better. */
+#pragma GCC unroll 4
+  for (size_t i = 0; i < ADDRESS_SET_RANGES; i++) {
+    if (i == set->count)
+      break;
+    if (start < set->ranges[i].end)
+      return start + size > set->ranges[i].start;
+  }
   return false;
 }

@@ -1,27 +1,44 @@
 #include "sim/check/memory_watch.h"
 
-void
-address_set_add(AddressSet *set, const void *address, gsize size)
+/* Appends a range that starts no earlier than the others, joining it to the last if they meet. */
+static gsize
+append_range(AddressRange *ranges, gsize count, AddressRange range)
 {
-  const uintptr_t start = (uintptr_t) address, end = start + size;
-  uintptr_t least_gap = UINTPTR_MAX;
-  gsize nearest = 0;
+  if (count > 0 && range.start <= ranges[count - 1].end) {
+    ranges[count - 1].end = MAX(ranges[count - 1].end, range.end);
+    return count;
+  }
+  ranges[count] = range;
+  return count + 1;
+}
+
+static gsize
+close_least_gap(AddressRange *ranges, gsize count)
+{
+  gsize least = 1;
+  for (gsize i = 2; i < count; i++)
+    if (ranges[i].start - ranges[i - 1].end < ranges[least].start - ranges[least - 1].end)
+      least = i;
+  ranges[least].start = ranges[least - 1].start;
+  memmove(&ranges[least - 1], &ranges[least], (count - least) * sizeof *ranges);
+  return count - 1;
+}
+
+void
+address_set_add(AddressSet *set, const void *start, gsize size)
+{
+  const AddressRange added = {(uintptr_t) start, (uintptr_t) start + size};
+  AddressRange ranges[ADDRESS_SET_RANGES + 1];
+  gsize count = 0, next = 0;
 
   if (size == 0)
     return;
-  for (gsize i = 0; i < set->count; i++) {
-    const uintptr_t low = MAX(start, set->ranges[i].start), high = MIN(end, set->ranges[i].end);
-    const uintptr_t gap = low > high ? low - high : 0;
-    if (gap < least_gap) {
-      least_gap = gap;
-      nearest = i;
-    }
-  }
-  if (least_gap > 0 && set->count < ADDRESS_SET_RANGES) {
-    set->ranges[set->count].start = start;
-    set->ranges[set->count++].end = end;
-  } else {
-    set->ranges[nearest].start = MIN(start, set->ranges[nearest].start);
-    set->ranges[nearest].end = MAX(end, set->ranges[nearest].end);
-  }
+  while (next < set->count && set->ranges[next].start < added.start)
+    ranges[count++] = set->ranges[next++];
+  count = append_range(ranges, count, added);
+  while (next < set->count)
+    count = append_range(ranges, count, set->ranges[next++]);
+
+  set->count = count > ADDRESS_SET_RANGES ? close_least_gap(ranges, count) : count;
+  memcpy(set->ranges, ranges, set->count * sizeof *ranges);
 }

@@ -21,6 +21,5 @@ typedef struct {
   gpointer data;
 } MemoryWatch;
 
-/* A zeroed AddressSet is empty. When it has no room, the nearest range grows to hold the new one.
- */
+/* A zeroed AddressSet is empty. When it has no room, the two nearest ranges become one. */
 void address_set_add(AddressSet *set, const void *start, gsize size);

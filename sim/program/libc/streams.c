@@ -6,6 +6,7 @@
 #include "sim/program/libc/replacements.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -20,7 +21,9 @@ typedef struct {
 static FILE *real[STREAM_COUNT];
 /* The first is the input of all ranks but 0, and is empty. */
 static FILE *shared[STREAM_COUNT];
-static const Rank *writer_in_mid_line[STREAM_COUNT];
+/* Whose line was left open on each. The two share an entry when they lead to the same place. */
+static const Rank *open_lines[STREAM_COUNT];
+static gboolean outputs_are_one;
 
 static void
 streams_clear(gpointer data)
@@ -54,6 +57,12 @@ output_number(const FILE *file)
                                          : 0;
 }
 
+static const Rank **
+open_line(int descriptor)
+{
+  return &open_lines[outputs_are_one ? STDERR_FILENO : descriptor];
+}
+
 /* Sends out the first `length` bytes of what the rank has written. */
 static void
 emit(Rank *rank, int descriptor, gsize length)
@@ -61,11 +70,11 @@ emit(Rank *rank, int descriptor, gsize length)
   GString *text = streams_of(rank)->unfinished[descriptor];
   if (length == 0)
     return;
-  if (writer_in_mid_line[descriptor] != NULL && writer_in_mid_line[descriptor] != rank)
+  if (*open_line(descriptor) != NULL && *open_line(descriptor) != rank)
     fputc('\n', real[descriptor]);
   fwrite(text->str, 1, length, real[descriptor]);
   fflush(real[descriptor]);
-  writer_in_mid_line[descriptor] = text->str[length - 1] == '\n' ? NULL : rank;
+  *open_line(descriptor) = text->str[length - 1] == '\n' ? NULL : rank;
   g_string_erase(text, 0, (gssize) length);
 }
 
@@ -127,6 +136,9 @@ use_outputs(FILE *const files[STREAM_COUNT])
 void
 streams_begin(void)
 {
+  struct stat output, errors;
+  outputs_are_one = fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &errors) == 0 &&
+                    output.st_dev == errors.st_dev && output.st_ino == errors.st_ino;
   real[STDIN_FILENO] = stdin;
   real[STDOUT_FILENO] = stdout;
   real[STDERR_FILENO] = stderr;
@@ -147,12 +159,11 @@ streams_end(void)
   use_input(real[STDIN_FILENO]);
   use_outputs(real);
   /* Our own messages come next. */
-  if (writer_in_mid_line[STDERR_FILENO] != NULL ||
-      (writer_in_mid_line[STDOUT_FILENO] != NULL && isatty(STDOUT_FILENO)))
+  if (*open_line(STDERR_FILENO) != NULL)
     fputc('\n', stderr);
   for (int descriptor = 0; descriptor < STREAM_COUNT; descriptor++) {
     g_clear_pointer(&shared[descriptor], fclose);
-    writer_in_mid_line[descriptor] = NULL;
+    open_lines[descriptor] = NULL;
   }
 }
 
