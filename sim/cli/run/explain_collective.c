@@ -1,7 +1,7 @@
 /* The collective's part of --explain: what its schedules amount to, and the lower bound. */
 #include <math.h>
 
-#include "sim/cli/run/collective_call.h"
+#include "sim/cli/run/measured_call.h"
 #include "sim/nbc_schedules/analysis/profile.h"
 
 /* ---- The network at its best ---- */
@@ -149,7 +149,7 @@ finish(G_GNUC_UNUSED gpointer state, const RunContext *context, GError **error)
       context->failure != NULL)
     return TRUE;
 
-  g_auto(CollectiveCall) call = collective_call_of(context);
+  g_auto(MeasuredCall) call = measured_call_of(context);
   if (!collective_profile(call.algorithm, &call.source, &profile, error))
     return FALSE;
   const NetworkLimits network = {route_latency, (gpointer) config, host_bandwidth(config)};

@@ -1,7 +1,7 @@
 /* --schedule FILE: a collective's schedule, as GOAL or for Graphviz. */
 #include "sim/base/error.h"
 #include "sim/base/output_file.h"
-#include "sim/cli/run/collective_call.h"
+#include "sim/cli/run/measured_call.h"
 #include "sim/cli/sweep/parameters.h"
 #include "sim/nbc_schedules/analysis/export.h"
 
@@ -32,7 +32,7 @@ finish(G_GNUC_UNUSED gpointer state, const RunContext *context, GError **error)
   if (pattern == NULL)
     return TRUE;
 
-  g_auto(CollectiveCall) call = collective_call_of(context);
+  g_auto(MeasuredCall) call = measured_call_of(context);
   if (call.algorithm == NULL)
     return TRUE;
   g_autofree char *path = run_file_name(context->sweep, context->run, pattern);

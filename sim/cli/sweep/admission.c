@@ -1,5 +1,6 @@
 #include "sim/cli/sweep/admission.h"
 
+#include "scenarios/collectives/collectives.h"
 #include "sim/base/error.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/sweep/axes.h"
@@ -13,7 +14,7 @@ typedef struct {
   Placement placement;
   int ranks_asked, ranks;
   Layout layout;
-  const Topology *topology; /* made when it is first needed */
+  const CollTopology *topology; /* made when it is first needed */
 } Seating;
 
 typedef struct {
@@ -62,6 +63,17 @@ admission_free(Admission *admission)
   seating_clear(&admission->seating);
   g_array_unref(admission->left_out);
   g_free(admission);
+}
+
+static RunOutline
+outline_of(const Run *run)
+{
+  return (RunOutline){
+      .workload = &run->workload,
+      .settings = &run->setup->settings,
+      .algorithms = run->algorithm != NULL ? &run->algorithm->choice : NULL,
+      .ranks = run->ranks,
+  };
 }
 
 /* ---- Ranks ---- */
@@ -116,13 +128,11 @@ seat_ranks(Admission *admission, Run *run, GError **error)
 /* ---- Algorithms ---- */
 
 CollArgs
-run_call_shape(const Run *run, Collective collective, const Topology *topology)
+run_call_shape(const Run *run, Collective collective, const CollTopology *topology)
 {
-  CollArgs shape = coll_args_init(collective, 0, run->ranks, &run->setup->settings);
+  const RunOutline outline = outline_of(run);
+  CollArgs shape = collective_run_shape(collective, &outline);
 
-  shape.root = run->workload.root;
-  shape.bytes = run->workload.bytes;
-  shape.element = collective_info(collective)->reduces ? sizeof(gint32) : 1;
   shape.topology = topology;
   return shape;
 }
@@ -198,12 +208,7 @@ judge_algorithms(Admission *admission, const Run *run, GError **error)
 static gboolean
 estimate(const Scenario *scenario, const Run *run, guint64 *memory, GError **error)
 {
-  const RunOutline outline = {
-      .workload = &run->workload,
-      .settings = &run->setup->settings,
-      .algorithms = run->algorithm != NULL ? &run->algorithm->choice : NULL,
-      .ranks = run->ranks,
-  };
+  const RunOutline outline = outline_of(run);
   return scenario->admit(scenario, &outline, memory, error);
 }
 

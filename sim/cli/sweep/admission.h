@@ -21,4 +21,4 @@ Verdict admission_judge(Admission *admission, Run *run, GError **error);
 void admission_note_left_out(const Admission *admission);
 
 /* What all ranks' calls have in common in a run of a collective scenario. */
-CollArgs run_call_shape(const Run *run, Collective collective, const Topology *topology);
+CollArgs run_call_shape(const Run *run, Collective collective, const CollTopology *topology);

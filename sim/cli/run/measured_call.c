@@ -1,14 +1,14 @@
-#include "sim/cli/run/collective_call.h"
+#include "sim/cli/run/measured_call.h"
 
 #include "sim/cli/sweep/admission.h"
 #include "sim/nbc_schedules/topology.h"
 
-CollectiveCall
-collective_call_of(const RunContext *context)
+MeasuredCall
+measured_call_of(const RunContext *context)
 {
   const Run *run = context->run;
   const Layout *layout = machine_endpoint(job_machine(context->job), 0)->layout;
-  CollectiveCall call = {.topology = topology_acquire(layout, run->ranks, NULL)};
+  MeasuredCall call = {.topology = topology_acquire(layout, run->ranks, NULL)};
   const CollArgs shape = run_call_shape(run, context->sweep->collective, call.topology);
   CollArgs args;
 
@@ -20,7 +20,7 @@ collective_call_of(const RunContext *context)
 }
 
 void
-collective_call_clear(CollectiveCall *call)
+measured_call_clear(MeasuredCall *call)
 {
   sample_call_free(call->sample);
   topology_release(call->topology);

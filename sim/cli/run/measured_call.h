@@ -5,12 +5,12 @@
 #include "sim/nbc_schedules/sample_call.h"
 
 typedef struct {
-  const Topology *topology;
+  const CollTopology *topology;
   SampleCall *sample;
   CallSource source;
   const CollAlgorithm *algorithm; /* the one that ran; NULL if it could not */
-} CollectiveCall;
+} MeasuredCall;
 
-CollectiveCall collective_call_of(const RunContext *context);
-void collective_call_clear(CollectiveCall *call);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CollectiveCall, collective_call_clear)
+MeasuredCall measured_call_of(const RunContext *context);
+void measured_call_clear(MeasuredCall *call);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MeasuredCall, measured_call_clear)
