@@ -68,7 +68,7 @@ merge_runs(GArray *runs)
 static void
 check(Checker *checker, int rank, const Run *run, AccessKind kind, gboolean publishes)
 {
-  Footprint footprint = footprint_of_range(run->range.start, run->range.end);
+  ByteSet footprint = byte_set_of_range(run->range.start, run->range.end);
   LocalAccess access = {
       &footprint, kind, {NULL, run->site}, 0, moment_copy(&checker->ranks[rank].present),
       publishes};

@@ -10,13 +10,13 @@ struct Claim {
   Claim *next;
   Operation *operation;
   ClaimKind kind;
-  Footprint footprint;
+  ByteSet footprint;
 };
 
 typedef struct {
   Checker *checker;
   int rank;
-  Footprint *footprint;
+  ByteSet *footprint;
   const Operation *by; /* NULL for a load or a store */
   ClaimKind kind;
   gboolean writes;
@@ -71,7 +71,7 @@ repeats_receive(const Touch *touch, const Claim *claim)
   return touch->by != NULL && touch->kind == CLAIM_RECEIVE && claim->kind == CLAIM_RECEIVE &&
          touch->site == claim->operation->call.site &&
          g_str_equal(touch->by->call.name, "MPI_Irecv") &&
-         footprint_equal(touch->footprint, &claim->footprint);
+         byte_set_equal(touch->footprint, &claim->footprint);
 }
 
 /* One finding is enough for one touch. */
@@ -83,7 +83,7 @@ check_claim(Interval *interval, gpointer data)
   Range shared;
 
   if (claim->operation == touch->by ||
-      !footprint_overlap(touch->footprint, &claim->footprint, &shared))
+      !byte_set_overlap(touch->footprint, &claim->footprint, &shared))
     return TRUE;
   if (!repeats_receive(touch, claim))
     report(touch, claim, shared);
@@ -104,7 +104,7 @@ check_touch(Touch *touch)
 void
 claims_check_access(Checker *checker, int rank, Range range, gboolean stores, Site site)
 {
-  Footprint footprint = footprint_of_range(range.start, range.end);
+  ByteSet footprint = byte_set_of_range(range.start, range.end);
   check_touch(&(Touch){
       .checker = checker, .rank = rank, .footprint = &footprint, .writes = stores, .site = site});
 }
@@ -137,10 +137,10 @@ claims_refilter(Checker *checker, int rank)
 void
 claims_add(Checker *checker, Operation *operation, ClaimKind kind, TypedBuffer buffer)
 {
-  Footprint footprint = footprint_of((guintptr) buffer.address, buffer.count, buffer.type);
+  ByteSet footprint = byte_set_of((guintptr) buffer.address, buffer.count, buffer.type);
 
-  if (footprint_is_empty(&footprint) || footprint.span.start < LOWEST_ADDRESS) {
-    footprint_clear(&footprint);
+  if (byte_set_is_empty(&footprint) || footprint.span.start < LOWEST_ADDRESS) {
+    byte_set_clear(&footprint);
     return;
   }
   check_touch(&(Touch){checker, operation->rank, &footprint, operation, kind, is_written(kind),
@@ -176,7 +176,7 @@ claims_forget(Checker *checker, Operation *operation)
     operation->claims = claim->next;
     if (!operation->blocking)
       intervals_remove(set_for(checker, operation->rank, claim->kind), &claim->interval);
-    footprint_clear(&claim->footprint);
+    byte_set_clear(&claim->footprint);
   }
   /* Until then the filter merely lets too much through. */
   if (!operation->blocking && rank->read_claims.root == NULL && rank->write_claims.root == NULL)

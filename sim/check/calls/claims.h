@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/check/calls/operations.h"
-#include "sim/check/order/footprint.h"
+#include "sim/check/order/byte_set.h"
 
 typedef enum {
   CLAIM_SEND, /* of a message or a collective */

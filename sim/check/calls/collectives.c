@@ -224,7 +224,8 @@ collectives_on_start(Checker *checker, const Event *event)
   Roll *roll = roll_of(checker, call->comm);
   const int member =
       call->comm->rank + (roll->groups[0] == call->comm->group ? 0 : group_size(roll->groups[0]));
-  Participation *own = (Participation *) operation_new(checker, &participation_class, event, TRUE);
+  Participation *own =
+      (Participation *) operation_track(checker, &participation_class, event, TRUE);
   Round *round = next_round(roll, member, &own->operation);
 
   own->round = g_rc_box_acquire(round);

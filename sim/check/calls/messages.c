@@ -33,7 +33,7 @@ messages_on_start(Checker *checker, const Event *event)
 
   if (given->peer == MPI_PROC_NULL)
     return;
-  Message *message = (Message *) operation_new(checker, &message_class, event, TRUE);
+  Message *message = (Message *) operation_track(checker, &message_class, event, TRUE);
   message->operation.blocking = given->blocking;
   message->peer =
       given->peer == MPI_ANY_SOURCE ? -1 : comm_peer_world_rank(given->comm, given->peer);

@@ -3,8 +3,8 @@
 #include "sim/check/calls/claims.h"
 
 Operation *
-operation_new(Checker *checker, const OperationClass *class, const Event *event,
-              gboolean must_complete)
+operation_track(Checker *checker, const OperationClass *class, const Event *event,
+                gboolean must_complete)
 {
   CheckedRank *rank = &checker->ranks[event->rank];
   Operation *operation = g_malloc0(class->size);

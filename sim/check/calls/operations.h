@@ -31,8 +31,8 @@ struct Operation {
 };
 
 /* With one hold, which is the program's if `must_complete` and else the caller's. */
-Operation *operation_new(Checker *checker, const OperationClass *class, const Event *event,
-                         gboolean must_complete);
+Operation *operation_track(Checker *checker, const OperationClass *class, const Event *event,
+                           gboolean must_complete);
 Operation *operation_find(Checker *checker, OpId id, const OperationClass *class);
 void operation_drop(Checker *checker, Operation *operation);
 /* Lets go of its buffers, and has its rank learn what it brought. It may be called again. */

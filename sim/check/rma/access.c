@@ -3,7 +3,7 @@
 #include "sim/runtime/op.h"
 
 Access *
-access_new(AccessClass class, Footprint footprint, const Moment *start, CallEvent call)
+access_new(AccessClass class, ByteSet footprint, const Moment *start, CallEvent call)
 {
   Access *access = g_rc_box_new(Access);
 
@@ -23,7 +23,7 @@ access_clear(gpointer data)
 {
   Access *access = data;
 
-  footprint_clear(&access->footprint);
+  byte_set_clear(&access->footprint);
   moment_clear(&access->start);
   g_clear_pointer(&access->whole, access_unref);
 }

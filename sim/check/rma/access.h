@@ -1,7 +1,7 @@
 /* One access to window memory, and MPI's table of which accesses conflict. */
 #pragma once
 
-#include "sim/check/order/footprint.h"
+#include "sim/check/order/byte_set.h"
 #include "sim/check/state.h"
 
 typedef enum {
@@ -32,7 +32,7 @@ typedef struct Access Access;
 struct Access {
   Interval interval;
   AccessClass class;
-  Footprint footprint;
+  ByteSet footprint;
   int rank;
   CallEvent call; /* no name for the program's own loads and stores */
   OpId op;
@@ -45,7 +45,7 @@ struct Access {
 };
 
 /* Takes the footprint, and a copy of the moment. */
-Access *access_new(AccessClass class, Footprint footprint, const Moment *start, CallEvent call);
+Access *access_new(AccessClass class, ByteSet footprint, const Moment *start, CallEvent call);
 void access_unref(gpointer access);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Access, access_unref)
 

@@ -90,9 +90,9 @@ areas_remove_all(Checker *checker, Part *part)
 void
 part_record_anywhere(Checker *checker, const Part *part, Access *access, AccessKind kind)
 {
-  g_autoptr(Access) anywhere = access_new((AccessClass){.kind = kind},
-                                          footprint_of_range(part->anywhere, part->anywhere + 1),
-                                          &access->start, access->call);
+  g_autoptr(Access) anywhere =
+      access_new((AccessClass){.kind = kind}, byte_set_of_range(part->anywhere, part->anywhere + 1),
+                 &access->start, access->call);
 
   anywhere->whole = g_rc_box_acquire(access);
   shadow_record(checker, part, anywhere);
@@ -127,10 +127,10 @@ record_in_area(Interval *interval, gpointer data)
   Part *part = ((Area *) interval)->part;
   Moment *present = &checker->ranks[part->rank].present;
   const AccessKind kind = local->kind == ACCESS_WATCH && part->separate ? ACCESS_LOAD : local->kind;
-  Footprint whole_area = footprint_of_range(interval->start, interval->end);
+  ByteSet whole_area = byte_set_of_range(interval->start, interval->end);
   Range touched;
 
-  if (!footprint_overlap(local->footprint, &whole_area, &touched))
+  if (!byte_set_overlap(local->footprint, &whole_area, &touched))
     return TRUE;
   if (kind == ACCESS_WATCH)
     shadow_acquire(part->shadow, touched, TRUE, &present->clock);
@@ -139,8 +139,8 @@ record_in_area(Interval *interval, gpointer data)
 
   g_autoptr(Access) access =
       access_new((AccessClass){.kind = kind},
-                 local->footprint->type != NULL ? footprint_copy(local->footprint)
-                                                : footprint_of_range(touched.start, touched.end),
+                 local->footprint->type != NULL ? byte_set_copy(local->footprint)
+                                                : byte_set_of_range(touched.start, touched.end),
                  &local->start, local->call);
   access->op = local->op;
   access->fetches = kind == ACCESS_WATCH;

@@ -12,7 +12,7 @@ void areas_remove_all(Checker *checker, Part *part);
 
 /* A rank's own access, which is over now. */
 typedef struct {
-  Footprint *footprint;
+  ByteSet *footprint;
   AccessKind kind; /* ACCESS_LOAD, ACCESS_STORE or ACCESS_WATCH */
   CallEvent call;
   OpId op;

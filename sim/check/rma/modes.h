@@ -7,21 +7,21 @@
 
 typedef void SyncHandler(Checker *checker, Part *part, const SyncEvent *sync);
 
-SyncHandler fence_begin, fence_end;
+SyncHandler fence_on_begin, fence_on_end;
 Gate *fence_gate(Part *origin);
 Awaited fence_awaited(Part *part);
 void fence_clear(CheckedWindow *window);
 
-SyncHandler pscw_post, pscw_start, pscw_started, pscw_complete, pscw_completed, pscw_wait,
-    pscw_waited;
+SyncHandler pscw_on_post, pscw_on_start, pscw_on_started, pscw_on_complete, pscw_on_completed,
+    pscw_on_wait, pscw_on_waited;
 Gate *pscw_gate(Part *origin, int target);
 /* Where the part was posted, if its owner has not yet begun to wait. */
 gboolean pscw_is_exposed(const Part *part, Site *posted_at);
 Awaited pscw_awaited(Part *part, gboolean as_target);
 void pscw_clear(Part *part);
 
-SyncHandler locks_lock, locks_locked, locks_unlock, locks_unlocked, locks_flushed;
-void locks_granted(Part *origin, const LockEvent *lock);
+SyncHandler locks_on_lock, locks_on_locked, locks_on_unlock, locks_on_unlocked, locks_on_flushed;
+void locks_on_granted(Part *origin, const LockEvent *lock);
 Gate *locks_gate(Part *origin, int target);
 /* Another rank that has the part locked, and where it did so; else -1. */
 int locks_find_holder(Part *part, Site *locked_at);

@@ -98,8 +98,7 @@ report_separate(Checker *checker, const Part *part, const Access *update, const 
   g_autofree char *window = part_describe(part);
 
   /* Where they share bytes, that is reported. */
-  if (footprint_overlap((Footprint *) &update->footprint, (Footprint *) &store->footprint,
-                        &(Range){0}))
+  if (byte_set_overlap((ByteSet *) &update->footprint, (ByteSet *) &store->footprint, &(Range){0}))
     return;
   REPORT(checker, RULE_RMA_RACE,
          "under the separate memory model a store conflicts with an update of any bytes of the "

@@ -157,7 +157,7 @@ static gboolean
 supersedes(const Access *access, const Access *earlier)
 {
   return (access->class.kind == ACCESS_PUT || access->class.kind == ACCESS_STORE) &&
-         !earlier->fetches && footprint_covers(&access->footprint, &earlier->footprint);
+         !earlier->fetches && byte_set_covers(&access->footprint, &earlier->footprint);
 }
 
 static gboolean
@@ -179,7 +179,7 @@ compare_with(Interval *interval, gpointer data)
       access_kind_is_local(access->class.kind))
     return TRUE;
   const gboolean is_later = access->op > other->op;
-  if (!footprint_overlap(&access->footprint, &other->footprint, &bytes) ||
+  if (!byte_set_overlap(&access->footprint, &other->footprint, &bytes) ||
       access_is_done_by(access, &other->start) ||
       access_follows_in_order(is_later ? other : access, is_later ? access : other, &part->hints) ||
       was_seen_by(part->shadow, other, bytes, &access->start))

@@ -57,7 +57,7 @@ clear(Operation *operation)
 static const OperationClass transfer_class = {sizeof(RmaTransfer), complete_at_origin, NULL, clear};
 
 static AccessClass
-class_of(const RmaEvent *given, const Footprint *footprint)
+class_of(const RmaEvent *given, const ByteSet *footprint)
 {
   if (given->kind == RMA_PUT || given->kind == RMA_GET)
     return (AccessClass){.kind = given->kind == RMA_PUT ? ACCESS_PUT : ACCESS_GET};
@@ -93,10 +93,10 @@ transfers_on_issue(Checker *checker, const Event *event)
   if (given->target < 0 || given->target_count == 0 || given->target_type->size == 0)
     return;
   const Part *target = window_part(origin->window, given->target);
-  const Footprint footprint = footprint_of(target->base + (guintptr) given->offset,
-                                           given->target_count, given->target_type);
+  const ByteSet footprint =
+      byte_set_of(target->base + (guintptr) given->offset, given->target_count, given->target_type);
   RmaTransfer *transfer =
-      (RmaTransfer *) operation_new(checker, &transfer_class, event, given->has_request);
+      (RmaTransfer *) operation_track(checker, &transfer_class, event, given->has_request);
   Operation *operation = &transfer->operation;
 
   operation->holds += 1 + given->has_request;

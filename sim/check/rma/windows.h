@@ -1,7 +1,7 @@
 /* Windows as the checker sees them: every rank's part at once. */
 #pragma once
 
-#include "sim/check/order/footprint.h"
+#include "sim/check/order/byte_set.h"
 #include "sim/check/state.h"
 
 typedef struct CheckedWindow CheckedWindow;

@@ -1,14 +1,14 @@
-#include "sim/check/order/footprint.h"
+#include "sim/check/order/byte_set.h"
 
-Footprint
-footprint_of(guintptr base, gint64 count, Datatype *type)
+ByteSet
+byte_set_of(guintptr base, gint64 count, Datatype *type)
 {
   if (count == 0)
-    return (Footprint){0};
+    return (ByteSet){0};
 
   const Block span = datatype_span(type, count);
   const guintptr start = base + (guintptr) span.offset;
-  Footprint footprint = footprint_of_range(start, start + (guintptr) span.length);
+  ByteSet footprint = byte_set_of_range(start, start + (guintptr) span.length);
   if (!datatype_is_contiguous(type, count)) {
     footprint.type = datatype_ref(type);
     footprint.count = count;
@@ -17,15 +17,15 @@ footprint_of(guintptr base, gint64 count, Datatype *type)
   return footprint;
 }
 
-Footprint
-footprint_copy(const Footprint *footprint)
+ByteSet
+byte_set_copy(const ByteSet *footprint)
 {
-  return (Footprint){footprint->span, datatype_ref(footprint->type), footprint->count,
-                     footprint->base, NULL};
+  return (ByteSet){footprint->span, datatype_ref(footprint->type), footprint->count,
+                   footprint->base, NULL};
 }
 
 void
-footprint_clear(Footprint *footprint)
+byte_set_clear(ByteSet *footprint)
 {
   g_clear_pointer(&footprint->type, datatype_unref);
   g_clear_pointer(&footprint->pieces, g_array_unref);
@@ -34,7 +34,7 @@ footprint_clear(Footprint *footprint)
 static gboolean
 add_piece(Block block, gpointer data)
 {
-  Footprint *footprint = data;
+  ByteSet *footprint = data;
   const guintptr start = footprint->base + (guintptr) block.offset;
   const Range piece = {start, start + (guintptr) block.length};
 
@@ -50,7 +50,7 @@ compare_pieces(gconstpointer a, gconstpointer b)
 }
 
 static void
-list_pieces(Footprint *footprint)
+list_pieces(ByteSet *footprint)
 {
   footprint->pieces = g_array_new(FALSE, FALSE, sizeof(Range));
   datatype_foreach_block(footprint->type, footprint->count, add_piece, footprint);
@@ -63,7 +63,7 @@ list_pieces(Footprint *footprint)
 }
 
 static const Range *
-pieces_of(Footprint *footprint, guint *count)
+pieces_of(ByteSet *footprint, guint *count)
 {
   *count = 1;
   if (footprint->type == NULL)
@@ -88,7 +88,7 @@ first_ending_after(const Range *pieces, guint low, guint high, guintptr address)
 }
 
 gboolean
-footprint_overlap(Footprint *a, Footprint *b, Range *shared)
+byte_set_overlap(ByteSet *a, ByteSet *b, Range *shared)
 {
   guint a_count = 0, b_count = 0;
   const Range *as = pieces_of(a, &a_count);
@@ -107,16 +107,16 @@ footprint_overlap(Footprint *a, Footprint *b, Range *shared)
 }
 
 gboolean
-footprint_equal(const Footprint *a, const Footprint *b)
+byte_set_equal(const ByteSet *a, const ByteSet *b)
 {
   return a->span.start == b->span.start && a->span.end == b->span.end && a->type == b->type &&
          a->count == b->count;
 }
 
 gboolean
-footprint_covers(const Footprint *outer, const Footprint *inner)
+byte_set_covers(const ByteSet *outer, const ByteSet *inner)
 {
   if (outer->type != NULL)
-    return footprint_equal(outer, inner);
+    return byte_set_equal(outer, inner);
   return outer->span.start <= inner->span.start && inner->span.end <= outer->span.end;
 }
