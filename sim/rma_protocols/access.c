@@ -193,7 +193,7 @@ static void
 start(Window *window, const RmaCall *call, gint64 offset, Request *request)
 {
   Target *target = lock_use_target(window, call->rank);
-  RmaOp *op = operation_new(target, call->kind, call->origin, call->result);
+  RmaOp *op = rma_op_new(target, call->kind, call->origin, call->result);
   op->uses = uses_of(call);
   op->footprint = footprint_new(offset, call->target_type, call->target_count, length_moved(call));
   op->compare = call->compare.address;
@@ -227,7 +227,7 @@ window_access(Window *window, const RmaCall *call, Request **request)
 
   endpoint_begin_op(window->endpoint);
   if (request != NULL)
-    *request = operation_request_new(window->process);
+    *request = rma_op_request_new(window->process);
   if (call->rank != MPI_PROC_NULL) {
     epoch_note_operation(window);
     announce(window, call, offset, request != NULL);

@@ -53,7 +53,7 @@ footprint_new(gint64 offset, const Datatype *type, gint64 count, gsize length)
 }
 
 void
-footprint_clear(Footprint *footprint)
+footprint_free_stripes(Footprint *footprint)
 {
   g_clear_pointer(&footprint->stripes, g_free);
 }

@@ -18,7 +18,7 @@ typedef struct {
 
 /* The first `length` bytes of `count` of the type, at `offset`. */
 Footprint footprint_new(gint64 offset, const Datatype *type, gint64 count, gsize length);
-void footprint_clear(Footprint *footprint);
+void footprint_free_stripes(Footprint *footprint);
 
 static inline gboolean
 footprint_is_contiguous(const Footprint *footprint)

@@ -2,6 +2,7 @@
 
 /* In the order of the bits of AccumulateOrder. */
 static const char *const order_names[] = {"rar", "raw", "war", "waw"};
+#define UNKNOWN_ORDER (1U << G_N_ELEMENTS(order_names))
 
 static const struct {
   const char *key;
@@ -12,37 +13,27 @@ static const struct {
     {"same_disp_unit", offsetof(WindowHints, same_disp_unit)},
 };
 
-/* The value in lower case and without surrounding spaces; empty if there is none. */
-static char *
-plain_value(const Info *info, const char *key)
-{
-  const char *value = info_get(info, key);
-  return g_strstrip(g_ascii_strdown(value != NULL ? value : "", -1));
-}
-
 static guint
 order_named(const char *name)
 {
   for (guint i = 0; i < G_N_ELEMENTS(order_names); i++)
     if (g_str_equal(name, order_names[i]))
       return 1U << i;
-  return 0;
+  return UNKNOWN_ORDER;
 }
 
-static guint
-parse_ordering(const char *text, guint otherwise)
+gboolean
+hints_parse_ordering(const char *text, guint *ordering)
 {
-  if (g_str_equal(text, "none"))
-    return 0;
-  g_auto(GStrv) names = g_strsplit(text, ",", -1);
-  guint ordering = 0;
-  for (char **name = names; *name != NULL; name++) {
-    const guint order = order_named(g_strstrip(*name));
-    if (order == 0)
-      return otherwise;
-    ordering |= order;
-  }
-  return ordering != 0 ? ordering : otherwise;
+  g_autofree char *plain = g_strstrip(g_ascii_strdown(text, -1));
+  g_auto(GStrv) names = g_strsplit(plain, ",", -1);
+  guint orders = 0;
+  for (char **name = names; *name != NULL; name++)
+    orders |= order_named(g_strstrip(*name));
+  if ((orders == 0 || orders & UNKNOWN_ORDER) && !g_str_equal(plain, "none"))
+    return FALSE;
+  *ordering = orders & ~UNKNOWN_ORDER;
+  return TRUE;
 }
 
 static char *
@@ -62,10 +53,12 @@ hints_read(WindowHints *hints, const Info *info)
     gboolean *value = G_STRUCT_MEMBER_P(hints, switches[i].offset);
     *value = info_get_boolean(info, switches[i].key, *value);
   }
-  g_autofree char *ordering = plain_value(info, "accumulate_ordering");
-  hints->ordering = parse_ordering(ordering, hints->ordering);
+  const char *ordering = info_get(info, "accumulate_ordering");
+  if (ordering != NULL)
+    hints_parse_ordering(ordering, &hints->ordering);
 
-  g_autofree char *ops = plain_value(info, "accumulate_ops");
+  const char *given = info_get(info, "accumulate_ops");
+  g_autofree char *ops = g_strstrip(g_ascii_strdown(given != NULL ? given : "", -1));
   if (g_str_equal(ops, "same_op") || g_str_equal(ops, "same_op_no_op"))
     hints->same_op = g_str_equal(ops, "same_op");
 }

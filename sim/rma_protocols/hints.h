@@ -9,4 +9,6 @@
 
 /* A key that is absent, or whose value MPI does not define, leaves its hint as it was. */
 void hints_read(WindowHints *hints, const Info *info);
+/* Reads a value of accumulate_ordering. If it is none that MPI defines, changes nothing. */
+gboolean hints_parse_ordering(const char *text, guint *ordering);
 Info *hints_to_info(const WindowHints *hints);

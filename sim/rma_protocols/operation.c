@@ -11,7 +11,7 @@ request_destroy(Request *request)
 }
 
 Request *
-operation_request_new(Process *process)
+rma_op_request_new(Process *process)
 {
   static const RequestClass class = {.kind = REQUEST_RMA, .destroy = request_destroy};
   Request *request = g_new(Request, 1);
@@ -20,7 +20,7 @@ operation_request_new(Process *process)
 }
 
 RmaOp *
-operation_new(Target *target, RmaKind kind, TypedBuffer origin, TypedBuffer result)
+rma_op_new(Target *target, RmaKind kind, TypedBuffer origin, TypedBuffer result)
 {
   Window *window = target->window;
   RmaOp *op = g_new(RmaOp, 1);
@@ -41,10 +41,10 @@ operation_new(Target *target, RmaKind kind, TypedBuffer origin, TypedBuffer resu
 }
 
 void
-operation_free(RmaOp *op)
+rma_op_free(RmaOp *op)
 {
   g_queue_unlink(&op->target->window->targets.operations, &op->membership);
-  footprint_clear(&op->footprint);
+  footprint_free_stripes(&op->footprint);
   datatype_unref(op->origin.type);
   datatype_unref(op->result.type);
   g_free(op->packed_origin);
@@ -76,12 +76,12 @@ retire_if_over(RmaOp *op)
     return;
   Target *target = op->target;
   const Route *route = op->route;
-  operation_free(op);
+  rma_op_free(op);
   target_note_retired(target, route);
 }
 
 void
-operation_local_part_done(gpointer data)
+rma_op_local_part_done(gpointer data)
 {
   RmaOp *op = data;
   if (--op->local_parts == 0)
@@ -90,7 +90,7 @@ operation_local_part_done(gpointer data)
 }
 
 void
-operation_remote_part_done(gpointer data)
+rma_op_remote_part_done(gpointer data)
 {
   RmaOp *op = data;
   op->remote_parts--;
@@ -98,17 +98,17 @@ operation_remote_part_done(gpointer data)
 }
 
 void
-operation_both_parts_done(gpointer data)
+rma_op_both_parts_done(gpointer data)
 {
   RmaOp *op = data;
   op->remote_parts--;
-  operation_local_part_done(op);
+  rma_op_local_part_done(op);
 }
 
 /* ---- Data ---- */
 
 const guint8 *
-operation_source(RmaOp *op)
+rma_op_source(RmaOp *op)
 {
   if (op->origin.count == 0)
     return NULL;
@@ -121,7 +121,7 @@ operation_source(RmaOp *op)
 }
 
 guint8 *
-operation_destination(RmaOp *op)
+rma_op_destination(RmaOp *op)
 {
   if (op->result.count == 0)
     return NULL;

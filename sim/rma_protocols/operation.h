@@ -38,21 +38,21 @@ typedef struct {
 } RmaOp;
 
 /* Keeps the buffers' types. It starts with one local part. */
-RmaOp *operation_new(Target *target, RmaKind kind, TypedBuffer origin, TypedBuffer result);
-void operation_free(RmaOp *op);
+RmaOp *rma_op_new(Target *target, RmaKind kind, TypedBuffer origin, TypedBuffer result);
+void rma_op_free(RmaOp *op);
 
 /* These are Callback functions. The operation may be gone when they return. */
-void operation_local_part_done(gpointer op);
-void operation_remote_part_done(gpointer op);
-void operation_both_parts_done(gpointer op);
+void rma_op_local_part_done(gpointer op);
+void rma_op_remote_part_done(gpointer op);
+void rma_op_both_parts_done(gpointer op);
 
 /* The origin data, packed now if it must be. NULL if there is none. */
-const guint8 *operation_source(RmaOp *op);
+const guint8 *rma_op_source(RmaOp *op);
 /* Where to write packed results before local completion. NULL if there are none. */
-guint8 *operation_destination(RmaOp *op);
+guint8 *rma_op_destination(RmaOp *op);
 
 /* The request of an operation that starts now. */
-Request *operation_request_new(Process *process);
+Request *rma_op_request_new(Process *process);
 
 static inline gboolean
 rma_kind_fetches(RmaKind kind)

@@ -13,7 +13,7 @@ member(const Window *window, const Group *group, int index)
 /* ---- The target ---- */
 
 void
-pscw_post(Window *window, const Sync *sync)
+active_post(Window *window, const Sync *sync)
 {
   for (int i = 0; i < group_size(sync->group); i++) {
     Origin *origin = origin_of(window, member(window, sync->group, i));
@@ -39,7 +39,7 @@ pscw_note_complete(Origin *origin)
 }
 
 void
-pscw_wait(Window *window, G_GNUC_UNUSED const Sync *sync)
+active_wait(Window *window, G_GNUC_UNUSED const Sync *sync)
 {
   window_wait(window, count_is_zero, &window->completes_awaited);
 }
@@ -69,7 +69,7 @@ pscw_await_post(Target *target)
 }
 
 void
-pscw_start(Window *window, const Sync *sync)
+active_start(Window *window, const Sync *sync)
 {
   const int size = group_size(sync->group);
   for (int i = 0; i < size; i++) {
@@ -89,7 +89,7 @@ pscw_start(Window *window, const Sync *sync)
 }
 
 void
-pscw_complete(Window *window, G_GNUC_UNUSED const Sync *sync)
+active_complete(Window *window, G_GNUC_UNUSED const Sync *sync)
 {
   const Group *group = window->epoch.access_group;
   for (int i = 0; i < group_size(group); i++)

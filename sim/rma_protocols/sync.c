@@ -16,10 +16,10 @@ static const struct {
   guint effects;
 } calls[] = {
     [SYNC_FENCE] = {fence_run, PUBLISHES | REFRESHES},
-    [SYNC_POST] = {pscw_post, PUBLISHES},
-    [SYNC_START] = {pscw_start, 0},
-    [SYNC_COMPLETE] = {pscw_complete, 0},
-    [SYNC_WAIT] = {pscw_wait, REFRESHES},
+    [SYNC_POST] = {active_post, PUBLISHES},
+    [SYNC_START] = {active_start, 0},
+    [SYNC_COMPLETE] = {active_complete, 0},
+    [SYNC_WAIT] = {active_wait, REFRESHES},
     [SYNC_LOCK] = {passive_lock, REFRESHES},
     [SYNC_UNLOCK] = {passive_unlock, PUBLISHES | POLLS},
     [SYNC_LOCK_ALL] = {passive_lock_all, REFRESHES},

@@ -26,7 +26,7 @@ void
 targets_clear(Targets *targets)
 {
   while (!g_queue_is_empty(&targets->operations))
-    operation_free(g_queue_peek_head(&targets->operations));
+    rma_op_free(g_queue_peek_head(&targets->operations));
   g_hash_table_unref(targets->by_rank);
   g_ptr_array_unref(targets->used);
   g_ptr_array_unref(targets->backlog);

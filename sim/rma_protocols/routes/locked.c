@@ -45,7 +45,7 @@ finish(UpdateQueue *queue)
   g_clear_pointer(&queue->bytes, g_free);
   if (!g_queue_is_empty(&queue->waiting))
     begin_first(queue);
-  operation_remote_part_done(op);
+  rma_op_remote_part_done(op);
 }
 
 static void
@@ -71,7 +71,7 @@ modify(UpdateQueue *queue)
   if (writes)
     transport_charge(window->endpoint, WORK_REDUCE, length);
   window_note_work(window);
-  operation_local_part_done(op);
+  rma_op_local_part_done(op);
 
   if (!writes) {
     finish(queue);
@@ -97,8 +97,8 @@ static void
 read_bytes(UpdateQueue *queue)
 {
   RmaOp *op = g_queue_peek_head(&queue->waiting);
-  queue->source = operation_source(op);
-  queue->destination = operation_destination(op);
+  queue->source = rma_op_source(op);
+  queue->destination = rma_op_destination(op);
   if (queue->source != NULL || queue->destination != NULL)
     queue->bytes = g_malloc0(op->footprint.length);
 

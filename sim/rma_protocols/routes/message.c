@@ -83,7 +83,7 @@ issue(RmaOp *op)
   g_autofree guint8 *assembled = NULL;
   if (footprint_is_contiguous(&op->footprint) && typed_is_contiguous(op->origin) &&
       op->kind != RMA_COMPARE_AND_SWAP) {
-    packet.payload = operation_source(op);
+    packet.payload = rma_op_source(op);
     packet.length = typed_size(op->origin);
   } else {
     packet.payload = assembled = assemble(op, &packet.length);
@@ -93,7 +93,7 @@ issue(RmaOp *op)
   if (op->origin.count == 0)
     packet.flags |= PACKET_CONTROL;
 
-  const Callback sent = {rma_kind_fetches(op->kind) ? NULL : operation_local_part_done, op};
+  const Callback sent = {rma_kind_fetches(op->kind) ? NULL : rma_op_local_part_done, op};
   wire_send(window, op->target->rank, header_of(op), packet, sent);
 }
 
@@ -106,7 +106,7 @@ message_on_reply(Window *window, const WireMessage *message)
   if (message->payload != NULL)
     typed_unpack(message->payload, message->length, op->result);
   charge_arrival(window, &message->header, message->length, typed_is_contiguous(op->result));
-  operation_local_part_done(op);
+  rma_op_local_part_done(op);
   if (message->header.flags & FLAG_GRANT)
     target_on_answer(window, message);
 }
@@ -241,7 +241,7 @@ message_serve(Window *window, const WireMessage *message)
     serve_get(&service);
   else
     serve_accumulate(&service);
-  footprint_clear(&service.footprint);
+  footprint_free_stripes(&service.footprint);
 
   if (header->flags & ENDING_FLAGS) {
     WireMessage ending = *message;

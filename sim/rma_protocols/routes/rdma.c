@@ -38,19 +38,19 @@ issue(RmaOp *op)
   Rdma model = {.kind = kinds[op->kind],
                 .label = rma_kind_label(op->kind),
                 .flags = ordering_packet_flags(op),
-                .source = operation_source(op),
+                .source = rma_op_source(op),
                 .compare = op->compare,
-                .result = operation_destination(op),
+                .result = rma_op_destination(op),
                 .fetches = rma_kind_fetches(op->kind),
-                .done = {operation_both_parts_done, op}};
+                .done = {rma_op_both_parts_done, op}};
   if (model.kind == RDMA_FETCH_OP && op->uses & USE_WRITE)
     model.apply = op_kernel(op->op, op->element);
   if (!model.fetches) {
-    model.source_free = (Callback){operation_local_part_done, op};
-    model.done = (Callback){operation_remote_part_done, op};
+    model.source_free = (Callback){rma_op_local_part_done, op};
+    model.done = (Callback){rma_op_remote_part_done, op};
   }
   rdma_each_block(op, model, &op->local_parts, &op->remote_parts);
-  operation_local_part_done(op);
+  rma_op_local_part_done(op);
 }
 
 const Route route_rdma = {.issue = issue};

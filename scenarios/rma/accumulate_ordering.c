@@ -1,0 +1,132 @@
+/* Each rank but the first adds one to its own array at the first and reads the array back, again
+ * and again with no flush between. workload.ordering says which orders the library has to keep. */
+#include "scenarios/rma/common.h"
+#include "sim/base/error.h"
+#include "sim/rma_protocols/hints.h"
+
+#define HOME 0
+
+/* As the info key has it: commas would make the setting a sweep. */
+static char *
+ordering_value(const Settings *settings)
+{
+  return g_strdelimit(g_strdup(settings->workload_ordering), "+", ',');
+}
+
+static void
+update_and_read(const Member *member, MPI_Win window, gint64 *seen)
+{
+  const int count = member->bytes / (int) sizeof(gint64);
+  const MPI_Aint place = (MPI_Aint) (member->rank - 1) * member->bytes;
+  g_autofree gint64 *ones = member_buffer(member, member->bytes);
+  for (int i = 0; ones != NULL && i < count; i++)
+    ones[i] = 1;
+
+  for (gint64 i = 0; i < member->settings->workload_iterations; i++) {
+    MPI_Accumulate(ones, count, MPI_INT64_T, HOME, place, count, MPI_INT64_T, MPI_SUM, window);
+    MPI_Get_accumulate(NULL, 0, MPI_INT64_T, seen != NULL ? seen + i * count : NULL, count,
+                       MPI_INT64_T, HOME, place, count, MPI_INT64_T, MPI_NO_OP, window);
+  }
+  MPI_Win_flush(HOME, window);
+  harness_end(member->harness);
+}
+
+/* Read i follows i + 1 additions. Each order that is kept bounds what it may see. */
+static void
+verify_reads(const Member *member, const gint64 *seen)
+{
+  g_autofree char *value = ordering_value(member->settings);
+  guint ordering = 0;
+  hints_parse_ordering(value, &ordering);
+  const gint64 count = member->bytes / (gint64) sizeof(gint64);
+  const gint64 iterations = member->settings->workload_iterations;
+
+  for (gint64 at = 0; at < iterations * count; at++) {
+    const gint64 i = at / count;
+    gint64 least = ordering & ORDER_RAW ? i + 1 : 0;
+    if (ordering & ORDER_RAR && i > 0)
+      least = MAX(least, seen[at - count]);
+    if (seen[at] < least || seen[at] > (ordering & ORDER_WAR ? i + 1 : iterations)) {
+      harness_verify(member->harness, FALSE,
+                     "read %" G_GINT64_FORMAT " of rank %d saw %" G_GINT64_FORMAT " additions",
+                     i + 1, member->rank, seen[at]);
+      return;
+    }
+  }
+}
+
+static void
+verify_sums(const Member *member, const gint64 *sums, gsize count)
+{
+  gsize right = 0;
+  while (right < count && sums[right] == member->settings->workload_iterations)
+    right++;
+  harness_verify(member->harness, right == count, "sum %" G_GSIZE_FORMAT " is wrong", right);
+}
+
+static void
+ordering_main(Harness *harness, G_GNUC_UNUSED gpointer shared)
+{
+  const Member member = member_init(harness);
+  const gboolean is_home = member.rank == HOME;
+  const gsize size =
+      (gsize) member.bytes * (is_home ? member.size - 1 : member.settings->workload_iterations);
+  g_autofree gint64 *values = member_buffer(&member, size);
+  g_autofree char *ordering = ordering_value(member.settings);
+  MPI_Win window = window_with_hint(is_home ? values : NULL, is_home ? size : 0,
+                                    "accumulate_ordering", ordering);
+
+  MPI_Win_lock_all(MPI_MODE_NOCHECK, window);
+  harness_begin(harness);
+  if (is_home)
+    member_serve(&member);
+  else
+    update_and_read(&member, window, values);
+  MPI_Win_unlock_all(window);
+  MPI_Win_free(&window);
+
+  if (member.has_data && is_home)
+    verify_sums(&member, values, size / sizeof *values);
+  else if (member.has_data)
+    verify_reads(&member, values);
+  MPI_Finalize();
+}
+
+static gboolean
+run(G_GNUC_UNUSED const Scenario *scenario, Job *job, const Workload *workload,
+    Measurement *measurement, GError **error)
+{
+  if (!harness_run_program(job, ordering_main, NULL, workload, measurement, error))
+    return FALSE;
+  const MachineConfig *config = job_config(job);
+  measurement_add_throughput(measurement, 2.0 * (config->ranks - 1) *
+                                              (double) config->settings->workload_iterations);
+  return TRUE;
+}
+
+static gboolean
+admit(const Scenario *scenario, const RunOutline *outline, guint64 *memory, GError **error)
+{
+  g_autofree char *value = ordering_value(outline->settings);
+  guint ordering;
+  if (!hints_parse_ordering(value, &ordering))
+    return error_input(error,
+                       "workload.ordering is '%s', but must be none, or some of rar, raw, war and "
+                       "waw joined by +",
+                       outline->settings->workload_ordering);
+  if (outline->workload->bytes % sizeof(gint64) != 0)
+    return error_input(error, "%s adds 64-bit integers, so its size must be a multiple of 8",
+                       scenario->name);
+  const double arrays = (double) outline->workload->bytes * outline->ranks;
+  return rma_admit(scenario, outline, 2, arrays * (double) outline->settings->workload_iterations,
+                   arrays, memory, error);
+}
+
+const Scenario scenario_accumulate_ordering = {
+    .name = "accumulate-ordering",
+    .summary = "accumulates and reads of one array, kept in order or not",
+    .kind = SCENARIO_RMA,
+    .axes = AXIS_SIZE | AXIS_RMA,
+    .admit = admit,
+    .run = run,
+};

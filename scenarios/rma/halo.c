@@ -1,0 +1,223 @@
+/* One halo exchange under each synchronisation: every rank of a periodic grid puts a face to each
+ * of its neighbours, and may compute while they travel. */
+#include "scenarios/rma/common.h"
+
+#define MAX_DIMENSIONS 3
+#define MAX_FACES (2 * MAX_DIMENSIONS)
+
+typedef struct {
+  Member member;
+  /* Face f goes to neighbours[f], which sees it come from direction f ^ 1. */
+  int neighbours[MAX_FACES];
+  int face_count;
+  int peers[MAX_FACES]; /* the neighbours, each once */
+  int peer_count;
+  MPI_Group peer_group;
+  MPI_Win window;
+  guint8 *faces, *ghosts;
+  int exchange; /* over both runs */
+} Halo;
+
+typedef struct {
+  void (*open)(Halo *halo);
+  void (*close)(Halo *halo);
+  gboolean is_passive;
+} Synchronisation;
+
+/* ---- The three synchronisations ---- */
+
+static void
+fence_asserting(Halo *halo, int assertions)
+{
+  const gboolean asserts = halo->member.settings->workload_assertions == WORKLOAD_ASSERTIONS_ON;
+  MPI_Win_fence(asserts ? MPI_MODE_NOSTORE | assertions : 0, halo->window);
+}
+
+static void
+fence_open(Halo *halo)
+{
+  fence_asserting(halo, MPI_MODE_NOPRECEDE);
+}
+
+static void
+fence_close(Halo *halo)
+{
+  fence_asserting(halo, MPI_MODE_NOPUT | MPI_MODE_NOSUCCEED);
+}
+
+static void
+pscw_open(Halo *halo)
+{
+  MPI_Win_post(halo->peer_group, 0, halo->window);
+  MPI_Win_start(halo->peer_group, 0, halo->window);
+}
+
+static void
+pscw_close(Halo *halo)
+{
+  MPI_Win_complete(halo->window);
+  MPI_Win_wait(halo->window);
+}
+
+static void
+lock_open(Halo *halo)
+{
+  for (int i = 0; i < halo->peer_count; i++)
+    MPI_Win_lock(MPI_LOCK_SHARED, halo->peers[i], 0, halo->window);
+}
+
+/* A passive target does not know that its halo has come until it is told. */
+static void
+lock_close(Halo *halo)
+{
+  MPI_Request notices[MAX_FACES][2];
+  for (int i = 0; i < halo->peer_count; i++)
+    MPI_Irecv(NULL, 0, MPI_BYTE, halo->peers[i], 0, MPI_COMM_WORLD, &notices[i][0]);
+  for (int i = 0; i < halo->peer_count; i++) {
+    MPI_Win_unlock(halo->peers[i], halo->window);
+    MPI_Isend(NULL, 0, MPI_BYTE, halo->peers[i], 0, MPI_COMM_WORLD, &notices[i][1]);
+  }
+  MPI_Waitall(2 * halo->peer_count, (MPI_Request *) notices, MPI_STATUSES_IGNORE);
+}
+
+/* ---- The exchange ---- */
+
+static void
+add_neighbour(Halo *halo, int rank)
+{
+  halo->neighbours[halo->face_count++] = rank;
+  for (int i = 0; i < halo->peer_count; i++)
+    if (halo->peers[i] == rank)
+      return;
+  halo->peers[halo->peer_count++] = rank;
+}
+
+static void
+find_neighbours(Halo *halo)
+{
+  const int rank = halo->member.rank;
+  const int dimensions = (int) halo->member.settings->workload_dimensions;
+  int sides[MAX_DIMENSIONS] = {0};
+  MPI_Dims_create(halo->member.size, dimensions, sides);
+  for (int d = 0, stride = 1; d < dimensions && sides[d] > 1; stride *= sides[d++]) {
+    const int place = rank / stride % sides[d];
+    add_neighbour(halo, rank + ((place + sides[d] - 1) % sides[d] - place) * stride);
+    add_neighbour(halo, rank + ((place + 1) % sides[d] - place) * stride);
+  }
+  MPI_Group world;
+  MPI_Comm_group(MPI_COMM_WORLD, &world);
+  MPI_Group_incl(world, halo->peer_count, halo->peers, &halo->peer_group);
+  MPI_Group_free(&world);
+}
+
+/* Exchanges take turns at two sets of ghost cells, since under locks a neighbour may start the next
+ * while this rank still reads the last. */
+static MPI_Aint
+ghost_offset(const Halo *halo, int direction)
+{
+  return ((MPI_Aint) (halo->exchange % 2) * halo->face_count + direction) * halo->member.bytes;
+}
+
+static guint32
+face_key(const Halo *halo, int sender, int face)
+{
+  return pattern_key(sender, halo->exchange * MAX_FACES + face);
+}
+
+static void
+put_faces(Halo *halo)
+{
+  const int bytes = halo->member.bytes;
+  for (int face = 0; face < halo->face_count; face++) {
+    guint8 *data = halo->faces != NULL ? halo->faces + (gsize) face * bytes : NULL;
+    member_fill(&halo->member, data, bytes, face_key(halo, halo->member.rank, face));
+    MPI_Put(data, bytes, MPI_BYTE, halo->neighbours[face], ghost_offset(halo, face ^ 1), bytes,
+            MPI_BYTE, halo->window);
+  }
+}
+
+static void
+verify_ghosts(const Halo *halo, const Synchronisation *sync)
+{
+  if (sync->is_passive)
+    own_window_enter(&halo->member, halo->window);
+  for (int from = 0; from < halo->face_count; from++)
+    member_verify(&halo->member,
+                  halo->ghosts != NULL ? halo->ghosts + ghost_offset(halo, from) : NULL,
+                  halo->member.bytes, face_key(halo, halo->neighbours[from], from ^ 1), "a halo");
+  if (sync->is_passive)
+    own_window_leave(&halo->member, halo->window);
+}
+
+static void
+measure(Halo *halo, const Synchronisation *sync)
+{
+  Harness *harness = halo->member.harness;
+  const int exchanges = (int) halo->member.settings->workload_exchanges;
+  harness_begin(harness);
+  for (int left = exchanges; left > 0; left--, halo->exchange++) {
+    sync->open(halo);
+    put_faces(halo);
+    harness_compute(harness, exchanges, PROBE);
+    sync->close(halo);
+    if (left == 1)
+      harness_end(harness);
+    verify_ghosts(halo, sync);
+  }
+}
+
+static void
+halo_main(Harness *harness, gpointer shared)
+{
+  Halo halo = {.member = member_init(harness)};
+  find_neighbours(&halo);
+  const gsize size = (gsize) halo.face_count * halo.member.bytes;
+  halo.faces = member_buffer(&halo.member, size);
+  halo.ghosts = member_buffer(&halo.member, 2 * size);
+  MPI_Win_create(halo.ghosts, (MPI_Aint) (2 * size), 1, MPI_INFO_NULL, MPI_COMM_WORLD,
+                 &halo.window);
+
+  while (harness_next_run(harness))
+    measure(&halo, shared);
+
+  MPI_Win_free(&halo.window);
+  MPI_Group_free(&halo.peer_group);
+  g_free(halo.faces);
+  g_free(halo.ghosts);
+  MPI_Finalize();
+}
+
+static gboolean
+admit(const Scenario *scenario, const RunOutline *run, guint64 *memory, GError **error)
+{
+  const double faces = 2.0 * (double) run->settings->workload_dimensions *
+                       (double) run->workload->bytes * run->ranks;
+  if (!rma_admit(scenario, run, 2, faces, 2 * faces, memory, error))
+    return FALSE;
+  /* Each rank's vector of counts, and the reduce-scatter's copies of it. */
+  if (scenario == &scenario_fence && run->settings->rma_fence == RMA_FENCE_COUNTS)
+    *memory += 3 * sizeof(guint32) * run->ranks * run->ranks;
+  return TRUE;
+}
+
+static gboolean
+run(const Scenario *scenario, Job *job, const Workload *workload, Measurement *measurement,
+    GError **error)
+{
+  return harness_run_program(job, halo_main, (gpointer) scenario->details, workload, measurement,
+                             error);
+}
+
+#define HALO_SCENARIO(scenario_name, text, ...)                                                    \
+  {                                                                                                \
+    .name = (scenario_name), .summary = "a halo exchange " text, .kind = SCENARIO_RMA,             \
+    .axes = AXIS_SIZE | AXIS_RMA | AXIS_OVERLAP, .details = &(const Synchronisation){__VA_ARGS__}, \
+    .admit = admit, .run = run                                                                     \
+  }
+
+const Scenario scenario_fence =
+    HALO_SCENARIO("fence", "between two fences", fence_open, fence_close, FALSE);
+const Scenario scenario_pscw =
+    HALO_SCENARIO("pscw", "under post, start, complete and wait", pscw_open, pscw_close, FALSE);
+const Scenario scenario_lock =
+    HALO_SCENARIO("lock", "under shared locks", lock_open, lock_close, TRUE);
