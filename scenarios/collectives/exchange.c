@@ -2,12 +2,15 @@
 
 #include "scenarios/collectives/pattern.h"
 #include "scenarios/harness.h"
+#include "sim/base/error.h"
 #include "sim/nbc_schedules/buffers.h"
 #include "sim/nbc_schedules/execution/collective_call.h"
 #include "sim/nbc_schedules/execution/executor.h"
 #include "sim/nbc_schedules/execution/side.h"
 #include "sim/nbc_schedules/sample_call.h"
 #include "sim/runtime/op.h"
+
+#include <sys/mman.h>
 
 typedef struct {
   const CollectiveInfo *info;
@@ -17,6 +20,8 @@ typedef struct {
   Op *op;
   guint32 *key_sums; /* in a reduction: of the ranks below each, and last of them all */
   int dimensions, sides[TOPOLOGY_MAX_DIMENSIONS];
+  guint8 *arena;  /* all ranks' buffers */
+  gsize *regions; /* where in it each rank's begin, and last where they end */
   Measurement *measurement;
 } Plan;
 
@@ -24,7 +29,6 @@ typedef struct {
   const Plan *plan;
   Comm *comm;
   guint8 *input, *output; /* in place, the input lies within the output's memory */
-  guint8 *memory;
 } Participant;
 
 /* A rank's call. */
@@ -43,13 +47,13 @@ offset_in(const CollArgs *args, const gsize *offsets, int block)
 }
 
 static View
-view_of(const Participant *self)
+view_of(const Plan *plan, int rank)
 {
-  const CollectiveInfo *info = self->plan->info;
+  const CollectiveInfo *info = plan->info;
   View view;
   CollArgs *args = &view.args;
 
-  sample_call_args(self->plan->sample, self->comm->rank, args);
+  sample_call_args(plan->sample, rank, args);
   view.input_blocks = input_block_count(args);
   view.output_blocks = output_block_count(args);
   if (args->collective == COLL_BCAST) {
@@ -66,19 +70,42 @@ view_of(const Participant *self)
 
 /* ---- The data ---- */
 
+static gsize
+region_length(const View *view)
+{
+  return view->args.in_place ? MAX(view->input_length, view->output_length)
+                             : view->input_length + view->output_length;
+}
+
+/* One mapping can have huge pages. With small ones, page faults take most of a short run's time. */
+static gboolean
+map_arena(Plan *plan, int ranks, GError **error)
+{
+  for (int rank = 0; rank < ranks; rank++) {
+    const View view = view_of(plan, rank);
+    plan->regions[rank + 1] = plan->regions[rank] + region_length(&view);
+  }
+  const gsize length = plan->regions[ranks] + 1;
+  plan->arena = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (plan->arena == MAP_FAILED) {
+    g_autofree char *amount = units_format_bytes(length);
+    return error_input(error, "there is no memory for %s of buffers; try --no-data", amount);
+  }
+  madvise(plan->arena, length, MADV_HUGEPAGE);
+  return TRUE;
+}
+
 static void
-allocate(Participant *self, const View *view)
+place_buffers(Participant *self, const View *view)
 {
   const CollArgs *args = &view->args;
-
-  if (!args->in_place) {
-    self->output = self->memory = g_malloc(view->output_length + view->input_length + 1);
-    self->input = self->memory + view->output_length;
-    return;
-  }
   const gboolean gathers = view->input_blocks < view->output_blocks;
-  self->output = self->memory = g_malloc(MAX(view->input_length, view->output_length) + 1);
-  self->input = self->memory + (gathers ? offset_in(args, args->recv_offsets, args->rank) : 0);
+
+  self->output = self->plan->arena + self->plan->regions[args->rank];
+  if (args->in_place)
+    self->input = self->output + (gathers ? offset_in(args, args->recv_offsets, args->rank) : 0);
+  else
+    self->input = self->output + view->output_length;
 }
 
 static void
@@ -147,10 +174,11 @@ prepare(Process *process, gpointer state, gconstpointer plan)
   }
   if (self->plan->no_data)
     return self;
-  const View view = view_of(self);
+  const View view = view_of(self->plan, self->comm->rank);
   if (state == NULL)
-    allocate(self, &view);
-  memset(self->output, 0, view.output_length);
+    place_buffers(self, &view);
+  else
+    memset(self->output, 0, view.output_length);
   if (state == NULL || view.args.in_place)
     fill_input(self, &view);
   return self;
@@ -180,7 +208,7 @@ static Request *
 start(gpointer state)
 {
   const Participant *self = state;
-  const View view = view_of(self);
+  const View view = view_of(self->plan, self->comm->rank);
   const CollArgs *args = &view.args;
   CollectiveCall call = {.collective = args->collective,
                          .comm = self->comm,
@@ -204,7 +232,7 @@ static char *
 check(gpointer state)
 {
   const Participant *self = state;
-  const View view = view_of(self);
+  const View view = view_of(self->plan, self->comm->rank);
   const CollArgs *args = &view.args;
 
   for (int i = 0; i < view.output_blocks; i++) {
@@ -228,7 +256,6 @@ release(gpointer state)
   Participant *self = state;
 
   comm_unref(self->comm);
-  g_free(self->memory);
   g_free(self);
 }
 
@@ -256,14 +283,21 @@ exchange_run(Job *job, const char *call, const CollArgs *shape, const Workload *
   placed.topology = collective_topology(comm_world(job_process(job, 0)));
   g_autoptr(SampleCall) sample = sample_call_new(&placed);
   g_autofree guint32 *key_sums = info->reduces ? sum_keys(shape->size) : NULL;
+  g_autofree gsize *regions = workload->no_data ? NULL : g_new0(gsize, shape->size + 1);
   Plan plan = {.info = info,
                .sample = sample,
                .no_data = workload->no_data,
                .type = datatype_predefined(info->reduces ? MPI_UINT32_T : MPI_BYTE),
                .op = info->reduces ? op_predefined(MPI_SUM) : NULL,
                .key_sums = key_sums,
+               .regions = regions,
                .measurement = measurement};
 
   plan.dimensions = sample_call_grid(&placed, plan.sides);
-  return harness_run_operation(job, &operation, &plan, workload, measurement, error);
+  if (regions != NULL && !map_arena(&plan, shape->size, error))
+    return FALSE;
+  const gboolean ran = harness_run_operation(job, &operation, &plan, workload, measurement, error);
+  if (regions != NULL)
+    munmap(plan.arena, regions[shape->size] + 1);
+  return ran;
 }
