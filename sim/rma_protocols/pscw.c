@@ -47,7 +47,7 @@ active_wait(Window *window, G_GNUC_UNUSED const Sync *sync)
 /* ---- The origin ---- */
 
 void
-pscw_on_post(Window *window, const WireMessage *message)
+pscw_receive_post(Window *window, const WireMessage *message)
 {
   Target *target = target_of(window, message->header.source);
   if (!target->awaits_post)

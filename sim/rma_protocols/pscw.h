@@ -12,6 +12,6 @@ void active_wait(Window *window, const Sync *sync);
 /* Blocks while the access epoch lacks this target's post. */
 void pscw_await_post(Target *target);
 
-void pscw_on_post(Window *window, const WireMessage *message);
+void pscw_receive_post(Window *window, const WireMessage *message);
 /* The origin has completed an epoch, and all its operations are served. */
 void pscw_note_complete(Origin *origin);

@@ -23,7 +23,7 @@ static const struct {
 } kinds[WIRE_KIND_COUNT] = {
     [WIRE_OPERATION] = {on_operation, TRUE},     [WIRE_REPLY] = {message_on_reply, FALSE},
     [WIRE_LOCK] = {lock_queue_on_request, TRUE}, [WIRE_ENDING] = {origin_on_ending, FALSE},
-    [WIRE_ANSWER] = {target_on_answer, FALSE},   [WIRE_POST] = {pscw_on_post, FALSE},
+    [WIRE_ANSWER] = {target_on_answer, FALSE},   [WIRE_POST] = {pscw_receive_post, FALSE},
     [WIRE_MCS_NEXT] = {mcs_on_next, FALSE},      [WIRE_MCS_HANDOVER] = {mcs_on_handover, FALSE},
 };
 
