@@ -32,6 +32,7 @@ extern "C" {
 #include "fencepost/mpi/one_sided.h"
 #include "fencepost/mpi/ops.h"
 #include "fencepost/mpi/point_to_point.h"
+#include "fencepost/mpi/removed.h"
 #include "fencepost/mpi/tools.h"
 #include "fencepost/mpi/topologies.h"
 

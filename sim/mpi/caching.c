@@ -3,7 +3,7 @@
 #include "sim/mpi/arguments.h"
 #include "sim/mpi/state.h"
 
-/* Above the predefined keys. No number is used twice, since an attribute may outlive its key. */
+/* Above the predefined keys. No number is used twice, so a stale one is always an error. */
 #define FIRST_KEYVAL 1024
 
 static const char *const kind_names[] = {
@@ -24,23 +24,12 @@ arg_keyval(Call *call, ObjectKind kind, int number, Keyval **keyval)
   *keyval = g_hash_table_lookup(keyvals(call), GINT_TO_POINTER(number));
   PROPAGATE(REQUIRE(number < MPI_TAG_UB || number > MPI_WIN_MODEL, MPI_ERR_KEYVAL,
                     "the attribute key is a predefined one, which this call does not take"));
-  if (*keyval == NULL)
+  if (*keyval == NULL || keyval_has_expired(*keyval))
     return arg_bad_handle(call, MPI_ERR_KEYVAL, "attribute key",
                           number == MPI_KEYVAL_INVALID ? "MPI_KEYVAL_INVALID" : NULL);
   return REQUIRE(keyval_kind(*keyval) == kind, MPI_ERR_KEYVAL,
                  "the attribute key is for %s, not %s", kind_names[keyval_kind(*keyval)],
                  kind_names[kind]);
-}
-
-/* A key that was freed lasts as long as its attributes do. */
-static int
-arg_keyval_on(Call *call, AttributeOwner owner, int number)
-{
-  void *value;
-  Keyval *keyval;
-  return attributes_get(owner.attributes, number, &value)
-             ? MPI_SUCCESS
-             : arg_keyval(call, owner.kind, number, &keyval);
 }
 
 int
@@ -60,7 +49,9 @@ caching_free_keyval(Call *call, ObjectKind kind, int *keyval)
   Keyval *found;
   PROPAGATE(arg_pointer(call, keyval, "keyval"));
   PROPAGATE(arg_keyval(call, kind, *keyval, &found));
-  g_hash_table_remove(keyvals(call), GINT_TO_POINTER(*keyval));
+  keyval_retire(found);
+  if (keyval_has_expired(found))
+    g_hash_table_remove(keyvals(call), GINT_TO_POINTER(*keyval));
   *keyval = MPI_KEYVAL_INVALID;
   return MPI_SUCCESS;
 }
@@ -76,7 +67,8 @@ caching_set(Call *call, AttributeOwner owner, int keyval, void *value)
 int
 caching_get(Call *call, AttributeOwner owner, int keyval, void *value, int *flag)
 {
-  PROPAGATE(arg_keyval_on(call, owner, keyval));
+  Keyval *found;
+  PROPAGATE(arg_keyval(call, owner.kind, keyval, &found));
   PROPAGATE(arg_pointer(call, value, "attribute_val"));
   PROPAGATE(arg_pointer(call, flag, "flag"));
   *flag = attributes_get(owner.attributes, keyval, value);
@@ -86,6 +78,7 @@ caching_get(Call *call, AttributeOwner owner, int keyval, void *value, int *flag
 int
 caching_delete(Call *call, AttributeOwner owner, int keyval)
 {
-  PROPAGATE(arg_keyval_on(call, owner, keyval));
+  Keyval *found;
+  PROPAGATE(arg_keyval(call, owner.kind, keyval, &found));
   return attributes_delete(call->process, owner.attributes, owner.handle, keyval);
 }

@@ -69,6 +69,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_end)
 #define MPI_ALIAS(name)                                                                            \
   extern __typeof__(PMPI_##name) MPI_##name __attribute__((weak, alias("PMPI_" #name)))
 
+/* Gives a function the name that it had in MPI-1 too. */
+#define MPI_OLD_NAME(old, name)                                                                    \
+  extern __typeof__(PMPI_##name) PMPI_##old __attribute__((alias("PMPI_" #name)));                 \
+  MPI_ALIAS(old)
+
 /* From now on this call's errors go to `handler` (NULL is the fatal one) of the communicator or
  * window whose handle is `owner`. Until then they go to MPI_COMM_WORLD's. The latest counts. */
 void call_report_to(Call *call, Errhandler *handler, gpointer owner);

@@ -102,6 +102,7 @@ PMPI_Comm_create_errhandler(MPI_Comm_errhandler_function *function, MPI_Errhandl
                      errors_create_handler(call, OBJECT_COMM, ANY_FUNCTION(function), errhandler));
 }
 MPI_ALIAS(Comm_create_errhandler);
+MPI_OLD_NAME(Errhandler_create, Comm_create_errhandler);
 
 int
 PMPI_Comm_set_errhandler(MPI_Comm handle, MPI_Errhandler errhandler)
@@ -112,6 +113,7 @@ PMPI_Comm_set_errhandler(MPI_Comm handle, MPI_Errhandler errhandler)
   return call_result(call, errors_set_handler(call, OBJECT_COMM, &comm->errhandler, errhandler));
 }
 MPI_ALIAS(Comm_set_errhandler);
+MPI_OLD_NAME(Errhandler_set, Comm_set_errhandler);
 
 int
 PMPI_Comm_get_errhandler(MPI_Comm handle, MPI_Errhandler *errhandler)
@@ -122,6 +124,7 @@ PMPI_Comm_get_errhandler(MPI_Comm handle, MPI_Errhandler *errhandler)
   return call_result(call, errors_get_handler(call, comm->errhandler, errhandler));
 }
 MPI_ALIAS(Comm_get_errhandler);
+MPI_OLD_NAME(Errhandler_get, Comm_get_errhandler);
 
 int
 PMPI_Comm_call_errhandler(MPI_Comm handle, int code)

@@ -44,6 +44,7 @@ PMPI_Get_address(const void *location, MPI_Aint *address)
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Get_address);
+MPI_OLD_NAME(Address, Get_address);
 
 MPI_Aint
 PMPI_Aint_add(MPI_Aint base, MPI_Aint displacement)

@@ -8,6 +8,8 @@ struct Keyval {
   void (*copy)(void);
   void (*delete)(void);
   void *extra_state;
+  int attributes;
+  gboolean retired;
 };
 
 typedef struct {
@@ -19,7 +21,7 @@ typedef struct {
 Keyval *
 keyval_new(ObjectKind kind, int number, void (*copy)(void), void (*delete)(void), void *extra_state)
 {
-  Keyval value = {kind, number, copy, delete, extra_state};
+  Keyval value = {kind, number, copy, delete, extra_state, 0, FALSE};
   return g_rc_box_dup(sizeof value, &value);
 }
 
@@ -35,11 +37,24 @@ keyval_kind(const Keyval *keyval)
   return keyval->kind;
 }
 
+void
+keyval_retire(Keyval *keyval)
+{
+  keyval->retired = TRUE;
+}
+
+gboolean
+keyval_has_expired(const Keyval *keyval)
+{
+  return keyval->retired && keyval->attributes == 0;
+}
+
 static void
 prepend(Attributes *attributes, Keyval *keyval, void *value)
 {
   Attribute *attribute = g_new(Attribute, 1);
   *attribute = (Attribute){.keyval = g_rc_box_acquire(keyval), .value = value};
+  keyval->attributes++;
   attributes->newest_first = g_slist_prepend(attributes->newest_first, attribute);
 }
 
@@ -47,6 +62,7 @@ static void
 attribute_free(gpointer data)
 {
   Attribute *attribute = data;
+  attribute->keyval->attributes--;
   keyval_unref(attribute->keyval);
   g_free(attribute);
 }

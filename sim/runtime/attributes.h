@@ -21,6 +21,9 @@ Keyval *keyval_new(ObjectKind kind, int number, void (*copy)(void), void (*delet
                    void *extra_state);
 void keyval_unref(Keyval *keyval);
 ObjectKind keyval_kind(const Keyval *keyval);
+/* The program frees it. It has expired once no attribute has it either. */
+void keyval_retire(Keyval *keyval);
+gboolean keyval_has_expired(const Keyval *keyval);
 
 gboolean attributes_get(const Attributes *attributes, int keyval_number, void **value);
 

@@ -58,6 +58,7 @@ PMPI_Type_create_hvector(int count, int length, MPI_Aint stride, MPI_Datatype ol
   return call_result(call, datatype_publish(call, type, newtype));
 }
 MPI_ALIAS(Type_create_hvector);
+MPI_OLD_NAME(Type_hvector, Type_create_hvector);
 
 int
 PMPI_Type_indexed(int count, const int lengths[], const int displacements[], MPI_Datatype oldtype,
@@ -97,6 +98,7 @@ PMPI_Type_create_hindexed(int count, const int lengths[], const MPI_Aint displac
   return call_result(call, datatype_publish(call, type, newtype));
 }
 MPI_ALIAS(Type_create_hindexed);
+MPI_OLD_NAME(Type_hindexed, Type_create_hindexed);
 
 int
 PMPI_Type_create_hindexed_block(int count, int length, const MPI_Aint displacements[],
@@ -125,6 +127,7 @@ PMPI_Type_create_struct(int count, const int lengths[], const MPI_Aint displacem
   return call_result(call, datatype_publish(call, type, newtype));
 }
 MPI_ALIAS(Type_create_struct);
+MPI_OLD_NAME(Type_struct, Type_create_struct);
 
 int
 PMPI_Type_create_resized(MPI_Datatype oldtype, MPI_Aint lb, MPI_Aint extent, MPI_Datatype *newtype)

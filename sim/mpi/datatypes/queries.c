@@ -83,6 +83,42 @@ PMPI_Type_get_true_extent_x(MPI_Datatype datatype, MPI_Count *lb, MPI_Count *ext
 MPI_ALIAS(Type_get_true_extent_x);
 
 int
+PMPI_Type_extent(MPI_Datatype datatype, MPI_Aint *extent)
+{
+  BEGIN_LOCAL_CALL();
+  Datatype *type;
+  TRY(arg_datatype(call, datatype, &type));
+  TRY(arg_pointer(call, extent, "extent"));
+  *extent = type->extent;
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Type_extent);
+
+int
+PMPI_Type_lb(MPI_Datatype datatype, MPI_Aint *lb)
+{
+  BEGIN_LOCAL_CALL();
+  Datatype *type;
+  TRY(arg_datatype(call, datatype, &type));
+  TRY(arg_pointer(call, lb, "lb"));
+  *lb = type->lb;
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Type_lb);
+
+int
+PMPI_Type_ub(MPI_Datatype datatype, MPI_Aint *ub)
+{
+  BEGIN_LOCAL_CALL();
+  Datatype *type;
+  TRY(arg_datatype(call, datatype, &type));
+  TRY(arg_pointer(call, ub, "ub"));
+  *ub = type->lb + type->extent;
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Type_ub);
+
+int
 PMPI_Type_get_envelope(MPI_Datatype datatype, int *integers, int *addresses, int *datatypes,
                        int *combiner)
 {

@@ -66,7 +66,9 @@ main(int argc, char **argv)
   MPI_Comm_set_attr(MPI_COMM_SELF, first, "a");
   MPI_Comm_set_attr(MPI_COMM_SELF, first, "b");
   MPI_Attr_put(MPI_COMM_SELF, second, "c");
+  int still_in_use = first;
   MPI_Comm_free_keyval(&first);
+  MPI_Comm_free_keyval(&still_in_use);
   MPI_Finalize();
   EXPECT(strcmp(deleted, "acb") == 0);
   return 0;

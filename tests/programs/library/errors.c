@@ -32,6 +32,11 @@ pass_bad_arguments(void)
   EXPECT_ERROR(MPI_Reduce_local(NULL, data, 1, MPI_INT, MPI_SUM), MPI_ERR_BUFFER);
   EXPECT_ERROR(MPI_Pack(data, 2, MPI_INT, &size, 4, &position, MPI_COMM_WORLD), MPI_ERR_TRUNCATE);
   EXPECT_ERROR(MPI_Comm_set_attr(MPI_COMM_WORLD, MPI_TAG_UB, data), MPI_ERR_KEYVAL);
+  int key;
+  MPI_Comm_create_keyval(MPI_COMM_DUP_FN, MPI_COMM_NULL_DELETE_FN, &key, NULL);
+  MPI_Comm_free_keyval(&(int){key});
+  EXPECT_ERROR(MPI_Comm_free_keyval(&key), MPI_ERR_KEYVAL);
+  EXPECT_ERROR(MPI_Type_hvector(-1, 1, 8, type, &stale), MPI_ERR_COUNT);
   EXPECT_ERROR(MPI_Info_set(MPI_INFO_NULL, "key", "value"), MPI_ERR_INFO);
   EXPECT_ERROR(MPI_Free_mem(data), MPI_ERR_BASE);
   EXPECT_ERROR(MPIX_Compute(-1), MPI_ERR_ARG);
