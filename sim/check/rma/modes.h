@@ -7,21 +7,22 @@
 
 typedef void SyncHandler(Checker *checker, Part *part, const SyncEvent *sync);
 
-SyncHandler fence_on_begin, fence_on_end;
+SyncHandler fence_note_begin, fence_note_end;
 Gate *fence_gate(Part *origin);
 Awaited fence_awaited(Part *part);
 void fence_clear(CheckedWindow *window);
 
-SyncHandler pscw_on_post, pscw_on_start, pscw_on_started, pscw_on_complete, pscw_on_completed,
-    pscw_on_wait, pscw_on_waited;
+SyncHandler pscw_note_post, pscw_note_start, pscw_note_started, pscw_note_complete,
+    pscw_note_completed, pscw_note_wait, pscw_note_waited;
 Gate *pscw_gate(Part *origin, int target);
 /* Where the part was posted, if its owner has not yet begun to wait. */
 gboolean pscw_is_exposed(const Part *part, Site *posted_at);
 Awaited pscw_awaited(Part *part, gboolean as_target);
 void pscw_clear(Part *part);
 
-SyncHandler locks_on_lock, locks_on_locked, locks_on_unlock, locks_on_unlocked, locks_on_flushed;
-void locks_on_granted(Part *origin, const LockEvent *lock);
+SyncHandler locks_note_lock, locks_note_locked, locks_note_unlock, locks_note_unlocked,
+    locks_note_flushed;
+void locks_note_granted(Part *origin, const LockEvent *lock);
 Gate *locks_gate(Part *origin, int target);
 /* Another rank that has the part locked, and where it did so; else -1. */
 int locks_find_holder(Part *part, Site *locked_at);

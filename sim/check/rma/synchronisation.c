@@ -11,17 +11,17 @@ typedef struct {
 } SyncRule;
 
 static const SyncRule rules[] = {
-    [SYNC_FENCE] = {fence_on_begin, fence_on_end, TRUE, TRUE},
-    [SYNC_POST] = {pscw_on_post, NULL, TRUE, FALSE},
-    [SYNC_START] = {pscw_on_start, pscw_on_started, FALSE, FALSE},
-    [SYNC_COMPLETE] = {pscw_on_complete, pscw_on_completed, FALSE, FALSE},
-    [SYNC_WAIT] = {pscw_on_wait, pscw_on_waited, FALSE, TRUE},
-    [SYNC_LOCK] = {locks_on_lock, locks_on_locked, FALSE, TRUE},
-    [SYNC_UNLOCK] = {locks_on_unlock, locks_on_unlocked, TRUE, FALSE},
-    [SYNC_LOCK_ALL] = {locks_on_lock, locks_on_locked, FALSE, TRUE},
-    [SYNC_UNLOCK_ALL] = {locks_on_unlock, locks_on_unlocked, TRUE, FALSE},
-    [SYNC_FLUSH] = {NULL, locks_on_flushed, FALSE, FALSE},
-    [SYNC_FLUSH_LOCAL] = {NULL, locks_on_flushed, FALSE, FALSE},
+    [SYNC_FENCE] = {fence_note_begin, fence_note_end, TRUE, TRUE},
+    [SYNC_POST] = {pscw_note_post, NULL, TRUE, FALSE},
+    [SYNC_START] = {pscw_note_start, pscw_note_started, FALSE, FALSE},
+    [SYNC_COMPLETE] = {pscw_note_complete, pscw_note_completed, FALSE, FALSE},
+    [SYNC_WAIT] = {pscw_note_wait, pscw_note_waited, FALSE, TRUE},
+    [SYNC_LOCK] = {locks_note_lock, locks_note_locked, FALSE, TRUE},
+    [SYNC_UNLOCK] = {locks_note_unlock, locks_note_unlocked, TRUE, FALSE},
+    [SYNC_LOCK_ALL] = {locks_note_lock, locks_note_locked, FALSE, TRUE},
+    [SYNC_UNLOCK_ALL] = {locks_note_unlock, locks_note_unlocked, TRUE, FALSE},
+    [SYNC_FLUSH] = {NULL, locks_note_flushed, FALSE, FALSE},
+    [SYNC_FLUSH_LOCAL] = {NULL, locks_note_flushed, FALSE, FALSE},
     [SYNC_MEMORY] = {NULL, NULL, TRUE, TRUE},
 };
 
@@ -96,7 +96,7 @@ synchronisation_on_lock(Checker *checker, const Event *event)
   Part *origin = windows_find_part(checker, event->lock.window, event->rank);
 
   if (origin != NULL && event->lock.change == LOCK_GRANTED)
-    locks_on_granted(origin, &event->lock);
+    locks_note_granted(origin, &event->lock);
 }
 
 Gate *
