@@ -78,7 +78,7 @@ check_no_precede(Checker *checker, const Part *part)
 }
 
 void
-fence_note_begin(Checker *checker, Part *part, const SyncEvent *sync)
+fence_check_begin(Checker *checker, Part *part, const SyncEvent *sync)
 {
   CheckedRank *rank = &checker->ranks[part->rank];
   Fence *fence = next_fence(checker, part, sync);
@@ -104,7 +104,7 @@ fence_note_begin(Checker *checker, Part *part, const SyncEvent *sync)
 /* A fence that closes nothing need not be a barrier. It orders the operations that follow it, but
  * not the rank's own code, unless that code can reach the others' memory. */
 void
-fence_note_end(Checker *checker, Part *part, const SyncEvent *sync)
+fence_check_end(Checker *checker, Part *part, const SyncEvent *sync)
 {
   transfers_retire(checker, part, SYNC_ALL_TARGETS);
   if (!(sync->assertions & MPI_MODE_NOPRECEDE) || part->window->flavor == MPI_WIN_FLAVOR_SHARED)

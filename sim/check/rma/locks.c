@@ -140,7 +140,7 @@ check_target(Checker *checker, const Epoch *epoch, Part *target)
 /* ---- Epochs ---- */
 
 void
-locks_note_lock(Checker *checker, Part *part, const SyncEvent *sync)
+locks_check_lock(Checker *checker, Part *part, const SyncEvent *sync)
 {
   CheckedWindow *window = part->window;
   const int target = sync->kind == SYNC_LOCK_ALL ? SYNC_ALL_TARGETS : sync->target;
@@ -196,7 +196,7 @@ locks_note_granted(Part *origin, const LockEvent *lock)
 
 /* A lock need not be held when its call returns, unless it guards loads and stores. */
 void
-locks_note_locked(Checker *checker, Part *part, const SyncEvent *sync)
+locks_check_locked(Checker *checker, Part *part, const SyncEvent *sync)
 {
   const Epoch *epoch = find_epoch(part, sync->target);
 
@@ -207,7 +207,7 @@ locks_note_locked(Checker *checker, Part *part, const SyncEvent *sync)
 
 /* The next holder may have the lock before the unlock returns, so it is passed on now. */
 void
-locks_note_unlock(Checker *checker, Part *part, const SyncEvent *sync)
+locks_check_unlock(Checker *checker, Part *part, const SyncEvent *sync)
 {
   Epoch *epoch = find_epoch(part, sync->target);
   Users *users = users_of(part->window, epoch->target, epoch->exclusive);
@@ -221,7 +221,7 @@ locks_note_unlock(Checker *checker, Part *part, const SyncEvent *sync)
 }
 
 void
-locks_note_unlocked(Checker *checker, Part *part, const SyncEvent *sync)
+locks_check_unlocked(Checker *checker, Part *part, const SyncEvent *sync)
 {
   const Epoch *epoch = find_epoch(part, sync->target);
 
@@ -237,7 +237,7 @@ learn_gate(G_GNUC_UNUSED gpointer target, gpointer epoch, gpointer clock)
 }
 
 void
-locks_note_flushed(Checker *checker, Part *part, const SyncEvent *sync)
+locks_check_flushed(Checker *checker, Part *part, const SyncEvent *sync)
 {
   Clock **clock = &checker->ranks[part->rank].present.clock;
   Epoch *epoch = find_epoch(part, sync->target);

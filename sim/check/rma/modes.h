@@ -7,21 +7,21 @@
 
 typedef void SyncHandler(Checker *checker, Part *part, const SyncEvent *sync);
 
-SyncHandler fence_note_begin, fence_note_end;
+SyncHandler fence_check_begin, fence_check_end;
 Gate *fence_gate(Part *origin);
 Awaited fence_awaited(Part *part);
 void fence_clear(CheckedWindow *window);
 
-SyncHandler pscw_note_post, pscw_note_start, pscw_note_started, pscw_note_complete,
-    pscw_note_completed, pscw_note_wait, pscw_note_waited;
+SyncHandler pscw_check_post, pscw_check_start, pscw_check_started, pscw_check_complete,
+    pscw_check_completed, pscw_check_wait, pscw_check_waited;
 Gate *pscw_gate(Part *origin, int target);
 /* Where the part was posted, if its owner has not yet begun to wait. */
 gboolean pscw_is_exposed(const Part *part, Site *posted_at);
 Awaited pscw_awaited(Part *part, gboolean as_target);
 void pscw_clear(Part *part);
 
-SyncHandler locks_note_lock, locks_note_locked, locks_note_unlock, locks_note_unlocked,
-    locks_note_flushed;
+SyncHandler locks_check_lock, locks_check_locked, locks_check_unlock, locks_check_unlocked,
+    locks_check_flushed;
 void locks_note_granted(Part *origin, const LockEvent *lock);
 Gate *locks_gate(Part *origin, int target);
 /* Another rank that has the part locked, and where it did so; else -1. */

@@ -124,7 +124,7 @@ check_not_locked(Checker *checker, Part *part)
 }
 
 void
-pscw_note_post(Checker *checker, Part *part, const SyncEvent *sync)
+pscw_check_post(Checker *checker, Part *part, const SyncEvent *sync)
 {
   CheckedRank *rank = &checker->ranks[part->rank];
   struct PscwState *state = state_of(part);
@@ -146,7 +146,7 @@ pscw_note_post(Checker *checker, Part *part, const SyncEvent *sync)
 }
 
 void
-pscw_note_start(Checker *checker, Part *part, const SyncEvent *sync)
+pscw_check_start(Checker *checker, Part *part, const SyncEvent *sync)
 {
   const CheckedRank *rank = &checker->ranks[part->rank];
 
@@ -161,7 +161,7 @@ pscw_note_start(Checker *checker, Part *part, const SyncEvent *sync)
 
 /* A start need not wait for the posts, except that it guards loads and stores of shared memory. */
 void
-pscw_note_started(Checker *checker, Part *part, const SyncEvent *sync)
+pscw_check_started(Checker *checker, Part *part, const SyncEvent *sync)
 {
   for (int i = 0; part->window->flavor == MPI_WIN_FLAVOR_SHARED && i < group_size(sync->group); i++)
     clock_join(&checker->ranks[part->rank].present.clock,
@@ -169,7 +169,7 @@ pscw_note_started(Checker *checker, Part *part, const SyncEvent *sync)
 }
 
 void
-pscw_note_complete(Checker *checker, Part *part, const SyncEvent *sync)
+pscw_check_complete(Checker *checker, Part *part, const SyncEvent *sync)
 {
   Moment *present = &checker->ranks[part->rank].present;
 
@@ -184,21 +184,21 @@ pscw_note_complete(Checker *checker, Part *part, const SyncEvent *sync)
 }
 
 void
-pscw_note_completed(Checker *checker, Part *part, G_GNUC_UNUSED const SyncEvent *sync)
+pscw_check_completed(Checker *checker, Part *part, G_GNUC_UNUSED const SyncEvent *sync)
 {
   transfers_retire(checker, part, SYNC_ALL_TARGETS);
   g_hash_table_remove_all(state_of(part)->access);
 }
 
 void
-pscw_note_wait(G_GNUC_UNUSED Checker *checker, Part *part, G_GNUC_UNUSED const SyncEvent *sync)
+pscw_check_wait(G_GNUC_UNUSED Checker *checker, Part *part, G_GNUC_UNUSED const SyncEvent *sync)
 {
   state_of(part)->exposed = FALSE;
 }
 
 /* Only now are the origins' updates complete: their own MPI_Win_complete says nothing of it. */
 void
-pscw_note_waited(Checker *checker, Part *part, G_GNUC_UNUSED const SyncEvent *sync)
+pscw_check_waited(Checker *checker, Part *part, G_GNUC_UNUSED const SyncEvent *sync)
 {
   Moment *present = &checker->ranks[part->rank].present;
   GPtrArray *exposure = state_of(part)->exposure;

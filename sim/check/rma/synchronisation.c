@@ -11,17 +11,17 @@ typedef struct {
 } SyncRule;
 
 static const SyncRule rules[] = {
-    [SYNC_FENCE] = {fence_note_begin, fence_note_end, TRUE, TRUE},
-    [SYNC_POST] = {pscw_note_post, NULL, TRUE, FALSE},
-    [SYNC_START] = {pscw_note_start, pscw_note_started, FALSE, FALSE},
-    [SYNC_COMPLETE] = {pscw_note_complete, pscw_note_completed, FALSE, FALSE},
-    [SYNC_WAIT] = {pscw_note_wait, pscw_note_waited, FALSE, TRUE},
-    [SYNC_LOCK] = {locks_note_lock, locks_note_locked, FALSE, TRUE},
-    [SYNC_UNLOCK] = {locks_note_unlock, locks_note_unlocked, TRUE, FALSE},
-    [SYNC_LOCK_ALL] = {locks_note_lock, locks_note_locked, FALSE, TRUE},
-    [SYNC_UNLOCK_ALL] = {locks_note_unlock, locks_note_unlocked, TRUE, FALSE},
-    [SYNC_FLUSH] = {NULL, locks_note_flushed, FALSE, FALSE},
-    [SYNC_FLUSH_LOCAL] = {NULL, locks_note_flushed, FALSE, FALSE},
+    [SYNC_FENCE] = {fence_check_begin, fence_check_end, TRUE, TRUE},
+    [SYNC_POST] = {pscw_check_post, NULL, TRUE, FALSE},
+    [SYNC_START] = {pscw_check_start, pscw_check_started, FALSE, FALSE},
+    [SYNC_COMPLETE] = {pscw_check_complete, pscw_check_completed, FALSE, FALSE},
+    [SYNC_WAIT] = {pscw_check_wait, pscw_check_waited, FALSE, TRUE},
+    [SYNC_LOCK] = {locks_check_lock, locks_check_locked, FALSE, TRUE},
+    [SYNC_UNLOCK] = {locks_check_unlock, locks_check_unlocked, TRUE, FALSE},
+    [SYNC_LOCK_ALL] = {locks_check_lock, locks_check_locked, FALSE, TRUE},
+    [SYNC_UNLOCK_ALL] = {locks_check_unlock, locks_check_unlocked, TRUE, FALSE},
+    [SYNC_FLUSH] = {NULL, locks_check_flushed, FALSE, FALSE},
+    [SYNC_FLUSH_LOCAL] = {NULL, locks_check_flushed, FALSE, FALSE},
     [SYNC_MEMORY] = {NULL, NULL, TRUE, TRUE},
 };
 
