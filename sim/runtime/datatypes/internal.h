@@ -6,13 +6,12 @@
 /* The groups by which MPI says which op takes which type. */
 typedef enum {
   FAMILY_NONE = 0,
-  FAMILY_C_INTEGER = 1 << 0,
-  FAMILY_OTHER_INTEGER = 1 << 1, /* Fortran's, MPI_AINT, MPI_COUNT and MPI_OFFSET */
-  FAMILY_FLOATING = 1 << 2,
-  FAMILY_COMPLEX = 1 << 3,
-  FAMILY_LOGICAL = 1 << 4,
-  FAMILY_BYTE = 1 << 5,
-  FAMILY_PAIR = 1 << 6,
+  FAMILY_INTEGER = 1 << 0,
+  FAMILY_FLOATING = 1 << 1,
+  FAMILY_COMPLEX = 1 << 2,
+  FAMILY_LOGICAL = 1 << 3,
+  FAMILY_BYTE = 1 << 4,
+  FAMILY_PAIR = 1 << 5,
 } Family;
 
 /* The C type that holds a value. */

@@ -53,7 +53,7 @@ ties_go_to_the_lower_index(void)
   ASSERT_INT(inout[2].value, 7);
 }
 
-/* Section 5.9.2: a digit for each op, 1 where it takes the type. */
+/* Section 5.9.2, and MPICH's logical ops on MPI_AINT: a digit per op, 1 where it takes the type. */
 static void
 ops_take_the_types_of_the_standard(void)
 {
@@ -63,7 +63,7 @@ ops_take_the_types_of_the_standard(void)
     MPI_Datatype type;
     const char *allowed;
   } rows[] = {
-      {MPI_UNSIGNED_SHORT, "111111111100"},  {MPI_AINT, "111100011100"},
+      {MPI_UNSIGNED_SHORT, "111111111100"},  {MPI_AINT, "111111111100"},
       {MPI_DOUBLE, "111100000000"},          {MPI_C_BOOL, "000011100000"},
       {MPI_C_COMPLEX, "001100000000"},       {MPI_BYTE, "000000011100"},
       {MPI_LONG_DOUBLE_INT, "000000000011"}, {MPI_WCHAR, "000000000000"},
