@@ -37,3 +37,11 @@ typedef struct {
   void (*args)(gpointer data, int rank, CollArgs *args);
   gpointer data;
 } CallSource;
+
+static inline CollArgs
+call_source_args(const CallSource *call, int rank)
+{
+  CollArgs args;
+  call->args(call->data, rank, &args);
+  return args;
+}

@@ -57,7 +57,7 @@ shape_knomial(Tree *tree, int node, int size, int radix)
   tree->own = run_from(node, span, size);
 
   for (span /= radix; span > 0; span /= radix)
-    for (int digit = 1; digit < radix && node + digit * span < size; digit++)
+    for (gint64 digit = MIN(radix - 1, (size - 1 - node) / span); digit > 0; digit--)
       add_child(tree, run_from((int) (node + digit * span), span, size));
 }
 

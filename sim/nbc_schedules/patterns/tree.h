@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   int parent;
   Subtree own;
-  GArray *children; /* of Subtree, in the order of a bcast: the largest first */
+  GArray *children; /* of Subtree, in the order of a bcast: the farthest first */
 } Tree;
 
 typedef enum {

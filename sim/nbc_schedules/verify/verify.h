@@ -9,7 +9,8 @@
 
 /* Proves the schedules of one call: every send has its receive, nothing deadlocks when sends are
  * synchronous, no unordered steps conflict, and every output holds the right contributions in an
- * allowed order. A flaw is an ERROR_FAILED that names the rank, the step and the block. */
+ * allowed order. A flaw is an ERROR_FAILED that names the rank, the step and the block. Neighbours
+ * must be those of a periodic Cartesian grid. */
 gboolean verify_call(const CollAlgorithm *algorithm, const CallSource *call, GError **error);
 
 typedef struct {

@@ -1,0 +1,252 @@
+/* Symbolic execution of all the ranks' schedules, and what MPI says that they must leave behind. */
+#include "sim/nbc_schedules/analysis/describe.h"
+#include "sim/nbc_schedules/buffers.h"
+#include "sim/nbc_schedules/verify/memory.h"
+#include "sim/nbc_schedules/verify/proofs.h"
+#include "sim/nbc_schedules/verify/values.h"
+
+typedef struct {
+  const ScheduleSet *set;
+  gsize element;
+  Values *values;
+  Memory *memories;
+  GArray *moving; /* the runs between a read and a write, and from a send to its receive */
+  GArray *left, *right;
+} Execution;
+
+/* ---- Inputs ---- */
+
+/* Where the program put a block of its input. */
+static Buf
+input_location(const CollArgs *args, const Schedule *schedule, int block)
+{
+  Buf input = sched_input_block(args, block);
+  if (schedule_slot_length(schedule, SLOT_SEND) > 0)
+    return input;
+  if (input_block_count(args) < output_block_count(args))
+    return sched_output_block(args, args->rank);
+  input.slot = SLOT_RECV;
+  return input;
+}
+
+static void
+load_block(Execution *execution, int rank, int block, Buf buf)
+{
+  const Span span = {.end = buf.length, .value = value_of_rank(rank), .block = block};
+  if (buf.length > 0)
+    memory_write(&execution->memories[rank], buf, g_array_append_val(execution->moving, span),
+                 STEP_NONE);
+}
+
+static void
+load_inputs(Execution *execution, int rank)
+{
+  const CollArgs args = call_source_args(&execution->set->call, rank);
+  const Schedule *schedule = execution->set->schedules[rank];
+  memory_init(&execution->memories[rank], schedule);
+  if (args.collective == COLL_BCAST && rank == args.root)
+    load_block(execution, rank, 0, sched_output(&args));
+  for (int block = 0; block < input_block_count(&args); block++)
+    load_block(execution, rank, block, input_location(&args, schedule, block));
+}
+
+/* ---- Steps ---- */
+
+/* The run that holds a byte, from there on. Bytes are asked for in rising order. */
+static Span
+run_at(const GArray *spans, guint *index, gsize byte)
+{
+  while (g_array_index(spans, Span, *index).end <= byte)
+    ++*index;
+  return span_from(g_array_index(spans, Span, *index), byte);
+}
+
+static void
+combine_runs(Execution *execution, StepRef ref, gsize length)
+{
+  guint left_index = 0, right_index = 0;
+  for (gsize byte = 0; byte < length;) {
+    Span sum = run_at(execution->left, &left_index, byte);
+    const Span right = run_at(execution->right, &right_index, byte);
+    const gboolean aligned = sum.block == right.block && sum.offset == right.offset &&
+                             sum.offset % execution->element == byte % execution->element;
+    sum.value = values_combine(execution->values, sum.value, right.value, aligned, ref);
+    byte = sum.end = MIN(sum.end, right.end);
+    g_array_append_val(execution->moving, sum);
+  }
+  g_array_set_size(execution->left, 0);
+  g_array_set_size(execution->right, 0);
+}
+
+static void
+execute(StepRef ref, gpointer data)
+{
+  Execution *execution = data;
+  Memory *memory = &execution->memories[ref.rank];
+  const Step step = schedule_set_step(execution->set, ref);
+
+  if (step.kind == STEP_REDUCE) {
+    memory_read(memory, step.from, execution->left);
+    memory_read(memory, step.right, execution->right);
+    combine_runs(execution, ref, step.bytes);
+    memory_write(memory, step.to, execution->moving, ref.id);
+    return;
+  }
+  for (gsize piece = 0; piece < step_piece_count(&step); piece++) {
+    Buf from, to;
+    step_piece(&step, piece, &from, &to);
+    if (from.length > 0)
+      memory_read(memory, from, execution->moving);
+    if (to.length > 0)
+      memory_write(memory, to, execution->moving, ref.id);
+  }
+}
+
+/* ---- Outputs ---- */
+
+typedef struct {
+  Contributions ranks;
+  int block; /* of their inputs */
+} Expected;
+
+static Contributions
+contributors(const CollArgs *args, const CollectiveInfo *info, int block)
+{
+  if (info->reduces) {
+    const int last = args->collective == COLL_SCAN     ? args->rank
+                     : args->collective == COLL_EXSCAN ? args->rank - 1
+                                                       : args->size - 1;
+    return (Contributions){0, last, !args->commutative};
+  }
+  const int source = info->output == SIDE_PER_NEIGHBOR ? args->neighbors.sources[block]
+                     : info->output == SIDE_ONE        ? args->root
+                                                       : block;
+  return (Contributions){source, source, FALSE};
+}
+
+static Expected
+expected_in(const CollArgs *args, int block)
+{
+  const CollectiveInfo *info = collective_info(args->collective);
+  Expected expected = {contributors(args, info, block), 0};
+  if (info->input == SIDE_PER_NEIGHBOR)
+    expected.block = block ^ 1; /* what comes from below was sent up */
+  else if (info->input == SIDE_PER_RANK || info->input == SIDE_PER_RANK_AT_ROOT)
+    expected.block = args->rank;
+  return expected;
+}
+
+static gboolean
+must_stay_untouched(const CollArgs *args)
+{
+  return (args->collective == COLL_BCAST && args->rank == args->root) ||
+         (args->collective == COLL_EXSCAN && args->rank == 0);
+}
+
+static char *
+judge_run(Execution *execution, const CollArgs *args, int block, const Span *span, gsize offset)
+{
+  if (must_stay_untouched(args))
+    return span->writer == STEP_NONE ? NULL : g_strdup("must not be written at this rank");
+
+  const Expected expected = expected_in(args, block);
+  char *flaw = values_judge(execution->values, span->value, expected.ranks);
+  if (flaw != NULL)
+    return flaw;
+  if (span->block != expected.block)
+    return g_strdup_printf("comes from input block %d, not %d", span->block, expected.block);
+  if (span->offset != offset)
+    return g_strdup_printf("comes from byte %zu of the input block, not %zu", span->offset, offset);
+  return NULL;
+}
+
+static gboolean
+fail_at_run(const Execution *execution, int rank, const Span *span, const char *flaw,
+            GError **error)
+{
+  const ScheduleSet *set = execution->set;
+  g_autofree char *bytes =
+      describe_buf(set, rank, (Buf){SLOT_RECV, span->start, span->end - span->start});
+  g_autofree char *writer = span->writer == STEP_NONE
+                                ? g_strdup("no step")
+                                : describe_step(set, (StepRef){rank, span->writer});
+  return fail_at_rank(set, rank, error, "%s, written by %s, %s", bytes, writer, flaw);
+}
+
+static gboolean
+check_outputs(Execution *execution, int rank, GError **error)
+{
+  const CollArgs args = call_source_args(&execution->set->call, rank);
+  /* The root of an in-place scatter has none. */
+  if (schedule_slot_length(execution->set->schedules[rank], SLOT_RECV) == 0)
+    return TRUE;
+
+  for (int block = 0; block < output_block_count(&args); block++) {
+    const Buf buf = sched_output_block(&args, block);
+    guint count;
+    const Span *spans = memory_carve(&execution->memories[rank], buf, &count);
+    for (const Span *span = spans; span < spans + count; span++) {
+      g_autofree char *flaw = judge_run(execution, &args, block, span, span->start - buf.offset);
+      if (flaw != NULL)
+        return fail_at_run(execution, rank, span, flaw, error);
+    }
+  }
+  return TRUE;
+}
+
+static gboolean
+check_same_bits_as_rank_0(Execution *execution, int rank, GError **error)
+{
+  const GArray *reference = execution->memories[0].spans[SLOT_RECV];
+  const GArray *spans = execution->memories[rank].spans[SLOT_RECV];
+  const gsize length = schedule_slot_length(execution->set->schedules[rank], SLOT_RECV);
+  guint reference_index = 0, index = 0;
+
+  for (gsize byte = 0; byte < length;) {
+    const Span theirs = run_at(reference, &reference_index, byte);
+    Span own = run_at(spans, &index, byte);
+    byte = own.end = MIN(own.end, theirs.end);
+    if (own.value != theirs.value)
+      return fail_at_run(execution, rank, &own,
+                         "is combined in another order than at rank 0, and may round differently",
+                         error);
+  }
+  return TRUE;
+}
+
+static gboolean
+run_and_check(Execution *execution, GError **error)
+{
+  const CallSource *call = &execution->set->call;
+  const CollArgs first = call_source_args(call, 0);
+  const gboolean must_agree = first.collective == COLL_ALLREDUCE && !first.exact;
+
+  execution->element = first.element;
+  for (int rank = 0; rank < call->size; rank++)
+    load_inputs(execution, rank);
+  if (!schedule_set_walk(execution->set, SENDS_SYNCHRONOUS, execute, execution, error))
+    return FALSE;
+  for (int rank = 0; rank < call->size; rank++)
+    if (!check_outputs(execution, rank, error))
+      return FALSE;
+  for (int rank = 1; must_agree && rank < call->size; rank++)
+    if (!check_same_bits_as_rank_0(execution, rank, error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+prove_outputs(const ScheduleSet *set, GError **error)
+{
+  g_autoptr(Values) values = values_new(set);
+  g_autofree Memory *memories = g_new0(Memory, set->call.size);
+  g_autoptr(GArray) moving = g_array_new(FALSE, FALSE, sizeof(Span));
+  g_autoptr(GArray) left = g_array_new(FALSE, FALSE, sizeof(Span));
+  g_autoptr(GArray) right = g_array_new(FALSE, FALSE, sizeof(Span));
+
+  const gboolean proved =
+      run_and_check(&(Execution){set, 1, values, memories, moving, left, right}, error);
+  for (int rank = 0; rank < set->call.size; rank++)
+    memory_clear(&memories[rank]);
+  return proved;
+}
