@@ -95,8 +95,8 @@
 #define MPI_DISTRIBUTE_NONE 16
 #define MPI_DISTRIBUTE_BLOCK 17
 #define MPI_DISTRIBUTE_CYCLIC 18
-#define MPI_DISTRIBUTE_DFLT_DARG (-19) /* negative, unlike the ABI's, so that 19 is a block size   \
-                                        */
+/* Negative, unlike the ABI's 19, so that 19 can be a block size. */
+#define MPI_DISTRIBUTE_DFLT_DARG (-19)
 #define MPI_COMBINER_NAMED 101
 #define MPI_COMBINER_DUP 102
 #define MPI_COMBINER_CONTIGUOUS 103
