@@ -1,5 +1,6 @@
 #include "sim/cli/run/execute.h"
 
+#include <malloc.h>
 #include <stdio.h>
 
 #include "sim/base/error.h"
@@ -123,6 +124,15 @@ run_on_platform(RunContext *context, Platform *platform, EventStream *events, Js
     run_observed(context, units, error);
 }
 
+/* The overlap run needs again what the pure run frees, and faulting those pages in a second time
+ * would be most of a small run's cost. */
+static void
+keep_freed_memory(void)
+{
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+}
+
 JsonObject *
 execute_run(const Sweep *sweep, const Run *run, const LoadedPlatform *loaded)
 {
@@ -135,6 +145,8 @@ execute_run(const Sweep *sweep, const Run *run, const LoadedPlatform *loaded)
   RunContext context = {
       .sweep = sweep, .run = run, .fields = json_object_new(), .explanation = explanation};
 
+  if (scenario_is_builtin(sweep->scenario))
+    keep_freed_memory();
   if (loaded->error != NULL)
     error = g_error_copy(loaded->error);
   else

@@ -1,65 +1,15 @@
 #include "sim/cli/run/summary.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "sim/base/error.h"
 #include "sim/cli/results/json_text.h"
 #include "sim/cli/run/record.h"
+#include "sim/cli/run/summary_rows.h"
 #include "sim/cli/sweep/parameters.h"
 #include "sim/cli/text_table.h"
 
-/* A line of the table: one run, or neighbours that differ only in their seeds. */
-typedef struct {
-  const Run *run;
-  const FinishedRun *first;
-  guint count;
-  const FinishedRun *failed; /* the first that did, or NULL */
-  guint failures;
-  gboolean is_fastest;
-  gboolean follows_gap;
-} Row;
-
-typedef struct {
-  const Campaign *campaign;
-  GPtrArray *varying; /* of Parameter; the seed is never among them */
-  gboolean seeds_vary;
-  GArray *rows;
-  GList *metrics; /* their names */
-} Summary;
-
-/* ---- Figures ---- */
-
-static int
-compare_doubles(gconstpointer a, gconstpointer b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
-
-typedef struct {
-  double median, least, most; /* NAN if no run has the figure */
-} Spread;
-
-/* Of a record's member, or of a member of its object `within`. Runs that failed count only when
- * all did. */
-static Spread
-spread_of(const Row *row, const char *within, const char *name)
-{
-  g_autofree double *values = g_new(double, row->count);
-  guint count = 0;
-
-  for (guint i = 0; i < row->count; i++) {
-    JsonObject *record = row->first[i].record;
-    const double value =
-        member_number(within != NULL ? member_object(record, within) : record, name);
-    if (!isnan(value) && (record_status(record) == 0 || row->failures == row->count))
-      values[count++] = value;
-  }
-  if (count == 0)
-    return (Spread){NAN, NAN, NAN};
-  qsort(values, count, sizeof *values, compare_doubles);
-  return (Spread){(values[(count - 1) / 2] + values[count / 2]) / 2, values[0], values[count - 1]};
-}
+/* ---- Cells ---- */
 
 static char *
 time_cell(double seconds)
@@ -83,90 +33,6 @@ metric_cell(double value, MetricUnit unit)
   return g_strdup_printf(fabs(value) >= 1000 ? "%.0f%s" : "%.4g%s", value,
                          unit == METRIC_PER_SECOND ? "/s" : "");
 }
-
-/* ---- Rows ---- */
-
-/* How many of the varying parameters, from the slowest on, the two runs share. */
-static guint
-shared_parameters(const Summary *summary, const Run *one, const Run *other)
-{
-  guint shared = 0;
-
-  for (; shared < summary->varying->len; shared++) {
-    const Parameter *parameter = summary->varying->pdata[shared];
-    g_autofree char *a = parameter_text(parameter, summary->campaign->sweep, one);
-    g_autofree char *b = parameter_text(parameter, summary->campaign->sweep, other);
-    if (g_strcmp0(a, b) != 0)
-      break;
-  }
-  return shared;
-}
-
-static Row *
-row_at(const Summary *summary, guint index)
-{
-  return &g_array_index(summary->rows, Row, index);
-}
-
-static gboolean
-algorithms_compete(const Summary *summary)
-{
-  const GPtrArray *varying = summary->varying;
-  return varying->len > 0 &&
-         ((const Parameter *) varying->pdata[varying->len - 1])->kind == PARAMETER_ALGORITHM;
-}
-
-static void
-gather_rows(Summary *summary)
-{
-  const GArray *finished = summary->campaign->finished;
-  const guint varying = summary->varying->len;
-  /* Blank lines set apart each contest of algorithms, or else each value of the first column. */
-  const guint in_block = algorithms_compete(summary) ? varying - 1 : varying > 1;
-  Row *row = NULL;
-
-  for (guint i = 0; i < finished->len; i++) {
-    const FinishedRun *next = &g_array_index(finished, FinishedRun, i);
-    const Run *run = sweep_run(summary->campaign->sweep, next->index);
-    const guint shared = row != NULL ? shared_parameters(summary, row->run, run) : 0;
-    if (row == NULL || shared < varying) {
-      const Row added = {.run = run, .first = next, .follows_gap = i > 0 && shared < in_block};
-      g_array_append_val(summary->rows, added);
-      row = row_at(summary, summary->rows->len - 1);
-    }
-    row->count++;
-    if (record_status(next->record) != 0 && row->failures++ == 0)
-      row->failed = next;
-  }
-}
-
-static double
-contest_time(const Row *row)
-{
-  return row->failed == NULL ? spread_of(row, NULL, "time").median : INFINITY;
-}
-
-/* Returns whether it marked any. A contest that lacks some of its runs, in a shard, has no winner.
- */
-static gboolean
-mark_fastest(const Summary *summary)
-{
-  gboolean marked = FALSE;
-
-  if (!algorithms_compete(summary) ||
-      summary->campaign->finished->len < summary->campaign->sweep->runs->len)
-    return FALSE;
-  for (guint first = 0, end = 0; first < summary->rows->len; first = end) {
-    double least = contest_time(row_at(summary, first));
-    for (end = first + 1; end < summary->rows->len && !row_at(summary, end)->follows_gap; end++)
-      least = fmin(least, contest_time(row_at(summary, end)));
-    for (guint i = first; i < end && isfinite(least); i++)
-      marked |= row_at(summary, i)->is_fastest = contest_time(row_at(summary, i)) == least;
-  }
-  return marked;
-}
-
-/* ---- Cells ---- */
 
 static gboolean
 is_number(const Parameter *parameter)
@@ -239,15 +105,36 @@ failure_cell(const Row *row)
                          row->count);
 }
 
-/* ---- The table ---- */
+/* These two are for the parameters that vary, but for one kind. */
+static void
+add_parameter_columns(const Summary *summary, ParameterKind except, TextTable *table)
+{
+  for (guint i = 0; i < summary->varying->len; i++) {
+    const Parameter *parameter = summary->varying->pdata[i];
+    if (parameter->kind != except)
+      text_table_add_column(table, parameter->name,
+                            is_number(parameter) ? ALIGN_RIGHT : ALIGN_LEFT);
+  }
+}
+
+static void
+begin_row(const Summary *summary, const Row *row, ParameterKind except, TextTable *table)
+{
+  if (row->follows_gap)
+    text_table_add_gap(table);
+  for (guint i = 0; i < summary->varying->len; i++) {
+    const Parameter *parameter = summary->varying->pdata[i];
+    if (parameter->kind != except)
+      text_table_take(table, parameter_cell(summary, parameter, row));
+  }
+}
+
+/* ---- A line for each row ---- */
 
 static void
 add_columns(const Summary *summary, TextTable *table)
 {
-  for (guint i = 0; i < summary->varying->len; i++) {
-    const Parameter *parameter = summary->varying->pdata[i];
-    text_table_add_column(table, parameter->name, is_number(parameter) ? ALIGN_RIGHT : ALIGN_LEFT);
-  }
+  add_parameter_columns(summary, PARAMETER_SEED, table);
   text_table_add_column(table, "auto chose", ALIGN_LEFT);
   text_table_add_column(table, "seeds", ALIGN_RIGHT);
   text_table_add_column(table, summary->seeds_vary ? "median time" : "time", ALIGN_RIGHT);
@@ -270,11 +157,8 @@ add_row(const Summary *summary, const Row *row, TextTable *table)
   const double wire_bytes = spread_of(row, NULL, "wire_bytes").median;
   const gboolean seeds = summary->seeds_vary;
 
-  if (row->follows_gap)
-    text_table_add_gap(table);
-  for (guint i = 0; i < summary->varying->len; i++)
-    text_table_take(table, parameter_cell(summary, summary->varying->pdata[i], row));
-  text_table_add(table, algorithms_compete(summary) ? NULL : chosen_algorithm(row));
+  begin_row(summary, row, PARAMETER_SEED, table);
+  text_table_add(table, summary->algorithms_compete ? NULL : chosen_algorithm(row));
   text_table_take(table, seeds ? g_strdup_printf("%u", row->count) : NULL);
   text_table_take(table, time_cell(time.median));
   text_table_add(table, row->is_fastest ? "*" : NULL);
@@ -292,14 +176,75 @@ add_row(const Summary *summary, const Row *row, TextTable *table)
 }
 
 static void
-print_legend(const Summary *summary, gboolean has_winners, FILE *stream)
+fill_row_by_row(const Summary *summary, TextTable *table)
+{
+  add_columns(summary, table);
+  for (guint i = 0; i < summary->rows->len; i++)
+    add_row(summary, row_at(summary, i), table);
+}
+
+/* ---- The progress models side by side, which keeps a race of algorithms on one screen ---- */
+
+static gboolean
+fits_side_by_side(const Summary *summary)
+{
+  const Sweep *sweep = summary->campaign->sweep;
+
+  return sweep->scenario->kind == SCENARIO_COLLECTIVE && sweep->axes.progress->len > 1 &&
+         summary->has_winners && !summary->seeds_vary && summary->campaign->status == 0;
+}
+
+/* The rows from `first` on are `count` under each model in turn, alike in all else. */
+static void
+add_side_by_side(const Summary *summary, guint first, guint count, TextTable *table)
+{
+  for (guint i = first; i < first + count; i++) {
+    const Row *row = row_at(summary, i);
+    begin_row(summary, row, PARAMETER_PROGRESS, table);
+    text_table_take(table, metric_cell(spread_of(row, NULL, "messages").median, METRIC_NUMBER));
+    for (gsize model = 0; model < summary->campaign->sweep->axes.progress->len; model++) {
+      const Row *beside = row + model * count;
+      text_table_take(table, time_cell(spread_of(beside, NULL, "time").median));
+      text_table_add(table, beside->is_fastest ? "*" : NULL);
+      text_table_take(table, percent_cell(spread_of(beside, "overlap", "osu").median));
+    }
+  }
+}
+
+static void
+fill_side_by_side(const Summary *summary, TextTable *table)
+{
+  const GArray *models = summary->campaign->sweep->axes.progress;
+
+  add_parameter_columns(summary, PARAMETER_PROGRESS, table);
+  text_table_add_column(table, "messages", ALIGN_RIGHT);
+  for (guint i = 0; i < models->len; i++) {
+    g_autofree char *title =
+        g_strconcat("   ", progress_names[g_array_index(models, gint64, i)], NULL);
+    text_table_add_column(table, title, ALIGN_RIGHT);
+    text_table_add_column(table, "", ALIGN_LEFT);
+    text_table_add_column(table, "overlap", ALIGN_RIGHT);
+  }
+  for (guint first = 0; first < summary->rows->len;) {
+    guint count = 1;
+    while (row_at(summary, first + count)->run->progress == row_at(summary, first)->run->progress)
+      count++;
+    add_side_by_side(summary, first, count, table);
+    first += count * models->len;
+  }
+}
+
+/* ---- Printing ---- */
+
+static void
+print_legend(const Summary *summary, FILE *stream)
 {
   g_autoptr(GString) legend = g_string_new(NULL);
   gboolean has_overlap = FALSE;
 
   for (guint i = 0; i < summary->rows->len; i++)
     has_overlap |= member_object(row_at(summary, i)->first->record, "overlap") != NULL;
-  if (has_winners)
+  if (summary->has_winners)
     g_string_append(legend, summary->varying->len > 1 ? "* the fastest algorithm of its group\n"
                                                       : "* the fastest algorithm\n");
   if (summary->seeds_vary)
@@ -317,32 +262,19 @@ print_legend(const Summary *summary, gboolean has_winners, FILE *stream)
 void
 summary_print_table(const Campaign *campaign, FILE *stream)
 {
-  const GArray *parameters = campaign->sweep->parameters;
-  g_autoptr(GPtrArray) varying = g_ptr_array_new();
-  g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
-  g_autoptr(GList) metrics = json_object_get_members(campaign->metric_units);
+  g_auto(Summary) summary = summary_of(campaign);
   g_autoptr(TextTable) table = text_table_new();
   g_autofree char *heading = sweep_heading(campaign->sweep);
-  Summary summary = {.campaign = campaign, .varying = varying, .rows = rows, .metrics = metrics};
 
-  if (campaign->finished->len == 0)
+  if (summary.rows->len == 0)
     return;
-  for (guint i = 0; i < parameters->len; i++) {
-    Parameter *parameter = &g_array_index(parameters, Parameter, i);
-    if (parameter->kind == PARAMETER_SEED)
-      summary.seeds_vary = parameter->varies;
-    else if (parameter->varies)
-      g_ptr_array_add(varying, parameter);
-  }
-  gather_rows(&summary);
-  const gboolean has_winners = mark_fastest(&summary);
-  add_columns(&summary, table);
-  for (guint i = 0; i < rows->len; i++)
-    add_row(&summary, row_at(&summary, i), table);
-
+  if (fits_side_by_side(&summary))
+    fill_side_by_side(&summary, table);
+  else
+    fill_row_by_row(&summary, table);
   fprintf(stream, "%s\n\n", heading);
   text_table_print(table, stream);
-  print_legend(&summary, has_winners, stream);
+  print_legend(&summary, stream);
 }
 
 void
