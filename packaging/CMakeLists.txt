@@ -18,15 +18,17 @@ function(fencepost_link target name)
   install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${link}" DESTINATION "${folder}" RENAME "${file}")
 endfunction()
 
-# Runs a script that asks the built commands about themselves.
-function(fencepost_generate file script destination)
-  add_custom_command(OUTPUT ${file} VERBATIM
-    COMMAND "${CMAKE_COMMAND}" "-DSIMULATE=$<TARGET_FILE:simulate>"
-            "-DSIMULATE_CC=$<TARGET_FILE:simulate-cc>" -DVERSION=${PROJECT_VERSION}
-            -DOUTPUT=${file} -P "${CMAKE_CURRENT_SOURCE_DIR}/${script}"
-    DEPENDS simulate simulate-cc ${script} ${file}.in)
-  add_custom_target(generate_${file} ALL DEPENDS ${file})
-  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${file}" DESTINATION "${destination}")
+# Installs the template NAME.in, filled in by a script that asks the built commands about themselves.
+function(fencepost_generate name script destination)
+  install(CODE "
+    set(SIMULATE [[$<TARGET_FILE:simulate>]])
+    set(SIMULATE_CC [[$<TARGET_FILE:simulate-cc>]])
+    set(VERSION ${PROJECT_VERSION})
+    include([[${CMAKE_CURRENT_SOURCE_DIR}/${script}]])
+    set(output \"\${CMAKE_INSTALL_PREFIX}/${destination}/${name}\")
+    message(STATUS \"Installing: \$ENV{DESTDIR}\${output}\")
+    configure_file([[${CMAKE_CURRENT_SOURCE_DIR}/${name}.in]] \"\$ENV{DESTDIR}\${output}\" @ONLY)
+    list(APPEND CMAKE_INSTALL_MANIFEST_FILES \"\${output}\")")
 endfunction()
 
 install(TARGETS simulate simulate-cc DESTINATION bin)
@@ -34,7 +36,7 @@ fencepost_data(include include/fencepost)
 fencepost_data(platforms share/fencepost/platforms)
 fencepost_data(scenarios/lessons share/fencepost/lessons)
 
-# Off the PATH, so that they do not hide a real MPI's: lib/fencepost is an MPI_HOME.
+# For builds that insist on these names. Off the PATH, so that they do not hide a real MPI's.
 fencepost_link(../../../bin/simulate-cc lib/fencepost/bin/mpicc)
 fencepost_link(../../../bin/simulate-cc lib/fencepost/bin/mpicxx)
 fencepost_generate(fencepost.pc PkgConfig.cmake lib/pkgconfig)

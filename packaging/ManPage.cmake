@@ -1,14 +1,13 @@
-# Fills in the man page from the commands' own help, so that the two cannot differ.
-# cmake -DSIMULATE=... -DSIMULATE_CC=... -DVERSION=... -DOUTPUT=... -P ManPage.cmake
+# Sets OPTIONS and COMMANDS for the man page from the commands' own help, so the two cannot differ.
 
 function(help_as_roff result)
-  execute_process(COMMAND ${ARGN} --help OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${ARGN} --help OUTPUT_VARIABLE text)
   string(REPLACE "\\" "\\e" text "${text}")
   string(REPLACE "\nOptions:\n" "" text "${text}")
   string(REGEX REPLACE "\n([.'])" "\n\\\\&\\1" text "${text}")
   # An indented line is a term, two spaces or more, and its meaning.
-  string(REGEX REPLACE "\n  (([^ \n]| [^ \n])+)  +" "\n.TP\n\\\\fB\\1\\\\fR\n" text "${text}")
-  string(REGEX REPLACE "\n +" "\n" text "${text}")
+  string(REGEX REPLACE "\n  (([^ \n]| [^ \n])+)  +" "\n.TP\n\\\\fB\\1\\\\fR\n\\\\&" text "${text}")
+  string(REGEX REPLACE "\n +" "\n.br\n\\\\&" text "${text}")
   string(REPLACE "\n\n" "\n.PP\n" text "${text}")
   string(REPLACE ".PP\n.TP" ".TP" text "${text}")
   string(REPLACE "-" "\\-" text "${text}")
@@ -25,6 +24,3 @@ foreach(command IN LISTS commands)
 endforeach()
 help_as_roff(text "${SIMULATE_CC}")
 string(APPEND COMMANDS ".SS simulate-cc\n${text}")
-
-configure_file("${CMAKE_CURRENT_LIST_DIR}/simulate.1.in" "${OUTPUT}" @ONLY)
-file(TOUCH "${OUTPUT}")

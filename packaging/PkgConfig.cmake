@@ -1,5 +1,4 @@
-# Writes simulate-cc's own flags as a pkg-config file that can be moved with its prefix.
-# cmake -DSIMULATE_CC=... -DVERSION=... -DOUTPUT=... -P PkgConfig.cmake
+# Sets `compile` and `link` to simulate-cc's own flags, relative to pkg-config's prefix.
 
 file(REAL_PATH "${SIMULATE_CC}" program)
 cmake_path(GET program PARENT_PATH build)
@@ -10,6 +9,3 @@ foreach(stage compile link)
   list(JOIN flags " " flags)
   string(REPLACE "${build}" "\${prefix}" ${stage} "${flags}")
 endforeach()
-
-configure_file("${CMAKE_CURRENT_LIST_DIR}/fencepost.pc.in" "${OUTPUT}" @ONLY)
-file(TOUCH "${OUTPUT}")

@@ -15,6 +15,10 @@ _simulate_words() {
   local command=()
   [[ $COMP_CWORD -gt 1 && ${COMP_WORDS[1]} != -* ]] && command=("${COMP_WORDS[1]}")
 
+  if [[ $3 == -* ]]; then
+    _simulate_options "$1" "${command[@]}"
+    return
+  fi
   case $2 in
     --platform | platform) _simulate_column 1 "$1" list platforms ;;
     --scenario) _simulate_column 1 "$1" list scenarios ;;
@@ -27,13 +31,7 @@ _simulate_words() {
     --placement) echo block cyclic random ;;
     list) echo scenarios algorithms platforms settings rules ;;
     lesson) _simulate_column 1 "$1" lesson ;;
-    *)
-      if [[ $3 == -* ]]; then
-        _simulate_options "$1" "${command[@]}"
-      elif ((COMP_CWORD == 1)); then
-        "$1" --help 2>/dev/null | sed -En 's/^  simulate ([a-z]+).*/\1/p'
-      fi
-      ;;
+    "$1") "$1" --help 2>/dev/null | sed -En 's/^  simulate ([a-z]+).*/\1/p' ;;
   esac
 }
 

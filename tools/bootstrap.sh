@@ -47,7 +47,7 @@ install_packages() {
 # the build system does, and writes nothing.
 is_up_to_date() {
   [[ -x $build/simulate && -x $build/simulate-cc && -f $stamp && $(<"$stamp") == "$root" ]] &&
-    [[ -z $(cd "$root" && find CMakeLists.txt cmake include packaging scenarios sim tools \
+    [[ -z $(cd "$root" && find CMakeLists.txt cmake include scenarios sim tools \
       -newer "$stamp" -print -quit) ]]
 }
 
@@ -89,7 +89,7 @@ build_target() {
 build_product() {
   printf '%s\n' "$root" >"$stamp.new"
   configure
-  build_target all "the simulator"
+  build_target simulate "the simulator"
   mv "$stamp.new" "$stamp"
 }
 

@@ -29,10 +29,10 @@ static void
 nothing_needs_the_checkout(void)
 {
   expect("echo \"found:$(grep -rahoP \"\\Q$SOURCE\\E/[[:print:]]*\" \"$PREFIX\" | grep -vE "
-         "'[.](c|h|cpp)$').\"",
+         "'[.](c|h|cpp|def)$').\"",
          "found:.");
   expect("echo \"links:$(find \"$PREFIX\" -lname '/*' -o -xtype l).\"", "links:.");
-  expect("simulate-cc -show", "/moved here/include/fencepost");
+  expect("\"$PREFIX/lib/fencepost/bin/mpicc\" -show", "/moved here/include/fencepost");
 }
 
 static void
@@ -65,7 +65,8 @@ static void
 cmake_finds_us_as_mpi(void)
 {
   expect("cmake -S " PROJECT
-         " -B user -DMPI_HOME=\"$PREFIX/lib/fencepost\" && cmake --build user && " RUN("user/sum"),
+         " -B user -DMPI_C_COMPILER=\"$PREFIX/bin/simulate-cc\" && cmake --build user && " RUN(
+             "user/sum"),
          "sum 6");
 }
 

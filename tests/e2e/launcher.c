@@ -8,14 +8,15 @@ make_checkout(void)
 {
   g_autoptr(Command) copy = command_run(
       "rm -rf 'a clone' && mkdir 'a clone' && cd 'a clone' && "
-      "mkdir -p cmake include packaging scenarios sim tools/packages && "
+      "mkdir -p cmake include scenarios sim tools/packages && "
       "cp -P \"$SOURCE/simulate\" \"$SOURCE/simulate-cc\" \"$SOURCE/CMakePresets.json\" . && "
       "cp \"$SOURCE/tools/bootstrap.sh\" tools && echo cmake > tools/packages/product.txt");
   ASSERT_INT(copy->status, 0);
   scratch_write("a clone/CMakeLists.txt", "cmake_minimum_required(VERSION 3.24)\n"
                                           "project(tiny C)\n"
                                           "add_executable(simulate sim/main.c)\n"
-                                          "add_executable(simulate-cc sim/main.c)\n");
+                                          "add_executable(simulate-cc sim/main.c)\n"
+                                          "add_dependencies(simulate simulate-cc)\n");
   scratch_write(
       "a clone/sim/main.c",
       "#include <stdio.h>\n"
