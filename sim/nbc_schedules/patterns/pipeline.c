@@ -51,8 +51,7 @@ stream_send(Pipeline *pipeline, int stream, gsize number, Buf data, int peer, St
   return *slot = sent;
 }
 
-/* The smallest subtree comes first: it is ready first, and in an ordered shape it is the nearest.
- */
+/* The nearest child comes first: it is ready first, and that keeps rank order. */
 static StepId
 pass_up(Pipeline *pipeline, gsize number)
 {

@@ -3,8 +3,8 @@
 #include "sim/base/error.h"
 #include "sim/nbc_schedules/analysis/describe.h"
 #include "sim/nbc_schedules/verify/bits.h"
-#include "sim/nbc_schedules/verify/memory.h"
 #include "sim/nbc_schedules/verify/proofs.h"
+#include "sim/nbc_schedules/verify/span_map.h"
 
 /* The table of ancestors is quadratic: 512 MiB for so many. */
 #define MAX_STEPS 65536
@@ -19,7 +19,7 @@ typedef struct {
   const ScheduleSet *set;
   StepRef current;
   BitSets *ancestors; /* a step is one of its own */
-  Memory *memory;
+  SpanMap *memory;
   GArray *readers;
   GError **error;
 } Search;
@@ -42,7 +42,7 @@ static gboolean
 note_read(Search *search, Buf buf)
 {
   guint count;
-  Span *spans = memory_carve(search->memory, buf, &count);
+  Span *spans = span_map_carve(search->memory, buf, &count);
   for (Span *span = spans; span < spans + count; span++) {
     if (!check_ordered(search, span->writer, buf.slot, span))
       return FALSE;
@@ -56,7 +56,7 @@ static gboolean
 note_write(Search *search, Buf buf)
 {
   guint count;
-  Span *spans = memory_carve(search->memory, buf, &count);
+  Span *spans = span_map_carve(search->memory, buf, &count);
   for (Span *span = spans; span < spans + count; span++) {
     if (!check_ordered(search, span->writer, buf.slot, span))
       return FALSE;
@@ -97,8 +97,8 @@ prove_no_conflicts(const ScheduleSet *set, int rank, GError **error)
 
   g_auto(BitSets) ancestors = bit_sets_new((gsize) steps, (gsize) steps);
   g_autoptr(GArray) readers = g_array_new(FALSE, FALSE, sizeof(Reader));
-  g_auto(Memory) memory = {0};
-  memory_init(&memory, schedule);
+  g_auto(SpanMap) memory = {0};
+  span_map_init(&memory, schedule);
 
   for (StepId id = 0; id < steps; id++) {
     bit_sets_add(&ancestors, (gsize) id, (gsize) id);

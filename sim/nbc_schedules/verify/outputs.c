@@ -1,15 +1,15 @@
 /* Symbolic execution of all the ranks' schedules, and what MPI says that they must leave behind. */
 #include "sim/nbc_schedules/analysis/describe.h"
 #include "sim/nbc_schedules/buffers.h"
-#include "sim/nbc_schedules/verify/memory.h"
 #include "sim/nbc_schedules/verify/proofs.h"
+#include "sim/nbc_schedules/verify/span_map.h"
 #include "sim/nbc_schedules/verify/values.h"
 
 typedef struct {
   const ScheduleSet *set;
   gsize element;
   Values *values;
-  Memory *memories;
+  SpanMap *memories;
   GArray *moving; /* the runs between a read and a write, and from a send to its receive */
   GArray *left, *right;
 } Execution;
@@ -34,8 +34,8 @@ load_block(Execution *execution, int rank, int block, Buf buf)
 {
   const Span span = {.end = buf.length, .value = value_of_rank(rank), .block = block};
   if (buf.length > 0)
-    memory_write(&execution->memories[rank], buf, g_array_append_val(execution->moving, span),
-                 STEP_NONE);
+    span_map_write(&execution->memories[rank], buf, g_array_append_val(execution->moving, span),
+                   STEP_NONE);
 }
 
 static void
@@ -43,7 +43,7 @@ load_inputs(Execution *execution, int rank)
 {
   const CollArgs args = call_source_args(&execution->set->call, rank);
   const Schedule *schedule = execution->set->schedules[rank];
-  memory_init(&execution->memories[rank], schedule);
+  span_map_init(&execution->memories[rank], schedule);
   if (args.collective == COLL_BCAST && rank == args.root)
     load_block(execution, rank, 0, sched_output(&args));
   for (int block = 0; block < input_block_count(&args); block++)
@@ -82,23 +82,23 @@ static void
 execute(StepRef ref, gpointer data)
 {
   Execution *execution = data;
-  Memory *memory = &execution->memories[ref.rank];
+  SpanMap *memory = &execution->memories[ref.rank];
   const Step step = schedule_set_step(execution->set, ref);
 
   if (step.kind == STEP_REDUCE) {
-    memory_read(memory, step.from, execution->left);
-    memory_read(memory, step.right, execution->right);
+    span_map_read(memory, step.from, execution->left);
+    span_map_read(memory, step.right, execution->right);
     combine_runs(execution, ref, step.bytes);
-    memory_write(memory, step.to, execution->moving, ref.id);
+    span_map_write(memory, step.to, execution->moving, ref.id);
     return;
   }
   for (gsize piece = 0; piece < step_piece_count(&step); piece++) {
     Buf from, to;
     step_piece(&step, piece, &from, &to);
     if (from.length > 0)
-      memory_read(memory, from, execution->moving);
+      span_map_read(memory, from, execution->moving);
     if (to.length > 0)
-      memory_write(memory, to, execution->moving, ref.id);
+      span_map_write(memory, to, execution->moving, ref.id);
   }
 }
 
@@ -184,7 +184,7 @@ check_outputs(Execution *execution, int rank, GError **error)
   for (int block = 0; block < output_block_count(&args); block++) {
     const Buf buf = sched_output_block(&args, block);
     guint count;
-    const Span *spans = memory_carve(&execution->memories[rank], buf, &count);
+    const Span *spans = span_map_carve(&execution->memories[rank], buf, &count);
     for (const Span *span = spans; span < spans + count; span++) {
       g_autofree char *flaw = judge_run(execution, &args, block, span, span->start - buf.offset);
       if (flaw != NULL)
@@ -239,7 +239,7 @@ gboolean
 prove_outputs(const ScheduleSet *set, GError **error)
 {
   g_autoptr(Values) values = values_new(set);
-  g_autofree Memory *memories = g_new0(Memory, set->call.size);
+  g_autofree SpanMap *memories = g_new0(SpanMap, set->call.size);
   g_autoptr(GArray) moving = g_array_new(FALSE, FALSE, sizeof(Span));
   g_autoptr(GArray) left = g_array_new(FALSE, FALSE, sizeof(Span));
   g_autoptr(GArray) right = g_array_new(FALSE, FALSE, sizeof(Span));
@@ -247,6 +247,6 @@ prove_outputs(const ScheduleSet *set, GError **error)
   const gboolean proved =
       run_and_check(&(Execution){set, 1, values, memories, moving, left, right}, error);
   for (int rank = 0; rank < set->call.size; rank++)
-    memory_clear(&memories[rank]);
+    span_map_clear(&memories[rank]);
   return proved;
 }

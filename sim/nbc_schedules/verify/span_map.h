@@ -17,20 +17,20 @@ typedef struct {
 
 typedef struct {
   GArray *spans[SLOT_COUNT]; /* in order, and without gaps */
-} Memory;
+} SpanMap;
 
 /* Every slot is one run with no writer, and otherwise zeroed. */
-void memory_init(Memory *memory, const Schedule *schedule);
-void memory_clear(Memory *memory);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Memory, memory_clear)
+void span_map_init(SpanMap *memory, const Schedule *schedule);
+void span_map_clear(SpanMap *memory);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpanMap, span_map_clear)
 
 /* The runs that make up a buffer, cut at its ends. They last until the memory is next used. */
-Span *memory_carve(Memory *memory, Buf buf, guint *count);
+Span *span_map_carve(SpanMap *memory, Buf buf, guint *count);
 
 /* Appends the buffer's runs to `spans`, counting bytes from its start. */
-void memory_read(Memory *memory, Buf buf, GArray *spans);
+void span_map_read(SpanMap *memory, Buf buf, GArray *spans);
 /* The reverse. Empties `spans`. */
-void memory_write(Memory *memory, Buf buf, GArray *spans, StepId writer);
+void span_map_write(SpanMap *memory, Buf buf, GArray *spans, StepId writer);
 
 /* The part of a run from a byte on. */
 Span span_from(Span span, gsize start);

@@ -1,7 +1,7 @@
-#include "sim/nbc_schedules/verify/memory.h"
+#include "sim/nbc_schedules/verify/span_map.h"
 
 void
-memory_init(Memory *memory, const Schedule *schedule)
+span_map_init(SpanMap *memory, const Schedule *schedule)
 {
   for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
     const Span whole = {.end = schedule_slot_length(schedule, slot), .writer = STEP_NONE};
@@ -11,7 +11,7 @@ memory_init(Memory *memory, const Schedule *schedule)
 }
 
 void
-memory_clear(Memory *memory)
+span_map_clear(SpanMap *memory)
 {
   for (Slot slot = 0; slot < SLOT_COUNT; slot++)
     g_clear_pointer(&memory->spans[slot], g_array_unref);
@@ -47,7 +47,7 @@ cut_at(GArray *spans, gsize byte)
 }
 
 Span *
-memory_carve(Memory *memory, Buf buf, guint *count)
+span_map_carve(SpanMap *memory, Buf buf, guint *count)
 {
   GArray *spans = memory->spans[buf.slot];
   const guint first = cut_at(spans, buf.offset);
@@ -56,10 +56,10 @@ memory_carve(Memory *memory, Buf buf, guint *count)
 }
 
 void
-memory_read(Memory *memory, Buf buf, GArray *spans)
+span_map_read(SpanMap *memory, Buf buf, GArray *spans)
 {
   guint count;
-  const Span *carved = memory_carve(memory, buf, &count);
+  const Span *carved = span_map_carve(memory, buf, &count);
   for (guint i = 0; i < count; i++) {
     Span span = carved[i];
     span.start -= buf.offset;
@@ -69,7 +69,7 @@ memory_read(Memory *memory, Buf buf, GArray *spans)
 }
 
 void
-memory_write(Memory *memory, Buf buf, GArray *spans, StepId writer)
+span_map_write(SpanMap *memory, Buf buf, GArray *spans, StepId writer)
 {
   for (guint i = 0; i < spans->len; i++) {
     Span *span = &g_array_index(spans, Span, i);
