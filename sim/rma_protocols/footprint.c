@@ -1,7 +1,5 @@
 #include "sim/rma_protocols/footprint.h"
 
-#include <string.h>
-
 typedef struct {
   GArray *stripes;
   gint64 offset;
@@ -80,19 +78,13 @@ footprint_next(const Footprint *footprint, BlockCursor *cursor)
 void
 footprint_read(const Footprint *footprint, const WindowMemory *memory, guint8 *packed)
 {
-  for (BlockCursor at = {0}; footprint_next(footprint, &at);) {
-    const guint8 *bytes = memory_at(memory, at.block.offset, at.block.length);
-    if (bytes != NULL)
-      memcpy(packed + at.position, bytes, at.block.length);
-  }
+  for (BlockCursor at = {0}; footprint_next(footprint, &at);)
+    window_memory_read(memory, at.block.offset, packed + at.position, at.block.length);
 }
 
 void
 footprint_write(const Footprint *footprint, const WindowMemory *memory, const guint8 *packed)
 {
-  for (BlockCursor at = {0}; footprint_next(footprint, &at);) {
-    guint8 *bytes = memory_at(memory, at.block.offset, at.block.length);
-    if (bytes != NULL)
-      memmove(bytes, packed + at.position, at.block.length);
-  }
+  for (BlockCursor at = {0}; footprint_next(footprint, &at);)
+    window_memory_write(memory, at.block.offset, packed + at.position, at.block.length);
 }

@@ -36,6 +36,6 @@ typedef struct {
 
 gboolean footprint_next(const Footprint *footprint, BlockCursor *cursor);
 
-/* Between the public copy and packed data. They skip what memory_at does not find. */
+/* Between the public copy and packed data. */
 void footprint_read(const Footprint *footprint, const WindowMemory *memory, guint8 *packed);
 void footprint_write(const Footprint *footprint, const WindowMemory *memory, const guint8 *packed);

@@ -95,7 +95,7 @@ memory_adopt(WindowMemory *memory, void *base, gsize size)
 }
 
 void
-memory_clear(WindowMemory *memory)
+window_memory_clear(WindowMemory *memory)
 {
   piece_clear(&memory->whole);
   g_clear_pointer(&memory->attached, g_tree_unref);
@@ -181,12 +181,54 @@ memory_detach(WindowMemory *memory, Piece *piece)
     g_tree_remove(memory->attached, piece->private_copy);
 }
 
-guint8 *
-memory_at(const WindowMemory *memory, gint64 offset, gsize length)
+/* ---- The public copy ---- */
+
+gboolean
+memory_has_data(const WindowMemory *memory)
+{
+  return memory->attached != NULL || memory->whole.public_copy != NULL;
+}
+
+/* Cuts `length` down to what lies in the same piece as the offset. NULL if no piece has that. */
+static guint8 *
+public_run(const WindowMemory *memory, gint64 offset, gsize *length)
 {
   const Piece *piece = memory->attached != NULL ? piece_before(memory, offset) : &memory->whole;
   if (piece == NULL || piece->public_copy == NULL)
     return NULL;
   const gsize start = (gsize) offset - (memory->attached != NULL ? (gsize) piece->private_copy : 0);
-  return start <= piece->size && length <= piece->size - start ? piece->public_copy + start : NULL;
+  if (start >= piece->size)
+    return NULL;
+  *length = MIN(*length, piece->size - start);
+  return piece->public_copy + start;
+}
+
+guint8 *
+memory_at(const WindowMemory *memory, gint64 offset, gsize length)
+{
+  gsize run = length;
+  guint8 *bytes = public_run(memory, offset, &run);
+  return run == length ? bytes : NULL;
+}
+
+void
+window_memory_read(const WindowMemory *memory, gint64 offset, guint8 *to, gsize length)
+{
+  for (gsize done = 0, run; done < length; done += run) {
+    run = length - done;
+    const guint8 *bytes = public_run(memory, offset + (gint64) done, &run);
+    if (bytes != NULL)
+      memcpy(to + done, bytes, run);
+  }
+}
+
+void
+window_memory_write(const WindowMemory *memory, gint64 offset, const guint8 *from, gsize length)
+{
+  for (gsize done = 0, run; done < length; done += run) {
+    run = length - done;
+    guint8 *bytes = public_run(memory, offset + (gint64) done, &run);
+    if (bytes != NULL)
+      memmove(bytes, from + done, run);
+  }
 }

@@ -23,7 +23,7 @@ typedef struct {
 /* One of these two sets it up. FALSE if there is no room for a public copy. */
 gboolean memory_adopt(WindowMemory *memory, void *base, gsize size);
 void memory_make_dynamic(WindowMemory *memory);
-void memory_clear(WindowMemory *memory);
+void window_memory_clear(WindowMemory *memory);
 
 /* Records MPI_ERR_NO_MEM, and returns it. */
 int memory_refuse(Process *process, gsize size);
@@ -36,8 +36,15 @@ const Piece *memory_attach(WindowMemory *memory, void *base, gsize size);
 Piece *memory_piece_at(const WindowMemory *memory, const void *base);
 void memory_detach(WindowMemory *memory, Piece *piece);
 
-/* The public copy of a range, whose offset is an address in a dynamic window. NULL if the window
- * has no data, or the range has been detached. */
+/* FALSE under --no-data. */
+gboolean memory_has_data(const WindowMemory *memory);
+
+/* These reach the public copy. An offset is an address in a dynamic window, where a range may run
+ * on into an adjoining piece. They stop at bytes that are not attached any more. */
+void window_memory_read(const WindowMemory *memory, gint64 offset, guint8 *to, gsize length);
+void window_memory_write(const WindowMemory *memory, gint64 offset, const guint8 *from,
+                         gsize length);
+/* NULL unless the range is all in one piece. */
 guint8 *memory_at(const WindowMemory *memory, gint64 offset, gsize length);
 
 /* The program's stores reach the public copy. */

@@ -24,7 +24,7 @@ window_destroy(gpointer data)
   g_queue_clear_full(&window->lock_queue.waiting, g_free);
   g_ptr_array_unref(window->held.locked_on_use);
   epoch_clear(&window->epoch);
-  memory_clear(&window->memory);
+  window_memory_clear(&window->memory);
   attributes_clear(&window->attributes);
   errhandler_unref(window->errhandler);
   comm_unref(window->comm);
@@ -320,15 +320,24 @@ window_detach(Window *window, const void *base)
   return MPI_SUCCESS;
 }
 
-const Region *
+static WindowPart
+part_of(const Window *window, int rank)
+{
+  const Region *region = window_region(window, rank);
+  if (window->flavor == MPI_WIN_FLAVOR_SHARED)
+    return (WindowPart){region->shared, (MPI_Aint) region->size, region->unit};
+  if (rank == window->comm->rank)
+    return (WindowPart){window->base, window->size, window->unit};
+  return (WindowPart){.unit = region->unit};
+}
+
+WindowPart
 window_shared_part(const Window *window, int rank)
 {
   if (rank != MPI_PROC_NULL)
-    return window_region(window, rank);
-  for (int candidate = 0; candidate < window->comm->size; candidate++) {
-    const Region *part = window_region(window, candidate);
-    if (part->size > 0)
-      return part;
-  }
-  return window_region(window, 0);
+    return part_of(window, rank);
+  for (int candidate = 0; candidate < window->comm->size; candidate++)
+    if (part_of(window, candidate).size > 0)
+      return part_of(window, candidate);
+  return part_of(window, 0);
 }

@@ -106,8 +106,16 @@ void window_set_name(Window *window, char *name);
 
 int window_attach(Window *window, void *base, gsize size);
 int window_detach(Window *window, const void *base);
-/* A rank's part of a shared window; for MPI_PROC_NULL, the first that is not empty. */
-const Region *window_shared_part(const Window *window, int rank);
+
+typedef struct {
+  void *base;
+  MPI_Aint size;
+  int unit;
+} WindowPart;
+
+/* What this rank can load and store of a rank's part; for MPI_PROC_NULL, the first of those that is
+ * not empty. Unless the window is shared, that is its own part and nothing of the others. */
+WindowPart window_shared_part(const Window *window, int rank);
 
 /* ---- For the protocols ---- */
 

@@ -119,7 +119,8 @@ windows_carry_hints_attributes_and_handlers(void)
 static void
 dynamic_windows_guard_their_ranges(void)
 {
-  assert_behaves("attached_ranges", "--rma message,rdma" MODELS);
+  assert_behaves("attached_ranges adjoining_pieces",
+                 TRANSFERS ACCUMULATES MODELS " --set p2p.eager=8,16KiB");
 }
 
 static void

@@ -15,12 +15,11 @@ arg_window(Call *call, MPI_Win handle, Window **window)
 }
 
 static int
-arg_window_of_flavor(Call *call, MPI_Win handle, int flavor, Window **window)
+arg_dynamic_window(Call *call, MPI_Win handle, Window **window)
 {
   PROPAGATE(arg_window(call, handle, window));
-  return REQUIRE((*window)->flavor == flavor, MPI_ERR_RMA_FLAVOR, "the window was not made by %s",
-                 flavor == MPI_WIN_FLAVOR_SHARED ? "MPI_Win_allocate_shared"
-                                                 : "MPI_Win_create_dynamic");
+  return REQUIRE((*window)->flavor == MPI_WIN_FLAVOR_DYNAMIC, MPI_ERR_RMA_FLAVOR,
+                 "the window was not made by MPI_Win_create_dynamic");
 }
 
 static int
@@ -105,15 +104,18 @@ PMPI_Win_shared_query(MPI_Win win, int rank, MPI_Aint *size, int *disp_unit, voi
 {
   BEGIN_LOCAL_CALL();
   Window *window;
-  TRY(arg_window_of_flavor(call, win, MPI_WIN_FLAVOR_SHARED, &window));
+  TRY(arg_window(call, win, &window));
+  /* MPI 4.1 opened this call to the other flavours, and programs have come to rely on that. */
+  TRY(REQUIRE(window->flavor != MPI_WIN_FLAVOR_DYNAMIC, MPI_ERR_RMA_FLAVOR,
+              "the window is a dynamic one"));
   TRY(rank == MPI_PROC_NULL ? MPI_SUCCESS : arg_rank(call, rank, window->comm->size, "rank"));
   TRY(arg_pointer(call, size, "size"));
   TRY(arg_pointer(call, disp_unit, "disp_unit"));
   TRY(arg_pointer(call, baseptr, "baseptr"));
-  const Region *part = window_shared_part(window, rank);
-  *size = (MPI_Aint) part->size;
-  *disp_unit = part->unit;
-  *(void **) baseptr = part->shared;
+  const WindowPart part = window_shared_part(window, rank);
+  *size = part.size;
+  *disp_unit = part.unit;
+  *(void **) baseptr = part.base;
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Win_shared_query);
@@ -123,7 +125,7 @@ PMPI_Win_attach(MPI_Win win, void *base, MPI_Aint size)
 {
   BEGIN_CALL();
   Window *window;
-  TRY(arg_window_of_flavor(call, win, MPI_WIN_FLAVOR_DYNAMIC, &window));
+  TRY(arg_dynamic_window(call, win, &window));
   TRY(arg_memory(call, base, size));
   return call_result(call, window_attach(window, base, size));
 }
@@ -134,7 +136,7 @@ PMPI_Win_detach(MPI_Win win, const void *base)
 {
   BEGIN_CALL();
   Window *window;
-  TRY(arg_window_of_flavor(call, win, MPI_WIN_FLAVOR_DYNAMIC, &window));
+  TRY(arg_dynamic_window(call, win, &window));
   return call_result(call, window_detach(window, base));
 }
 MPI_ALIAS(Win_detach);

@@ -118,7 +118,7 @@ typedef struct {
   const WireHeader *header;
   Footprint footprint;
   const guint8 *data; /* the origin's; NULL if there is none */
-  guint8 *in_place;   /* the public copy of a contiguous footprint, if the window has data */
+  guint8 *in_place;   /* the public copy if it is one run of bytes; else NULL */
 } Service;
 
 static void
@@ -131,7 +131,7 @@ announce(Window *window, gboolean reads, gboolean writes)
 static guint8 *
 snapshot(const Service *service)
 {
-  if (footprint_is_contiguous(&service->footprint) && service->in_place == NULL)
+  if (!memory_has_data(&service->window->memory))
     return NULL;
   guint8 *bytes = g_malloc0(service->footprint.length);
   footprint_read(&service->footprint, &service->window->memory, bytes);
@@ -181,8 +181,8 @@ serve_get(const Service *service)
 {
   Window *window = service->window;
   announce(window, TRUE, FALSE);
-  if (footprint_is_contiguous(&service->footprint) &&
-      !is_short(window, service->footprint.length)) {
+  g_autofree guint8 *packed = service->in_place == NULL ? snapshot(service) : NULL;
+  if (packed == NULL && !is_short(window, service->footprint.length)) {
     /* The epoch must not end before the NIC has read the window. */
     const LongReply leaving = {window, *service->header};
     window->replies_leaving++;
@@ -190,7 +190,6 @@ serve_get(const Service *service)
           (Callback){on_long_reply_sent, g_memdup2(&leaving, sizeof leaving)});
     return;
   }
-  g_autofree guint8 *packed = service->in_place == NULL ? snapshot(service) : NULL;
   reply(service, packed != NULL ? packed : service->in_place, PACKET_BUFFERED, (Callback){0});
   origin_note_served(window, service->header);
 }

@@ -115,6 +115,12 @@ properties(void)
   MPI_Win_get_attr(window, MPI_WIN_CREATE_FLAVOR, &flavor, &found);
   CHECK(attribute == base && *size == 24 && *unit == 8 && *flavor == MPI_WIN_FLAVOR_ALLOCATE);
 
+  MPI_Aint reach;
+  MPI_Win_shared_query(window, next, &reach, &length, &attribute);
+  CHECK(reach == 0);
+  MPI_Win_shared_query(window, rank, &reach, &length, &attribute);
+  CHECK(reach == 24 && attribute == base);
+
   MPI_Win_set_name(window, "halo");
   MPI_Win_get_name(window, name, &length);
   CHECK(strcmp(name, "halo") == 0 && length == 4);
@@ -160,6 +166,30 @@ attached_ranges(void)
 }
 
 /* ---- Data ---- */
+
+static void
+adjoining_pieces(void)
+{
+  int cells[4] = {0}, values[4] = {1, 2, 3, 4}, before[4], after[4];
+  MPI_Aint places[RANKS];
+  MPI_Win window;
+  MPI_Win_create_dynamic(MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+  MPI_Win_attach(window, cells, 2 * sizeof(int));
+  MPI_Win_attach(window, cells + 2, 2 * sizeof(int));
+  MPI_Get_address(cells, &places[rank]);
+  MPI_Allgather(MPI_IN_PLACE, 0, MPI_AINT, places, 1, MPI_AINT, MPI_COMM_WORLD);
+  MPI_Win_fence(0, window);
+  MPI_Put(values, 4, MPI_INT, next, places[next], 4, MPI_INT, window);
+  MPI_Win_fence(0, window);
+  MPI_Get_accumulate(values, 4, MPI_INT, before, 4, MPI_INT, next, places[next], 4, MPI_INT,
+                     MPI_SUM, window);
+  MPI_Win_fence(0, window);
+  MPI_Get(after, 4, MPI_INT, next, places[next], 4, MPI_INT, window);
+  MPI_Win_fence(0, window);
+  for (int i = 0; i < 4; i++)
+    CHECK(before[i] == values[i] && after[i] == 2 * values[i] && cells[i] == 2 * values[i]);
+  MPI_Win_free(&window);
+}
 
 static void
 padded_pairs(void)
@@ -347,6 +377,7 @@ main(int argc, char **argv)
   } cases[] = {CASE(hints),
                CASE(properties),
                CASE(attached_ranges),
+               CASE(adjoining_pieces),
                CASE(padded_pairs),
                CASE(large_transfers),
                CASE(stale_copies),
