@@ -1,5 +1,6 @@
 /* The factorisation behind MPI_Dims_create: a search for the least gap between the largest and the
- * smallest side. Ties go to the sides that come first in dictionary order, the more even ones. */
+ * smallest side. As in MPICH, a tie goes to the greater smallest side, and then to the first in
+ * dictionary order. */
 #include "sim/runtime/topology.h"
 
 #include <string.h>
@@ -42,6 +43,15 @@ power_reaches(int base, int exponent, int goal)
   return power >= goal;
 }
 
+/* Whether the trial can still win if no later side is smaller than this one. */
+static gboolean
+may_win(const Search *search, int side)
+{
+  const int gap = search->trial[0] - side;
+
+  return gap < search->best_gap || (gap == search->best_gap && search->trial[0] > search->best[0]);
+}
+
 /* Tries each way of spreading `rest` over the sides from `depth` on, none above `limit`. */
 static void
 extend(Search *search, int depth, int rest, int limit)
@@ -58,8 +68,7 @@ extend(Search *search, int depth, int rest, int limit)
     if (side > limit)
       break;
     search->trial[depth] = side;
-    if (rest % side == 0 && power_reaches(side, open, rest) &&
-        search->trial[0] - side < search->best_gap)
+    if (rest % side == 0 && power_reaches(side, open, rest) && may_win(search, side))
       extend(search, depth + 1, rest / side, side);
   }
 }

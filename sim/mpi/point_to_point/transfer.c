@@ -36,6 +36,9 @@ int
 arg_transfer(Call *call, TransferMode mode, TransferArguments arguments, Transfer *transfer)
 {
   *transfer = (Transfer){.mode = mode, .peer = arguments.peer, .tag = arguments.tag};
+  /* Programs written against MPICH leave out the type of an empty message. */
+  if (arguments.count == 0 && arguments.datatype == MPI_DATATYPE_NULL)
+    arguments.datatype = MPI_BYTE;
   PROPAGATE(arg_comm(call, arguments.comm, &transfer->comm));
   PROPAGATE(
       arg_buffer(call, arguments.address, arguments.count, arguments.datatype, &transfer->buffer));

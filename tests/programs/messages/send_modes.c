@@ -112,6 +112,7 @@ nobody_sends_and_receives_nothing(void)
                MPI_COMM_WORLD, &status);
   EXPECT(status.MPI_SOURCE == MPI_PROC_NULL && status.MPI_TAG == MPI_ANY_TAG);
   EXPECT(count_of(&status, MPI_INT) == 0);
+  MPI_Recv(NULL, 0, MPI_DATATYPE_NULL, MPI_PROC_NULL, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   MPI_Mprobe(MPI_PROC_NULL, 0, MPI_COMM_WORLD, &message, MPI_STATUS_IGNORE);
   EXPECT(message == MPI_MESSAGE_NO_PROC);
   MPI_Mrecv(incoming, 1, MPI_INT, &message, &status);
