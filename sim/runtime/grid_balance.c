@@ -1,6 +1,5 @@
 /* The factorisation behind MPI_Dims_create: a search for the least gap between the largest and the
- * smallest side. As in MPICH, a tie goes to the greater smallest side, and then to the first in
- * dictionary order. */
+ * smallest side. As in MPICH, a tie goes to the greater smallest side, then the next smallest. */
 #include "sim/runtime/topology.h"
 
 #include <string.h>
@@ -43,13 +42,19 @@ power_reaches(int base, int exponent, int goal)
   return power >= goal;
 }
 
-/* Whether the trial can still win if no later side is smaller than this one. */
-static gboolean
-may_win(const Search *search, int side)
+/* Of a whole trial whose gap is no worse than the best. */
+static void
+keep_if_better(Search *search)
 {
-  const int gap = search->trial[0] - side;
+  int d = search->dimensions - 1;
+  const int gap = search->trial[0] - search->trial[d];
 
-  return gap < search->best_gap || (gap == search->best_gap && search->trial[0] > search->best[0]);
+  while (d > 0 && search->trial[d] == search->best[d])
+    d--;
+  if (gap < search->best_gap || search->trial[d] > search->best[d]) {
+    search->best_gap = gap;
+    memcpy(search->best, search->trial, search->dimensions * sizeof *search->best);
+  }
 }
 
 /* Tries each way of spreading `rest` over the sides from `depth` on, none above `limit`. */
@@ -59,8 +64,7 @@ extend(Search *search, int depth, int rest, int limit)
   const int open = search->dimensions - depth;
 
   if (open == 0) {
-    search->best_gap = search->trial[0] - search->trial[depth - 1];
-    memcpy(search->best, search->trial, depth * sizeof *search->best);
+    keep_if_better(search);
     return;
   }
   for (guint i = 0; i < search->divisors->len; i++) {
@@ -68,7 +72,8 @@ extend(Search *search, int depth, int rest, int limit)
     if (side > limit)
       break;
     search->trial[depth] = side;
-    if (rest % side == 0 && power_reaches(side, open, rest) && may_win(search, side))
+    if (rest % side == 0 && power_reaches(side, open, rest) &&
+        search->trial[0] - side <= search->best_gap)
       extend(search, depth + 1, rest / side, side);
   }
 }

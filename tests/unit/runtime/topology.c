@@ -48,17 +48,23 @@ static void
 balanced_sides_beat_the_greedy_choice(void)
 {
   static const struct {
-    int nodes, dimensions, sides[4];
+    int nodes, dimensions, sides[5];
   } cases[] = {
-      {6, 2, {3, 2}},           {5040, 3, {21, 16, 15}},
-      {10800, 3, {27, 20, 20}}, {7, 2, {7, 1}},
-      {72, 2, {9, 8}},          {1, 3, {1, 1, 1}},
-      {432, 3, {9, 8, 6}},      {1 << 20, 3, {128, 128, 64}},
-      {176, 4, {11, 4, 2, 2}},  {G_MAXINT, 2, {G_MAXINT, 1}},
+      {6, 2, {3, 2}},
+      {98784, 5, {14, 14, 9, 8, 7}},
+      {5040, 3, {21, 16, 15}},
+      {10800, 3, {27, 20, 20}},
+      {7, 2, {7, 1}},
+      {72, 2, {9, 8}},
+      {1, 3, {1, 1, 1}},
+      {432, 3, {9, 8, 6}},
+      {1 << 20, 3, {128, 128, 64}},
+      {176, 4, {11, 4, 2, 2}},
+      {G_MAXINT, 2, {G_MAXINT, 1}},
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-    int sides[4];
+    int sides[5];
     grid_balance(cases[i].nodes, cases[i].dimensions, sides);
     assert_ints(sides, cases[i].sides, cases[i].dimensions);
   }
