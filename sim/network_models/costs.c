@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* A copy touches two buffers where a reduction touches three. */
+#define COPY_OVER_REDUCE 1.5
+
 Costs
 costs_from_settings(const Settings *settings)
 {
@@ -9,7 +12,8 @@ costs_from_settings(const Settings *settings)
       .host = {settings->host_overhead, settings->host_copy, settings->host_copy,
                settings->host_reduce},
       /* A NIC moves packets straight to and from memory, with no eager buffer between. */
-      .offloaded = {settings->nic_step, INFINITY, settings->nic_reduce, settings->nic_reduce},
+      .offloaded = {settings->nic_step, INFINITY, settings->nic_reduce * COPY_OVER_REDUCE,
+                    settings->nic_reduce},
       .poll = settings->host_poll,
       .atomic = settings->nic_atomic,
       .header = settings->nic_header,

@@ -12,8 +12,8 @@ main(int argc, char **argv)
   int mine = rank + 2, result;
   MPI_Request req;
 
-  MPI_Ireduce(&mine, &result, 1, MPI_INT, rank ? MPI_PROD : MPI_SUM, 0, MPI_COMM_WORLD,
-              &req); /* <-- */
+  MPI_Ireduce(/* <-- */
+              &mine, &result, 1, MPI_INT, rank ? MPI_PROD : MPI_SUM, 0, MPI_COMM_WORLD, &req);
   MPI_Wait(&req, MPI_STATUS_IGNORE);
 
   MPI_Finalize();

@@ -20,8 +20,8 @@ main(int argc, char **argv)
 
   MPI_Win_fence(0, win);
   if (rank == 0)
-    MPI_Get_accumulate(&value, 1, MPI_INT, &seen, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_NO_OP,
-                       win); /* <-- */
+    MPI_Get_accumulate(/* <-- */
+                       &value, 1, MPI_INT, &seen, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_NO_OP, win);
   else
     MPI_Accumulate(&value, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_REPLACE, win); /* <-- */
   MPI_Win_fence(0, win);
