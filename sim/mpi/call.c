@@ -47,8 +47,7 @@ check_moment(Call *call, const MpiState *state)
     refuse(call->process, state->phase == PHASE_BEFORE_INIT ? "it has not called MPI_Init"
                                                             : "it has already called MPI_Finalize");
   if ((call->kind & CALL_TIMED) != 0 && op_datatype_in_use(call->process) != NULL) {
-    if ((call->kind & CALL_ANYTIME) == 0)
-      refuse(call->process, "a reduction op may not communicate");
+    refuse(call->process, "a reduction op may not communicate");
     call->kind = CALL_LOCAL; /* it may be running in a packet handler, which cannot block */
   }
 }

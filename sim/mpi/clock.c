@@ -1,12 +1,15 @@
 /* Simulated time, as a program reads and spends it. */
 #include "sim/mpi/call.h"
+#include "sim/runtime/op.h"
 
+/* Not a timed call: as in real libraries, reading the clock makes no progress and takes no lock. */
 double
 PMPI_Wtime(void)
 {
-  BEGIN_CALL_OF_KIND(CALL_TIMED | CALL_ANYTIME);
+  BEGIN_ANYTIME_CALL();
   Endpoint *endpoint = call->process->endpoint;
-  if ((call->kind & CALL_TIMED) != 0)
+  /* A reduction op may be running in a packet handler, which cannot block. */
+  if (op_datatype_in_use(call->process) == NULL)
     transport_poll(endpoint, POLL_CLOCK);
   return time_to_seconds(transport_now(endpoint));
 }

@@ -80,6 +80,18 @@ computation_takes_time_only_when_measured(void)
   ASSERT_NEAR(time_of(measured), 0.029, 0.01);
 }
 
+/* The OSU benchmarks compute like this, and would otherwise find overlap where there is none. */
+static void
+reading_the_clock_makes_no_progress(void)
+{
+  g_autoptr(Command) polling = command_run(SIMULATE "busy.c -n 2" IDEAL_COSTS);
+  g_autoptr(Command) thread =
+      command_run(SIMULATE "busy.c -n 2 --progress thread" IDEAL_COSTS "--set thread.wakeup=1us");
+  /* After a rendezvous's answer, which takes 2 us, its data takes 2 us and 100 us. */
+  CU_ASSERT_STRING_EQUAL(polling->out, "waited 104 us\n");
+  CU_ASSERT_STRING_EQUAL(thread->out, "waited 0 us\n");
+}
+
 static void
 spinning_on_window_memory_advances_time(void)
 {
@@ -110,5 +122,5 @@ TEST_MAIN(TEST(each_rank_has_its_own_globals), TEST(globals_stay_apart_in_many_r
           TEST(too_many_ranks_are_refused), TEST(libc_behaves_as_in_separate_processes),
           TEST(sleeps_and_clocks_are_simulated), TEST(lines_never_mix_and_rank_0_reads_the_input),
           TEST(computation_takes_time_only_when_measured),
-          TEST(spinning_on_window_memory_advances_time), TEST(instrumented_code_computes_the_same),
-          TEST(cxx_objects_belong_to_their_rank))
+          TEST(reading_the_clock_makes_no_progress), TEST(spinning_on_window_memory_advances_time),
+          TEST(instrumented_code_computes_the_same), TEST(cxx_objects_belong_to_their_rank))
