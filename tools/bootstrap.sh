@@ -65,7 +65,7 @@ show_progress() {
 }
 
 fail_with_log() {
-  grep -Ev '^(\[[^]]*\] |-- )' "$build/build.log" | tail -n 40 >&2
+  grep -Ev '^(\[[^]]*\] |-- |: && )' "$build/build.log" | tail -n 40 >&2
   say "the build failed; $build/build.log has the details"
   exit 2
 }

@@ -22,7 +22,7 @@ struct Flow {
   gpointer owner;
 };
 
-struct State {
+struct Kernel {
   s4u::Engine *engine;
   /* The engine's own look-up tries every zone. */
   std::unordered_map<std::string_view, s4u::Host *> host_by_name;
@@ -33,7 +33,7 @@ struct State {
 };
 
 /* Never destroyed: tearing down a large platform takes longer than most runs. */
-State *state;
+Kernel *kernel;
 
 /* Plain max-min sharing, without TCP's corrections. A latency factor of zero starts each flow at
  * once, and also gives flows equal shares, where SimGrid would weigh them by their latencies. The
@@ -80,11 +80,10 @@ s4u::Engine *
 start_engine()
 {
   static std::vector<std::string> words(std::begin(options), std::end(options));
-  static std::vector<char *> argv;
+  static std::vector<char *> argv(words.size() + 1);
+  int argc = 0;
   for (std::string &word : words)
-    argv.push_back(word.data());
-  int argc = static_cast<int>(argv.size());
-  argv.push_back(nullptr);
+    argv[argc++] = word.data();
 
   const SignalKeeper keeper;
   return new s4u::Engine(&argc, argv.data());
@@ -93,10 +92,10 @@ start_engine()
 void
 number_links()
 {
-  for (s4u::Link *link : state->engine->get_all_links()) {
+  for (s4u::Link *link : kernel->engine->get_all_links()) {
     if (link->get_name() != "__loopback__") {
-      link->set_data(GSIZE_TO_POINTER(state->links.size()));
-      state->links.push_back(link);
+      link->set_data(GSIZE_TO_POINTER(kernel->links.size()));
+      kernel->links.push_back(link);
     }
   }
 }
@@ -106,22 +105,22 @@ number_links()
 char *
 simgrid_load(const char *path)
 {
-  if (state != nullptr)
+  if (kernel != nullptr)
     return g_strdup("a process can load only one platform");
-  state = new State{};
+  kernel = new Kernel{};
   try {
-    state->engine = start_engine();
-    state->engine->load_platform(path);
-    state->engine->seal_platform();
+    kernel->engine = start_engine();
+    kernel->engine->load_platform(path);
+    kernel->engine->seal_platform();
   } catch (const std::exception &problem) {
     return g_strdup(problem.what());
   }
-  for (s4u::Host *host : state->engine->get_all_hosts())
-    state->host_by_name[host->get_cname()] = host;
+  for (s4u::Host *host : kernel->engine->get_all_hosts())
+    kernel->host_by_name[host->get_cname()] = host;
   number_links();
-  state->engine->track_vetoed_activities(&state->vetoed);
+  kernel->engine->track_vetoed_activities(&kernel->vetoed);
   s4u::Activity::on_completion_cb([](const s4u::Activity &comm) {
-    state->ended.push_back(dynamic_cast<const s4u::Comm &>(comm).get_data<Flow>());
+    kernel->ended.push_back(dynamic_cast<const s4u::Comm &>(comm).get_data<Flow>());
   });
   return nullptr;
 }
@@ -129,19 +128,19 @@ simgrid_load(const char *path)
 void
 simgrid_number_host(const char *name)
 {
-  state->hosts.push_back(state->host_by_name.at(name));
+  kernel->hosts.push_back(kernel->host_by_name.at(name));
 }
 
 int
 simgrid_link_count(void)
 {
-  return static_cast<int>(state->links.size());
+  return static_cast<int>(kernel->links.size());
 }
 
 SimgridLink
 simgrid_link(int link)
 {
-  const s4u::Link *found = state->links[link];
+  const s4u::Link *found = kernel->links[link];
   return {found->get_cname(), found->get_latency(), found->get_bandwidth(),
           found->get_sharing_policy() == s4u::Link::SharingPolicy::FATPIPE};
 }
@@ -149,20 +148,20 @@ simgrid_link(int link)
 void
 simgrid_set_bandwidth(int link, double bandwidth)
 {
-  state->links[link]->set_bandwidth(bandwidth);
+  kernel->links[link]->set_bandwidth(bandwidth);
 }
 
 double
 simgrid_route(int source, int target, GArray *links)
 {
   double latency = 0;
-  state->route.clear();
+  kernel->route.clear();
   try {
-    state->hosts[source]->route_to(state->hosts[target], state->route, &latency);
+    kernel->hosts[source]->route_to(kernel->hosts[target], kernel->route, &latency);
   } catch (const std::exception &) {
     return 0;
   }
-  for (const s4u::Link *link : state->route) {
+  for (const s4u::Link *link : kernel->route) {
     const guint32 number = GPOINTER_TO_SIZE(link->get_data<void>());
     g_array_append_val(links, number);
     latency -= link->get_latency();
@@ -179,7 +178,7 @@ simgrid_clock(void)
 void
 simgrid_start_flow(int source, int target, guint64 bytes, gpointer flow)
 {
-  s4u::CommPtr comm = s4u::Comm::sendto_async(state->hosts[source], state->hosts[target], bytes);
+  s4u::CommPtr comm = s4u::Comm::sendto_async(kernel->hosts[source], kernel->hosts[target], bytes);
   comm->set_data(new Flow{comm, flow});
 }
 
@@ -188,11 +187,11 @@ simgrid_step(double limit, GPtrArray *ended)
 {
   /* The engine returns after one step while it has a vetoed activity to show. Left alone, it would
    * run on past the ends of flows, and stop anywhere within 10 us of the limit. */
-  state->vetoed = {nullptr};
-  state->engine->run_until(limit);
-  for (Flow *flow : state->ended) {
+  kernel->vetoed = {nullptr};
+  kernel->engine->run_until(limit);
+  for (Flow *flow : kernel->ended) {
     g_ptr_array_add(ended, flow->owner);
     delete flow;
   }
-  state->ended.clear();
+  kernel->ended.clear();
 }
