@@ -104,7 +104,7 @@ forgetting_finalize_is_a_failure(void)
 static void
 ctrl_c_finds_a_rank_in_its_own_loop(void)
 {
-  g_autoptr(Command) run = run_ending("timeout -s INT -k 30 2", "loop", "");
+  g_autoptr(Command) run = run_ending("setsid --wait", "loop", "");
   assert_said_at(run, "endings.c", "loop", ": note: rank 1 is running");
   assert_said_at(run, "endings.c", "barrier", ": note: ranks 0, 2, 3 are blocked in MPI_Barrier");
 }

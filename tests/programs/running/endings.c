@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <err.h>
 #include <mpi.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,7 +59,8 @@ fail(void)
     MPI_Comm_size(MPI_COMM_WORLD, nowhere + 2); /* pointer */
   if (asked("buffer"))
     MPI_Isend((char *) nowhere + 8, LARGE, MPI_BYTE, 0, 0, MPI_COMM_WORLD, &request); /* buffer */
-  if (asked("loop") && usleep(100) == 0)
+  /* As Ctrl-C does, this signals the process group, which the test has made for this run. */
+  if (asked("loop") && usleep(100) == 0 && kill(0, SIGINT) == 0)
     loop_forever();
 }
 
