@@ -4,6 +4,11 @@
 #include "sim/mpi/arguments.h"
 #include "sim/mpi/requests/ticket.h"
 
+/* MPI_BSEND_OVERHEAD is only an upper bound. This is MPICH's, so that a buffer whose size was found
+ * by trial there is large enough here. */
+#define MESSAGE_OVERHEAD 96
+G_STATIC_ASSERT(MESSAGE_OVERHEAD <= MPI_BSEND_OVERHEAD);
+
 typedef struct {
   gboolean attached;
   void *buffer;
@@ -70,11 +75,11 @@ background_find_room(Call *call, gsize length, gsize *room)
 
   PROPAGATE(REQUIRE(background->attached, MPI_ERR_BUFFER,
                     "a buffered send needs a buffer from MPI_Buffer_attach, and there is none"));
-  *room = length + MPI_BSEND_OVERHEAD;
+  *room = length + MESSAGE_OVERHEAD;
   if (*room > background->size - background->used)
     transport_poll(call->process->endpoint, POLL_TEST); /* earlier ones may be ready to go */
   return REQUIRE(*room <= background->size - background->used, MPI_ERR_BUFFER,
-                 "the message needs %" G_GSIZE_FORMAT " bytes with MPI_BSEND_OVERHEAD, but only "
+                 "the message needs %" G_GSIZE_FORMAT " bytes with its overhead, but only "
                  "%" G_GSIZE_FORMAT " of the attached buffer's %" G_GSIZE_FORMAT " are free",
                  *room, background->size - background->used, background->size);
 }

@@ -163,6 +163,27 @@ truncation_is_an_error_of_the_receive_alone(void)
 }
 
 static void
+a_buffer_that_suffices_under_mpich_holds_all(void)
+{
+  enum {
+    MESSAGES = 10,
+    MPICH_OVERHEAD = 96
+  };
+  static double space[MESSAGES * (sizeof(double) + MPICH_OVERHEAD) / sizeof(double)];
+  void *detached;
+  int detached_size;
+
+  MPI_Buffer_attach(space, sizeof space);
+  for (int i = 0; i < MESSAGES; i++)
+    MPI_Bsend(&i, 1, MPI_INT, 0, 0, MPI_COMM_SELF);
+  for (int i = 0; i < MESSAGES; i++) {
+    MPI_Recv(incoming, 1, MPI_INT, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
+    EXPECT(incoming[0] == i);
+  }
+  MPI_Buffer_detach(&detached, &detached_size);
+}
+
+static void
 finalizing_delivers_a_buffered_send(void)
 {
   static char space[sizeof outgoing + MPI_BSEND_OVERHEAD];
@@ -181,4 +202,5 @@ finalizing_delivers_a_buffered_send(void)
 PARTS(each_mode_delivers_short_and_long_messages, a_synchronous_send_waits_for_its_receive,
       a_short_message_fills_part_of_a_freed_type, replacing_swaps_long_strided_buffers,
       nobody_sends_and_receives_nothing, a_matched_probe_hides_its_message,
-      truncation_is_an_error_of_the_receive_alone, finalizing_delivers_a_buffered_send)
+      truncation_is_an_error_of_the_receive_alone, a_buffer_that_suffices_under_mpich_holds_all,
+      finalizing_delivers_a_buffered_send)
