@@ -106,6 +106,15 @@ latency_is_a_round_trip_unless_the_target_is_busy(void)
   assert_all_verified(active);
 }
 
+static void
+latency_grows_across_the_eager_limit(void)
+{
+  g_autoptr(Command) run =
+      command_run("simulate --platform star:2 --scenario rma-latency --output - --rma message "
+                  "--progress polling --size 16384,16392");
+  CU_ASSERT(field(run, 1, "latency") > field(run, 0, "latency"));
+}
+
 /* A writer has the lock from the grant until its unlock is back: a round trip and the hold. */
 static void
 contention_follows_the_queue(void)
@@ -143,4 +152,5 @@ TEST_MAIN(TEST(each_checks_its_data_and_needs_none),
           TEST(each_survives_the_other_protocols_and_a_seed),
           TEST(halos_send_what_their_protocols_say), TEST(only_rdma_overlaps_a_halo_under_polling),
           TEST(latency_is_a_round_trip_unless_the_target_is_busy),
-          TEST(contention_follows_the_queue), TEST(bad_workloads_are_refused))
+          TEST(latency_grows_across_the_eager_limit), TEST(contention_follows_the_queue),
+          TEST(bad_workloads_are_refused))

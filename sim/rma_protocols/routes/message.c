@@ -1,6 +1,6 @@
 /* An operation as an active message, and the reply of one that fetches.
  *
- * Data up to the eager limit is copied at both ends. Longer contiguous data is sent from, and
+ * Data up to the eager limit is copied at both ends. Beyond that, contiguous data is sent from, and
  * lands in, its place; it needs no rendezvous, since the header names that place. */
 #include "sim/rma_protocols/origin.h"
 #include "sim/rma_protocols/routes/routes.h"
@@ -13,11 +13,20 @@ is_short(const Window *window, gsize length)
   return length <= window->endpoint->eager_limit;
 }
 
+/* For a long message that is sent from its place. */
+static void
+charge_first_part(Window *window, int peer)
+{
+  if (peer != window->comm->rank)
+    transport_charge(window->endpoint, WORK_BOUNCE, window->endpoint->eager_limit);
+}
+
 static void
 charge_arrival(Window *window, const WireHeader *header, gsize length, gboolean contiguous)
 {
-  if (is_short(window, length) || !contiguous || header->source == window->comm->rank)
-    transport_charge(window->endpoint, WORK_COPY, length);
+  const gboolean lands_in_place = contiguous && header->source != window->comm->rank;
+  transport_charge(window->endpoint, WORK_COPY,
+                   lands_in_place ? MIN(length, window->endpoint->eager_limit) : length);
 }
 
 /* ---- The origin ---- */
@@ -90,6 +99,8 @@ issue(RmaOp *op)
   }
   if (assembled != NULL || is_short(window, packet.length))
     packet.flags |= PACKET_BUFFERED;
+  else
+    charge_first_part(window, op->target->rank);
   if (op->origin.count == 0)
     packet.flags |= PACKET_CONTROL;
 
@@ -186,6 +197,7 @@ serve_get(const Service *service)
     /* The epoch must not end before the NIC has read the window. */
     const LongReply leaving = {window, *service->header};
     window->replies_leaving++;
+    charge_first_part(window, service->header->source);
     reply(service, service->in_place, 0,
           (Callback){on_long_reply_sent, g_memdup2(&leaving, sizeof leaving)});
     return;
