@@ -118,10 +118,13 @@ read_file(const char *path, GPtrArray *assignments, GError **error)
   g_autofree char *text = text_file_read(path, SETTINGS_FILE_LIMIT, error);
   g_autoptr(GHashTable) given = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   IniReader reader = {.assignments = assignments, .given = given};
-  char *rest = text;
 
   if (text == NULL)
     return FALSE;
+  /* What is pasted from a web page has no-break spaces. */
+  g_autoptr(GString) plain = g_string_new(text);
+  g_string_replace(plain, "\u00A0", " ", 0);
+  char *rest = plain->str;
   for (int line = 1; rest != NULL; line++) {
     if (!read_line(&reader, strsep(&rest, "\n"), error)) {
       g_prefix_error(error, "%s:%d: ", path, line);

@@ -17,7 +17,7 @@ static void
 every_way_of_writing_a_file_gives_the_same_settings(void)
 {
   static const char *const files[] = {
-      "host.overhead=3us\nloggops.O=2ns\n",
+      "host.overhead=\u00A03us\nloggops.O=2ns\n",
       "\xEF\xBB\xBFhost.overhead = 3us\r\n\r\nloggops.O = 2ns",
       "# title\n[host]\n\toverhead = 3 us ; each\n[loggops]\nO: 2ns # per byte\n",
       "[Settings]\nHOST.Overhead = \"3us\"\nloggops.O = '2ns'\nhost.overhead = 3000ns\n",
