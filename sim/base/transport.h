@@ -283,7 +283,7 @@ transport_leave(Endpoint *endpoint)
   endpoint->transport->leave(endpoint);
 }
 
-/* Inside a call: costs host.poll, and runs what is ready. */
+/* Costs host.poll and, inside a call, runs what is ready. The clock is read outside any call. */
 static inline void
 transport_poll(Endpoint *endpoint, PollKind kind)
 {
