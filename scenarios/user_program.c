@@ -1,5 +1,8 @@
 #include "scenarios/user_program.h"
 
+/* Owns the scenarios, which last for the process. */
+static GSList *opened;
+
 static gboolean
 admit(const Scenario *scenario, const RunOutline *run, guint64 *memory, GError **error)
 {
@@ -41,5 +44,6 @@ user_program_scenario(const char *path, const ProgramOptions *options, GError **
       .admit = admit,
       .run = run,
   };
+  opened = g_slist_prepend(opened, scenario);
   return scenario;
 }

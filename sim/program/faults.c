@@ -24,6 +24,7 @@ static struct {
   pid_t thread;
   volatile sig_atomic_t ticks;
   volatile sig_atomic_t crashed;
+  volatile sig_atomic_t over; /* a tick that was already on its way must change nothing */
 } guard;
 
 typedef struct {
@@ -68,6 +69,7 @@ undo_wild_call(G_GNUC_UNUSED const siginfo_t *info, G_GNUC_UNUSED ucontext_t *co
 void
 faults_abandon_run(void)
 {
+  guard.over = TRUE;
   siglongjmp(guard.escape, 1);
 }
 
@@ -93,7 +95,7 @@ on_crash(int number, siginfo_t *info, void *context)
 static void
 on_tick(G_GNUC_UNUSED int number)
 {
-  if (gettid() != guard.thread)
+  if (guard.over || guard.crashed || gettid() != guard.thread)
     return;
   record_frames();
   const gboolean safe = guard.fault->frame_count > 0 && source_is_users(guard.fault->frames[0]);
@@ -158,10 +160,11 @@ faults_run_machine(Machine *machine, Fault *fault)
   guard.fault = fault;
   guard.thread = gettid();
   guard.ticks = 0;
-  guard.crashed = FALSE;
+  guard.crashed = guard.over = FALSE;
 
   install_handlers(stack, &previous);
   const MachineOutcome outcome = run_until_escape();
+  guard.over = TRUE;
   restore_handlers(&previous);
   return outcome;
 }
