@@ -13,12 +13,6 @@ typedef struct {
   const char *call;
 } Details;
 
-Collective
-scenario_collective(const Scenario *scenario)
-{
-  return ((const Details *) scenario->details)->collective;
-}
-
 CollArgs
 collective_run_shape(Collective collective, const RunOutline *run)
 {
@@ -54,7 +48,8 @@ makes_sense(const CollArgs *shape, const Settings *settings, GError **error)
 static gboolean
 admit(const Scenario *scenario, const RunOutline *run, guint64 *memory, GError **error)
 {
-  const CollArgs shape = collective_run_shape(scenario_collective(scenario), run);
+  const Details *details = scenario->details;
+  const CollArgs shape = collective_run_shape(details->collective, run);
   const CollAlgorithm *named =
       run->algorithms != NULL ? run->algorithms->named[shape.collective] : NULL;
 

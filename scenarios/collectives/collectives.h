@@ -4,8 +4,5 @@
 #include "scenarios/scenario.h"
 #include "sim/nbc_schedules/collective.h"
 
-/* Of a SCENARIO_COLLECTIVE. */
-Collective scenario_collective(const Scenario *scenario);
-
 /* The call that a run makes, as sample_call_new takes it, with no topology yet. */
 CollArgs collective_run_shape(Collective collective, const RunOutline *run);

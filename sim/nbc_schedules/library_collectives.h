@@ -14,21 +14,12 @@
 Request *library_barrier(Comm *comm);
 Request *library_bcast(Comm *comm, void *data, gsize length, int root);
 
-Request *library_gather(Comm *comm, const void *mine, void *all, gsize length, int root);
-Request *library_scatter(Comm *comm, const void *all, void *mine, gsize length, int root);
 Request *library_allgather(Comm *comm, const void *mine, void *all, gsize length);
-Request *library_allgatherv(Comm *comm, const void *mine, gsize length, void *all,
-                            const gsize *lengths);
 
 Request *library_alltoall(Comm *comm, const void *outgoing, void *incoming, gsize length);
 Request *library_alltoallv(Comm *comm, const void *outgoing, const gsize *outgoing_lengths,
                            void *incoming, const gsize *incoming_lengths);
 
-/* In these, `mine` may equal `result`. */
-Request *library_allreduce(Comm *comm, const void *mine, void *result, gint64 count, Datatype *type,
-                           Op *op);
-Request *library_exscan(Comm *comm, const void *mine, void *result, gint64 count, Datatype *type,
-                        Op *op);
-/* `mine` holds `count` elements for each rank. */
+/* `mine` holds `count` elements for each rank, and may equal `result`. */
 Request *library_reduce_scatter_block(Comm *comm, const void *mine, void *result, gint64 count,
                                       Datatype *type, Op *op);

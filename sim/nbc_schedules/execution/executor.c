@@ -26,13 +26,20 @@ typedef struct {
   ScheduleEvent names;
 } Execution;
 
-/* A send or a receive under way. */
+typedef struct {
+  const Successor *items;
+  int count;
+} Successors;
+
+/* A send or a receive under way. By its end the schedule has left the processor's cache, so it
+ * keeps what it will need of it. */
 typedef struct {
   union {
     Send send;
     Receive receive;
   };
   Execution *execution;
+  Successors successors;
   Time start;
   gsize bytes;
   StepId id;
@@ -77,14 +84,11 @@ pop_ready(Execution *execution)
 }
 
 static void
-release_successors(Execution *execution, StepId id, gboolean on_start)
+release_successors(Execution *execution, Successors successors, gboolean on_start)
 {
-  int count;
-  const Successor *successors = schedule_successors(execution->schedule, id, &count);
-
-  for (int i = 0; i < count; i++)
-    if (successors[i].on_start == on_start && --execution->waits[successors[i].step] == 0)
-      push_ready(execution, successors[i].step);
+  for (const Successor *next = successors.items; next < successors.items + successors.count; next++)
+    if (next->on_start == on_start && --execution->waits[next->step] == 0)
+      push_ready(execution, next->step);
 }
 
 /* ---- The steps ---- */
@@ -116,12 +120,12 @@ report_step(const Execution *execution, StepId id, Time start)
 }
 
 static void
-finish_step(Execution *execution, StepId id, Time start)
+finish_step(Execution *execution, StepId id, Successors successors, Time start)
 {
   if (G_UNLIKELY(events_wanted(endpoint_of(execution)->events, EVENT_STEP)))
     report_step(execution, id, start);
   execution->unfinished--;
-  release_successors(execution, id, FALSE);
+  release_successors(execution, successors, FALSE);
 }
 
 static void advance(Execution *execution);
@@ -131,8 +135,11 @@ finish_transfer(Transfer *transfer)
 {
   Execution *execution = transfer->execution;
 
+  __builtin_prefetch(transfer->successors.items);
+  __builtin_prefetch(execution->waits + transfer->id);
+  __builtin_prefetch(execution->ready);
   endpoint_of(execution)->op = execution->request.op;
-  finish_step(execution, transfer->id, transfer->start);
+  finish_step(execution, transfer->id, transfer->successors, transfer->start);
   g_free(transfer);
   /* A transfer that ends within the call that starts it leaves the rest to the loop under way. */
   if (!execution->advancing)
@@ -156,11 +163,12 @@ on_received(Receive *receive)
 }
 
 static Transfer *
-transfer_new(Execution *execution, StepId id, const Step *step, Time start)
+transfer_new(Execution *execution, StepId id, const Step *step, Successors successors, Time start)
 {
   Transfer *transfer = g_new(Transfer, 1);
 
   transfer->execution = execution;
+  transfer->successors = successors;
   transfer->start = start;
   transfer->bytes = step->bytes;
   transfer->id = id;
@@ -245,15 +253,17 @@ start_step(Execution *execution, StepId id)
   Endpoint *endpoint = endpoint_of(execution);
   const Step step = schedule_step(execution->schedule, id);
   const Time start = events_wanted(endpoint->events, EVENT_STEP) ? transport_now(endpoint) : 0;
+  Successors successors;
 
-  release_successors(execution, id, TRUE);
+  successors.items = schedule_successors(execution->schedule, id, &successors.count);
+  release_successors(execution, successors, TRUE);
   if (step.kind == STEP_SEND) {
-    start_send(execution, &step, transfer_new(execution, id, &step, start));
+    start_send(execution, &step, transfer_new(execution, id, &step, successors, start));
   } else if (step.kind == STEP_RECV) {
-    start_receive(execution, &step, transfer_new(execution, id, &step, start));
+    start_receive(execution, &step, transfer_new(execution, id, &step, successors, start));
   } else {
     do_local_work(execution, &step);
-    finish_step(execution, id, start);
+    finish_step(execution, id, successors, start);
   }
 }
 

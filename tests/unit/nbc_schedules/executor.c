@@ -190,16 +190,17 @@ a_completion_callback_can_start_the_next_collective(void)
 
   for (int rank = 0; rank < RANKS; rank++) {
     Chain *chain = &chains[rank];
-    *chain = (Chain){.comm = world.comms[rank], .sum = rank + 1};
-    chain->request = library_exscan(chain->comm, &chain->sum, &chain->sum, 1,
-                                    datatype_predefined(MPI_INT64_T), op_predefined(MPI_SUM));
+    *chain = (Chain){.comm = world.comms[rank], .sums = {0, rank, 2 * rank, 3 * rank, 4 * rank}};
+    chain->request =
+        library_reduce_scatter_block(chain->comm, chain->sums, &chain->sum, 1,
+                                     datatype_predefined(MPI_INT64_T), op_predefined(MPI_SUM));
     request_then(chain->request, (Callback){gather_sums, chain});
   }
   loopback_run(world.loopback);
   for (int rank = 0; rank < RANKS; rank++) {
     conclude(&world, chains[rank].request);
-    for (int i = 1; i < RANKS; i++)
-      ASSERT_INT(chains[rank].sums[i], i * (i + 1) / 2);
+    for (int i = 0; i < RANKS; i++)
+      ASSERT_INT(chains[rank].sums[i], i * RANKS * (RANKS - 1) / 2);
   }
 }
 
