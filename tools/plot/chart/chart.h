@@ -1,0 +1,53 @@
+/* Charts, drawn by gnuplot. A chart is a bag of points; layout, ticks and colours follow from them.
+ * Every string is copied, and is shown as the text that it is. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+  CHART_LINES,  /* y against x, a line for each series */
+  CHART_PARITY, /* a scatter with the diagonal y = x; both axes take the same range */
+  CHART_BARS,   /* a bar of length y for each series; x is unused */
+  CHART_MAP,    /* a cell at each (x, y), coloured by its series */
+} ChartKind;
+
+typedef enum {
+  UNIT_NUMBER,
+  UNIT_COUNT, /* whole numbers; on a log axis, ticks at powers of two */
+  UNIT_SECONDS,
+  UNIT_BYTES,
+  UNIT_RATE, /* bytes per second */
+  UNIT_PERCENT,
+  UNIT_RATIO, /* with a rule at 1 */
+} ChartUnit;
+
+typedef struct {
+  const char *label; /* without the unit, which the ticks carry */
+  ChartUnit unit;
+  gboolean log; /* a wish: an axis that has to show zero is linear */
+} ChartAxis;
+
+/* Panels and series are named by their points, and keep the order in which they first appear. */
+typedef struct {
+  const char *row, *column; /* the panel; either or both may be NULL */
+  const char *series;       /* may be NULL if there is only one */
+  double x, y;              /* finite */
+  double low, high;         /* the spread of y, drawn if low < high */
+  const char *note;         /* written in a map's cell; may be NULL */
+} ChartPoint;
+
+typedef struct Chart Chart;
+
+/* The subtitle may be NULL. */
+Chart *chart_new(ChartKind kind, const char *title, const char *subtitle, ChartAxis x, ChartAxis y);
+void chart_free(Chart *chart);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chart, chart_free)
+
+void chart_add(Chart *chart, const ChartPoint *point);
+
+/* Finds, before the work starts, what would keep a chart from being written there. The path ends
+ * in .svg, .png, .pdf, or .gp for the gnuplot script with its data. */
+gboolean chart_check_path(const char *path, GError **error);
+
+/* Writes the whole file or nothing. A chart with no points is an ERROR_INPUT. */
+gboolean chart_write(const Chart *chart, const char *path, GError **error);
