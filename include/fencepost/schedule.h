@@ -43,6 +43,7 @@ typedef enum {
  */
 typedef struct {
   int hosts;
+  int ranks_per_host; /* 0 if hosts differ in that */
   const int *host_of_rank;
   const int *index_on_host; /* by rank: how many lower ranks share its host */
   const int *ranks_by_host; /* host h has those from host_start[h] up to host_start[h + 1] */

@@ -200,3 +200,17 @@ step_copy(const Step *step, const guint8 *from, guint8 *to)
            source.length);
   }
 }
+
+void
+schedule_prefetch(const Schedule *schedule, StepId id)
+{
+  const char *steps = (const char *) &schedule->steps[id];
+  /* Buffers are stored in the order of their steps, so this guess is near. */
+  const gsize bufs = (gsize) ((const char *) schedule->shuffles - (const char *) schedule->bufs);
+  const char *buf = (const char *) schedule->bufs + bufs * id / schedule->step_count;
+
+  for (int offset = 0; offset < 192; offset += 64) {
+    __builtin_prefetch(steps + offset);
+    __builtin_prefetch(buf + offset);
+  }
+}

@@ -67,3 +67,6 @@ void step_copy(const Step *step, const guint8 *from, guint8 *to);
 /* A copy as contiguous pieces: one, unless it has a shuffle. */
 gsize step_piece_count(const Step *step);
 void step_piece(const Step *step, gsize index, Buf *from, Buf *to);
+
+/* Tells the processor that the steps just after this one, and their buffers, will soon be read. */
+void schedule_prefetch(const Schedule *schedule, StepId id);

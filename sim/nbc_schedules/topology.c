@@ -95,8 +95,12 @@ list_ranks_by_host(SharedTopology *shared)
 
   for (int rank = 0; rank < size; rank++)
     index_on_host[rank] = host_start[topology->host_of_rank[rank] + 1]++;
-  for (int host = 0; host < topology->hosts; host++)
+  topology->ranks_per_host = host_start[1];
+  for (int host = 0; host < topology->hosts; host++) {
+    if (host_start[host + 1] != host_start[1])
+      topology->ranks_per_host = 0;
     host_start[host + 1] += host_start[host];
+  }
   for (int rank = 0; rank < size; rank++)
     ranks_by_host[host_start[topology->host_of_rank[rank]] + index_on_host[rank]] = rank;
 

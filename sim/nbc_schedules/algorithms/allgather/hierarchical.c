@@ -20,15 +20,18 @@ static StepId
 gather_at_leaders(Sched *sched, const CollArgs *args, const Level *host, Buf by_host)
 {
   const CollTopology *topology = args->topology;
+  Level leaders = level_of_leaders(args);
+  leaders.args.bytes = (gsize) host->args.size * args->bytes;
+  const gsize offset = (gsize) topology->host_start[leaders.args.rank] * args->bytes;
+  const Buf own = sched_slice(by_host, offset, leaders.args.bytes);
+  const StepId gathered = level_run(sched, host, COLL_GATHER, 0, sched_input(args), own, STEP_NONE);
+  if (topology->ranks_per_host > 0)
+    return level_run(sched, &leaders, COLL_ALLGATHER, 0, own, by_host, gathered);
+
   g_autofree size_t *offsets = g_new(size_t, topology->hosts + 1);
   for (int i = 0; i <= topology->hosts; i++)
     offsets[i] = (gsize) topology->host_start[i] * args->bytes;
-
-  Level leaders = level_of_leaders(args);
-  leaders.args.bytes = (gsize) host->args.size * args->bytes;
   leaders.args.recv_offsets = offsets;
-  const Buf own = sched_slice(by_host, offsets[leaders.args.rank], leaders.args.bytes);
-  const StepId gathered = level_run(sched, host, COLL_GATHER, 0, sched_input(args), own, STEP_NONE);
   return level_run(sched, &leaders, COLL_ALLGATHERV, 0, own, by_host, gathered);
 }
 
