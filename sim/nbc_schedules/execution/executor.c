@@ -138,6 +138,7 @@ finish_transfer(Transfer *transfer)
   __builtin_prefetch(transfer->successors.items);
   __builtin_prefetch(execution->waits + transfer->id);
   __builtin_prefetch(execution->ready);
+  schedule_prefetch(execution->schedule, transfer->id);
   endpoint_of(execution)->op = execution->request.op;
   finish_step(execution, transfer->id, transfer->successors, transfer->start);
   g_free(transfer);
