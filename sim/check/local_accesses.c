@@ -3,22 +3,25 @@
 #include "sim/check/calls/claims.h"
 #include "sim/check/rma/areas.h"
 
-/* A site's place within its page does not depend on where the program was loaded. */
-#define SLOTS 4096
-#define WORTH_MERGING 64
-#define LONGEST_LOG (1 << 20)
+/* Fewer runs than this are recorded one by one, which keeps later searches narrow. */
+#define WORTH_BUNDLING 8
+#define FIRST_MERGE 4096
 
+/* The loads, or the stores, of one instruction. */
 typedef struct {
   Site site;
-  Range range;
   gboolean stores;
-} Run;
+  GArray *runs; /* of Range; one more may still be growing among the open runs */
+  guint merge_at;
+} Trail;
 
 struct AccessLog {
   int rank;
-  GArray *runs;
-  guint merge_at;
-  guint32 latest[SLOTS]; /* by site: the index of its latest run, if that is still there */
+  GPtrArray *trails; /* in the order in which they began; those from `used` on are spare */
+  guint used;
+  GHashTable *by_site;
+  OpenRun open_runs[OPEN_RUN_SLOTS];
+  Trail *open_trails[OPEN_RUN_SLOTS];
   /* The last poll, and the serial after it. Until memory changes, repeating it tells nothing. */
   struct {
     int rank;
@@ -27,57 +30,88 @@ struct AccessLog {
   } polled;
 };
 
-static int
-compare_runs(gconstpointer a, gconstpointer b)
-{
-  const Run *one = a, *other = b;
-  const guintptr keys[][2] = {{(guintptr) one->site, (guintptr) other->site},
-                              {one->stores, other->stores},
-                              {one->range.start, other->range.start}};
-
-  for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
-    if (keys[i][0] != keys[i][1])
-      return keys[i][0] < keys[i][1] ? -1 : 1;
-  return 0;
-}
-
-static inline gboolean
-run_extend(Run *run, Site site, Range range, gboolean stores)
-{
-  if (run->site != site || run->stores != stores || range.start > run->range.end ||
-      range.end < run->range.start)
-    return FALSE;
-  run->range = (Range){MIN(run->range.start, range.start), MAX(run->range.end, range.end)};
-  return TRUE;
-}
-
-/* A loop over columns, or in any order, makes short runs that join up later. */
 static void
-merge_runs(GArray *runs)
+trail_free(gpointer data)
 {
-  Run *all = (Run *) runs->data;
-  guint kept = 0;
+  Trail *trail = data;
 
-  g_array_sort(runs, compare_runs);
-  for (guint i = 1; i < runs->len; i++)
-    if (!run_extend(&all[kept], all[i].site, all[i].range, all[i].stores))
-      all[++kept] = all[i];
-  g_array_set_size(runs, kept + 1);
+  g_array_unref(trail->runs);
+  g_free(trail);
 }
 
-static void
-check(Checker *checker, int rank, const Run *run, AccessKind kind, gboolean publishes)
+static Trail *
+trail_of(struct AccessLog *log, Site site, gboolean stores)
 {
-  ByteSet footprint = byte_set_of_range(run->range.start, run->range.end);
-  LocalAccess access = {
-      &footprint, kind, {NULL, run->site}, 0, moment_copy(&checker->ranks[rank].present),
-      publishes};
+  gpointer key = (gpointer) ((guintptr) site * 2 + stores);
+  Trail *trail = g_hash_table_lookup(log->by_site, key);
 
-  claims_check_access(checker, rank, run->range, run->stores, run->site);
-  if (run->stores)
-    areas_note_update(checker, rank, run->range, run->site);
+  if (trail != NULL)
+    return trail;
+  if (log->used == log->trails->len) {
+    trail = g_new(Trail, 1);
+    trail->runs = g_array_new(FALSE, FALSE, sizeof(Range));
+    g_ptr_array_add(log->trails, trail);
+  }
+  trail = log->trails->pdata[log->used++];
+  *trail = (Trail){site, stores, g_array_set_size(trail->runs, 0), FIRST_MERGE};
+  g_hash_table_insert(log->by_site, key, trail);
+  return trail;
+}
+
+/* Moves the run that is open in the site's slot, whichever site's it is, to its trail. */
+static void
+close_run(struct AccessLog *log, Site site)
+{
+  OpenRun *run = open_run_slot(log->open_runs, site);
+  Trail *trail = log->open_trails[run - log->open_runs];
+
+  if (run->site == NULL)
+    return;
+  g_array_append_vals(trail->runs, &(Range){run->range.start, run->range.end}, 1);
+  run->site = NULL;
+  /* A loop over columns, or in any order, makes short runs that join up later. */
+  if (trail->runs->len >= trail->merge_at) {
+    ranges_merge(trail->runs);
+    trail->merge_at = MAX(trail->merge_at, 2 * trail->runs->len);
+  }
+}
+
+/* Takes the footprint. */
+static void
+check(Checker *checker, int rank, ByteSet footprint, Site site, guint flags)
+{
+  const gboolean stores = (flags & MEMORY_STORE) != 0;
+  const gboolean watches = (flags & MEMORY_ATOMIC) || (!stores && (flags & MEMORY_VOLATILE));
+  LocalAccess access = {.footprint = &footprint,
+                        .kind = watches  ? ACCESS_WATCH
+                                : stores ? ACCESS_STORE
+                                         : ACCESS_LOAD,
+                        .call.site = site,
+                        .start = moment_copy(&checker->ranks[rank].present),
+                        .publishes = watches && stores};
+
+  claims_check_access(checker, rank, &footprint, stores, site);
+  if (stores)
+    areas_note_update(checker, rank, &footprint, site);
   areas_record(checker, rank, &access);
   moment_clear(&access.start);
+  byte_set_clear(&footprint);
+}
+
+static void
+check_trail(Checker *checker, int rank, const Trail *trail)
+{
+  const guint flags = trail->stores ? MEMORY_STORE : MEMORY_LOAD;
+
+  ranges_merge(trail->runs);
+  if (trail->runs->len >= WORTH_BUNDLING) {
+    check(checker, rank, byte_set_of_ranges(trail->runs), trail->site, flags);
+    return;
+  }
+  for (guint i = 0; i < trail->runs->len; i++) {
+    const Range run = g_array_index(trail->runs, Range, i);
+    check(checker, rank, byte_set_of_range(run.start, run.end), trail->site, flags);
+  }
 }
 
 void
@@ -85,59 +119,36 @@ local_accesses_flush(Checker *checker)
 {
   struct AccessLog *log = checker->log;
 
-  if (log->runs->len == 0)
+  if (log->used == 0)
     return;
-  if (log->runs->len > WORTH_MERGING)
-    merge_runs(log->runs);
-  for (guint i = 0; i < log->runs->len; i++) {
-    const Run *run = &g_array_index(log->runs, Run, i);
-    check(checker, log->rank, run, run->stores ? ACCESS_STORE : ACCESS_LOAD, FALSE);
-  }
+  for (guint i = 0; i < log->used; i++)
+    close_run(log, ((Trail *) log->trails->pdata[i])->site);
+  for (guint i = 0; i < log->used; i++)
+    check_trail(checker, log->rank, log->trails->pdata[i]);
   /* Another rank that polls one of these stores must not come after the next ones. */
   moment_advance(&checker->ranks[log->rank].present);
-  g_array_set_size(log->runs, 0);
-  log->merge_at = LONGEST_LOG / 16;
+  g_hash_table_remove_all(log->by_site);
+  log->used = 0;
 }
 
 /* Volatile and atomic accesses make order, so they cannot wait. */
 static void
-check_at_once(Checker *checker, const MemoryAccess *access, Range range)
+check_at_once(Checker *checker, const MemoryAccess *access)
 {
   struct AccessLog *log = checker->log;
+  const guintptr start = (guintptr) access->address;
   const gboolean stores = (access->flags & MEMORY_STORE) != 0;
-  const gboolean atomic = (access->flags & MEMORY_ATOMIC) != 0;
 
   local_accesses_flush(checker);
-  if (!stores && log->polled.rank == access->rank && log->polled.address == range.start &&
+  if (!stores && log->polled.rank == access->rank && log->polled.address == start &&
       log->polled.serial == checker->serial)
     return;
-  check(checker, access->rank, &(Run){access->site, range, stores},
-        stores && !atomic ? ACCESS_STORE : ACCESS_WATCH, stores && atomic);
+  check(checker, access->rank, byte_set_of_range(start, start + access->size), access->site,
+        access->flags);
   moment_advance(&checker->ranks[access->rank].present);
   log->polled.rank = stores ? -1 : access->rank;
-  log->polled.address = range.start;
+  log->polled.address = start;
   log->polled.serial = checker->serial;
-}
-
-static G_NO_INLINE void
-log_new_run(Checker *checker, const MemoryAccess *access, Range range)
-{
-  struct AccessLog *log = checker->log;
-  const Run run = {access->site, range, (access->flags & MEMORY_STORE) != 0};
-
-  if (access->flags & (MEMORY_VOLATILE | MEMORY_ATOMIC)) {
-    check_at_once(checker, access, range);
-    return;
-  }
-  if (log->runs->len >= log->merge_at) {
-    merge_runs(log->runs);
-    log->merge_at = MAX(log->merge_at, 2 * log->runs->len);
-  }
-  if (log->rank != access->rank || log->merge_at > LONGEST_LOG)
-    local_accesses_flush(checker);
-  log->rank = access->rank;
-  log->latest[(guintptr) access->site % SLOTS] = log->runs->len;
-  g_array_append_val(log->runs, run);
 }
 
 static void
@@ -145,22 +156,33 @@ on_access(const MemoryAccess *access, gpointer data)
 {
   Checker *checker = data;
   struct AccessLog *log = checker->log;
-  const Range range = {(guintptr) access->address, (guintptr) access->address + access->size};
-  const guint32 latest = log->latest[(guintptr) access->site % SLOTS];
+  const guintptr start = (guintptr) access->address;
+  OpenRun *run = open_run_slot(log->open_runs, access->site);
 
-  if (latest >= log->runs->len || log->rank != access->rank ||
-      !run_extend(&g_array_index(log->runs, Run, latest), access->site, range,
-                  (access->flags & MEMORY_STORE) != 0))
-    log_new_run(checker, access, range);
+  if (access->flags & (MEMORY_VOLATILE | MEMORY_ATOMIC)) {
+    check_at_once(checker, access);
+    return;
+  }
+  if (log->rank != access->rank)
+    local_accesses_flush(checker);
+  log->rank = access->rank;
+  close_run(log, access->site);
+  log->open_trails[run - log->open_runs] =
+      trail_of(log, access->site, (access->flags & MEMORY_STORE) != 0);
+  *run = (OpenRun){access->site, {start, start + access->size}};
 }
 
 void
 local_accesses_init(Checker *checker)
 {
-  checker->log = g_new0(struct AccessLog, 1);
-  checker->log->runs = g_array_new(FALSE, FALSE, sizeof(Run));
-  checker->log->merge_at = LONGEST_LOG / 16;
-  checker->watch = (MemoryWatch){g_new0(MemoryFilter, checker->rank_count), on_access, checker};
+  struct AccessLog *log = checker->log = g_new0(struct AccessLog, 1);
+
+  log->trails = g_ptr_array_new_with_free_func(trail_free);
+  log->by_site = g_hash_table_new(NULL, NULL);
+  checker->watch = (MemoryWatch){.filters = g_new0(MemoryFilter, checker->rank_count),
+                                 .accessed = on_access,
+                                 .data = checker,
+                                 .open_runs = log->open_runs};
 }
 
 void
@@ -168,7 +190,8 @@ local_accesses_clear(Checker *checker)
 {
   if (checker->log == NULL)
     return;
-  g_array_unref(checker->log->runs);
+  g_ptr_array_unref(checker->log->trails);
+  g_hash_table_unref(checker->log->by_site);
   g_free(checker->log);
   g_free(checker->watch.filters);
 }

@@ -29,6 +29,36 @@ typedef struct {
   AddressSet loads, stores;
 } MemoryFilter;
 
+/* The bytes that one instruction has touched, so far without a gap. A loop over an array in a
+ * window grows this in place, and the checker hears only of the next gap. */
+typedef struct {
+  const void *site;
+  AddressRange range;
+} OpenRun;
+
+/* The checker's table of them is by the site's place in its page. */
+#define OPEN_RUN_SLOTS 4096
+
+static inline OpenRun *
+open_run_slot(OpenRun *table, const void *site)
+{
+  return &table[(uintptr_t) site % OPEN_RUN_SLOTS];
+}
+
+static inline bool
+open_run_extend(OpenRun *table, const void *site, uintptr_t start, size_t size)
+{
+  OpenRun *run = open_run_slot(table, site);
+
+  if (run->site != site || start > run->range.end || start + size < run->range.start)
+    return false;
+  if (start + size > run->range.end)
+    run->range.end = start + size;
+  if (start < run->range.start)
+    run->range.start = start;
+  return true;
+}
+
 static inline bool
 address_set_overlaps(const AddressSet *set, uintptr_t start, size_t size)
 {

@@ -19,6 +19,7 @@ typedef struct {
    * reduction op. A filter may pass more than was added to it. */
   void (*accessed)(const MemoryAccess *access, gpointer data);
   gpointer data;
+  OpenRun *open_runs; /* an access that extends one of these need not be reported */
 } MemoryWatch;
 
 /* A zeroed AddressSet is empty. When it has no room, the two nearest ranges become one. */

@@ -35,6 +35,7 @@ struct Checker {
   GHashTable *operations; /* by OpId */
   GHashTable *comms;      /* by CommId, while a collective is under way */
   GHashTable *windows;    /* by WindowId */
+  struct CheckedWindow *last_window;
   GPtrArray *shadows;
   GPtrArray *superseded;   /* scratch space of shadow_record */
   guint64 serial;          /* numbers what touches memory, in the order in which it does */

@@ -33,6 +33,8 @@ accesses_attach(Rank *rank)
   if (hooks == NULL)
     return;
   hooks->accessed = access_report;
-  if (watch != NULL)
-    hooks->filter = &watch->filters[rank->process->rank];
+  if (watch == NULL)
+    return;
+  hooks->filter = &watch->filters[rank->process->rank];
+  hooks->open_runs = watch->open_runs;
 }

@@ -102,11 +102,11 @@ check_touch(Touch *touch)
 }
 
 void
-claims_check_access(Checker *checker, int rank, Range range, gboolean stores, Site site)
+claims_check_access(Checker *checker, int rank, ByteSet *footprint, gboolean stores, Site site)
 {
-  ByteSet footprint = byte_set_of_range(range.start, range.end);
+
   check_touch(&(Touch){
-      .checker = checker, .rank = rank, .footprint = &footprint, .writes = stores, .site = site});
+      .checker = checker, .rank = rank, .footprint = footprint, .writes = stores, .site = site});
 }
 
 static gboolean
@@ -146,7 +146,7 @@ claims_add(Checker *checker, Operation *operation, ClaimKind kind, TypedBuffer b
   check_touch(&(Touch){checker, operation->rank, &footprint, operation, kind, is_written(kind),
                        operation->call.site});
   if (is_written(kind))
-    areas_note_update(checker, operation->rank, footprint.span, operation->call.site);
+    areas_note_update(checker, operation->rank, &footprint, operation->call.site);
 
   Claim *claim = g_new(Claim, 1);
   *claim = (Claim){

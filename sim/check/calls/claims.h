@@ -21,7 +21,8 @@ void claims_release(Checker *checker, Operation *operation);
 void claims_forget(Checker *checker, Operation *operation);
 
 /* Checks one of the program's own loads or stores. */
-void claims_check_access(Checker *checker, int rank, Range range, gboolean stores, Site site);
+void claims_check_access(Checker *checker, int rank, ByteSet *footprint, gboolean stores,
+                         Site site);
 
 /* Brings the rank's memory filter up to date after its window memory has changed. */
 void claims_refilter(Checker *checker, int rank);

@@ -8,37 +8,37 @@ byte_set_of(guintptr base, gint64 count, Datatype *type)
 
   const Block span = datatype_span(type, count);
   const guintptr start = base + (guintptr) span.offset;
-  ByteSet footprint = byte_set_of_range(start, start + (guintptr) span.length);
+  ByteSet set = byte_set_of_range(start, start + (guintptr) span.length);
   if (!datatype_is_contiguous(type, count)) {
-    footprint.type = datatype_ref(type);
-    footprint.count = count;
-    footprint.base = base;
+    set.type = datatype_ref(type);
+    set.count = count;
+    set.base = base;
   }
-  return footprint;
+  return set;
 }
 
 ByteSet
-byte_set_copy(const ByteSet *footprint)
+byte_set_copy(const ByteSet *set)
 {
-  return (ByteSet){footprint->span, datatype_ref(footprint->type), footprint->count,
-                   footprint->base, NULL};
+  return (ByteSet){set->span, datatype_ref(set->type), set->count, set->base,
+                   set->pieces != NULL ? g_array_ref(set->pieces) : NULL};
 }
 
 void
-byte_set_clear(ByteSet *footprint)
+byte_set_clear(ByteSet *set)
 {
-  g_clear_pointer(&footprint->type, datatype_unref);
-  g_clear_pointer(&footprint->pieces, g_array_unref);
+  g_clear_pointer(&set->type, datatype_unref);
+  g_clear_pointer(&set->pieces, g_array_unref);
 }
 
 static gboolean
 add_piece(Block block, gpointer data)
 {
-  ByteSet *footprint = data;
-  const guintptr start = footprint->base + (guintptr) block.offset;
+  ByteSet *set = data;
+  const guintptr start = set->base + (guintptr) block.offset;
   const Range piece = {start, start + (guintptr) block.length};
 
-  g_array_append_val(footprint->pieces, piece);
+  g_array_append_val(set->pieces, piece);
   return TRUE;
 }
 
@@ -49,29 +49,48 @@ compare_pieces(gconstpointer a, gconstpointer b)
   return (one->start > other->start) - (one->start < other->start);
 }
 
-static void
-list_pieces(ByteSet *footprint)
+void
+ranges_merge(GArray *ranges)
 {
-  footprint->pieces = g_array_new(FALSE, FALSE, sizeof(Range));
-  datatype_foreach_block(footprint->type, footprint->count, add_piece, footprint);
-  g_array_sort(footprint->pieces, compare_pieces);
+  Range *all = (Range *) ranges->data;
+  guint kept = 0;
 
-  /* A type that is only read may repeat bytes, but the search needs the ends in order too. */
-  Range *pieces = (Range *) footprint->pieces->data;
-  for (guint i = 1; i < footprint->pieces->len; i++)
-    pieces[i].end = MAX(pieces[i].end, pieces[i - 1].end);
+  for (guint i = 1; i < ranges->len; i++)
+    if (all[i].start < all[i - 1].start) {
+      g_array_sort(ranges, compare_pieces);
+      break;
+    }
+  for (guint i = 1; i < ranges->len; i++)
+    if (all[i].start <= all[kept].end)
+      all[kept].end = MAX(all[kept].end, all[i].end);
+    else
+      all[++kept] = all[i];
+  g_array_set_size(ranges, MIN(kept + 1, ranges->len));
+}
+
+ByteSet
+byte_set_of_ranges(GArray *ranges)
+{
+  const Range *all = (const Range *) ranges->data;
+  GArray *pieces = g_array_sized_new(FALSE, FALSE, sizeof(Range), ranges->len);
+
+  return (ByteSet){.span = {all[0].start, all[ranges->len - 1].end},
+                   .pieces = g_array_append_vals(pieces, all, ranges->len)};
 }
 
 static const Range *
-pieces_of(ByteSet *footprint, guint *count)
+pieces_of(ByteSet *set, guint *count)
 {
   *count = 1;
-  if (footprint->type == NULL)
-    return &footprint->span;
-  if (footprint->pieces == NULL)
-    list_pieces(footprint);
-  *count = footprint->pieces->len;
-  return (const Range *) footprint->pieces->data;
+  if (!byte_set_has_holes(set))
+    return &set->span;
+  if (set->pieces == NULL) {
+    set->pieces = g_array_new(FALSE, FALSE, sizeof(Range));
+    datatype_foreach_block(set->type, set->count, add_piece, set);
+    ranges_merge(set->pieces);
+  }
+  *count = set->pieces->len;
+  return (const Range *) set->pieces->data;
 }
 
 static guint
@@ -110,13 +129,13 @@ gboolean
 byte_set_equal(const ByteSet *a, const ByteSet *b)
 {
   return a->span.start == b->span.start && a->span.end == b->span.end && a->type == b->type &&
-         a->count == b->count;
+         a->count == b->count && (a->type != NULL || a->pieces == b->pieces);
 }
 
 gboolean
 byte_set_covers(const ByteSet *outer, const ByteSet *inner)
 {
-  if (outer->type != NULL)
+  if (byte_set_has_holes(outer))
     return byte_set_equal(outer, inner);
   return outer->span.start <= inner->span.start && inner->span.end <= outer->span.end;
 }

@@ -9,11 +9,11 @@ typedef struct {
 
 typedef struct {
   Range span; /* empty if it touches nothing */
-  /* Only where the span has holes. */
+  /* Where the span has holes, either a type or the pieces say which. */
   Datatype *type;
   gint64 count;
   guintptr base;
-  GArray *pieces; /* of Range, in order; made when first needed */
+  GArray *pieces; /* of Range, in order; of a type, made when first needed */
 } ByteSet;
 
 static inline ByteSet
@@ -23,14 +23,25 @@ byte_set_of_range(guintptr start, guintptr end)
 }
 
 static inline gboolean
-byte_set_is_empty(const ByteSet *footprint)
+byte_set_is_empty(const ByteSet *set)
 {
-  return footprint->span.start >= footprint->span.end;
+  return set->span.start >= set->span.end;
 }
 
+static inline gboolean
+byte_set_has_holes(const ByteSet *set)
+{
+  return set->type != NULL || set->pieces != NULL;
+}
+
+/* Sorts an array of Range, and joins those that meet. */
+void ranges_merge(GArray *ranges);
+
+/* Of a copy of the ranges, which are merged and not none. */
+ByteSet byte_set_of_ranges(GArray *ranges);
 ByteSet byte_set_of(guintptr base, gint64 count, Datatype *type);
-ByteSet byte_set_copy(const ByteSet *footprint);
-void byte_set_clear(ByteSet *footprint);
+ByteSet byte_set_copy(const ByteSet *set);
+void byte_set_clear(ByteSet *set);
 
 /* The first bytes that both touch; FALSE if there are none. */
 gboolean byte_set_overlap(ByteSet *a, ByteSet *b, Range *shared);

@@ -7,7 +7,8 @@
 #include <glib.h>
 
 typedef struct Clock Clock;
-typedef guint32 Tick;
+/* Signed, because every x86-64 can compare those four at a time. */
+typedef gint32 Tick;
 
 /* A point in one rank's history. A tick of 0 is none, and nobody knows of it. */
 typedef struct {

@@ -25,6 +25,7 @@ access_clear(gpointer data)
 
   byte_set_clear(&access->footprint);
   moment_clear(&access->start);
+  clock_unref(access->admitted);
   g_clear_pointer(&access->whole, access_unref);
 }
 
@@ -55,11 +56,21 @@ access_class_equal(const AccessClass *a, const AccessClass *b)
 }
 
 gboolean
-access_is_done_by(const Access *access, const Moment *moment)
+access_is_done_before(const Access *access, const Access *later)
 {
-  if (access->whole != NULL)
-    access = access->whole;
-  return moment_knows(moment, access->done[0]) || moment_knows(moment, access->done[1]);
+  const Stamp *done = access->whole != NULL ? access->whole->done : access->done;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(access->done); i++)
+    if (clock_knows(later->admitted, done[i]) || moment_knows(&later->start, done[i]))
+      return TRUE;
+  return FALSE;
+}
+
+void
+access_teach(const Access *access, Clock **clock)
+{
+  clock_join(clock, access->admitted);
+  clock_learn(clock, &access->start);
 }
 
 /* Compare-and-swap counts as MPI_REPLACE, which it is when it succeeds: locks mix the two. */

@@ -38,8 +38,9 @@ struct Access {
   OpId op;
   const char *epoch; /* static: "in a fence epoch" */
   Moment start;
-  Stamp done[2];  /* it is complete for whoever knows either */
-  guint64 serial; /* when it touched memory */
+  Clock *admitted; /* what its epoch came after; kept apart, as joining clocks is slow */
+  Stamp done[2];   /* it is complete for whoever knows either */
+  guint64 serial;  /* when it touched memory */
   gboolean fetches;
   Access *whole;
 };
@@ -51,7 +52,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Access, access_unref)
 
 gboolean access_class_writes(const AccessClass *class);
 gboolean access_class_equal(const AccessClass *a, const AccessClass *b);
-gboolean access_is_done_by(const Access *access, const Moment *moment);
+gboolean access_is_done_before(const Access *access, const Access *later);
+/* Adds to the clock all that came before the access. */
+void access_teach(const Access *access, Clock **clock);
 
 static inline gboolean
 access_kind_is_local(AccessKind kind)

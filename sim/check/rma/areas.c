@@ -94,6 +94,7 @@ part_record_anywhere(Checker *checker, const Part *part, Access *access, AccessK
       access_new((AccessClass){.kind = kind}, byte_set_of_range(part->anywhere, part->anywhere + 1),
                  &access->start, access->call);
 
+  anywhere->admitted = clock_ref(access->admitted);
   anywhere->whole = g_rc_box_acquire(access);
   shadow_record(checker, part, anywhere);
 }
@@ -134,17 +135,17 @@ record_in_area(Interval *interval, gpointer data)
     return TRUE;
   if (kind == ACCESS_WATCH)
     shadow_acquire(part->shadow, touched, TRUE, &present->clock);
-  if (local->publishes)
-    shadow_publish(checker, part->shadow, touched, present, FALSE);
 
-  g_autoptr(Access) access =
-      access_new((AccessClass){.kind = kind},
-                 local->footprint->type != NULL ? byte_set_copy(local->footprint)
-                                                : byte_set_of_range(touched.start, touched.end),
-                 &local->start, local->call);
+  g_autoptr(Access) access = access_new((AccessClass){.kind = kind},
+                                        byte_set_has_holes(local->footprint)
+                                            ? byte_set_copy(local->footprint)
+                                            : byte_set_of_range(touched.start, touched.end),
+                                        &local->start, local->call);
   access->op = local->op;
   access->fetches = kind == ACCESS_WATCH;
   access->done[0] = present->stamp;
+  if (local->publishes)
+    shadow_publish(checker, part->shadow, access, FALSE);
   if (part->separate)
     record_in_private_copy(checker, part, access);
   else
@@ -160,7 +161,7 @@ areas_record(Checker *checker, int rank, const LocalAccess *access)
 }
 
 typedef struct {
-  Range range;
+  ByteSet *footprint;
   Site site;
 } Update;
 
@@ -169,10 +170,12 @@ note_update(Interval *interval, gpointer data)
 {
   const Update *update = data;
   Part *part = ((Area *) interval)->part;
+  /* In a shared window, the area has the other ranks' bytes too. */
+  ByteSet own = part->window->shadow == NULL
+                    ? byte_set_of_range(interval->start, interval->end)
+                    : byte_set_of_range(part->base, part->base + part->size);
 
-  /* In a shared window, the bytes may be another rank's. */
-  if (part->window->shadow == NULL ||
-      (update->range.start < part->base + part->size && part->base < update->range.end)) {
+  if (byte_set_overlap(update->footprint, &own, &(Range){0})) {
     part->updated = TRUE;
     part->updated_at = update->site;
   }
@@ -180,8 +183,8 @@ note_update(Interval *interval, gpointer data)
 }
 
 void
-areas_note_update(Checker *checker, int rank, Range range, Site site)
+areas_note_update(Checker *checker, int rank, ByteSet *footprint, Site site)
 {
-  intervals_visit(&checker->ranks[rank].areas, range.start, range.end, note_update,
-                  &(Update){range, site});
+  intervals_visit(&checker->ranks[rank].areas, footprint->span.start, footprint->span.end,
+                  note_update, &(Update){footprint, site});
 }

@@ -129,6 +129,7 @@ pscw_check_post(Checker *checker, Part *part, const SyncEvent *sync)
   CheckedRank *rank = &checker->ranks[part->rank];
   struct PscwState *state = state_of(part);
 
+  clock_learn(&rank->present.clock, &rank->present);
   check_not_locked(checker, part);
   state->exposed = TRUE;
   state->posted_at = rank->call.site;
@@ -136,7 +137,7 @@ pscw_check_post(Checker *checker, Part *part, const SyncEvent *sync)
     Meeting *meeting = next_meeting(part, group_world_rank(sync->group, i), TRUE);
     meeting->post = (Half){TRUE, (sync->assertions & MPI_MODE_NOCHECK) != 0, rank->call.site};
     meeting->posted = rank->present.stamp;
-    clock_learn(&meeting->gate->clock, &rank->present);
+    meeting->gate->clock = clock_ref(rank->present.clock);
     if (sync->assertions & MPI_MODE_NOPUT)
       gate_promise_no_put(meeting->gate, part->rank, rank->call.site);
     check_no_check(checker, meeting, FALSE);

@@ -66,7 +66,7 @@ remove_publication(Checker *checker, Shadow *shadow, Publication *publication)
 typedef struct {
   const Access *write;
   Range bytes;
-  const Moment *moment;
+  const Access *later;
 } WitnessSearch;
 
 static gboolean
@@ -77,15 +77,15 @@ is_no_witness(Interval *interval, gpointer data)
 
   return !(reader->fetches && reader->serial > search->write->serial &&
            interval->start <= search->bytes.start && search->bytes.end <= interval->end &&
-           access_is_done_by(reader, search->moment));
+           access_is_done_before(reader, search->later));
 }
 
 /* A write is also over for whoever has seen its effect, through an atomic or by polling, even if
  * its origin has not completed it. */
 static gboolean
-was_seen_by(const Shadow *shadow, const Access *write, Range bytes, const Moment *moment)
+was_seen_by(const Shadow *shadow, const Access *write, Range bytes, const Access *later)
 {
-  WitnessSearch search = {write, bytes, moment};
+  WitnessSearch search = {write, bytes, later};
 
   for (guint i = 0; access_class_writes(&write->class) && i < shadow->shelves->len; i++) {
     const Shelf *shelf = shelf_at(shadow, i);
@@ -100,7 +100,7 @@ was_seen_by(const Shadow *shadow, const Access *write, Range bytes, const Moment
 /* ---- Forgetting what every rank is past ---- */
 
 static void
-sweep_shadow(Checker *checker, Shadow *shadow, const Moment *floor)
+sweep_shadow(Checker *checker, Shadow *shadow, const Access *floor)
 {
   g_autoptr(GPtrArray) all = g_ptr_array_new();
   g_autoptr(GPtrArray) past = g_ptr_array_new();
@@ -109,7 +109,7 @@ sweep_shadow(Checker *checker, Shadow *shadow, const Moment *floor)
     intervals_collect(&shelf_at(shadow, i)->accesses, 0, UINTPTR_MAX, all);
   for (guint i = 0; i < all->len; i++) {
     const Access *access = all->pdata[i];
-    if (access_is_done_by(access, floor) ||
+    if (access_is_done_before(access, floor) ||
         was_seen_by(shadow, access, access->footprint.span, floor))
       g_ptr_array_add(past, all->pdata[i]);
   }
@@ -118,14 +118,15 @@ sweep_shadow(Checker *checker, Shadow *shadow, const Moment *floor)
   g_ptr_array_set_size(all, 0);
   intervals_collect(&shadow->publications, 0, UINTPTR_MAX, all);
   for (guint i = 0; i < all->len; i++)
-    if (clock_covers(floor->clock, ((Publication *) all->pdata[i])->clock))
+    if (clock_covers(floor->admitted, ((Publication *) all->pdata[i])->clock))
       remove_publication(checker, shadow, all->pdata[i]);
 }
 
 static void
 sweep(Checker *checker)
 {
-  Moment floor = {.stamp = {-1, 0}};
+  /* An imagined access that knows only what every rank with a window knows. */
+  Access floor = {.start.stamp.rank = -1};
   gboolean first = TRUE;
 
   for (int i = 0; i < checker->rank_count; i++) {
@@ -133,13 +134,13 @@ sweep(Checker *checker)
     if (rank->windows == 0 || rank->finalized)
       continue;
     if (first)
-      floor.clock = clock_ref(rank->present.clock);
-    clock_meet(&floor.clock, rank->present.clock);
+      floor.admitted = clock_ref(rank->present.clock);
+    clock_meet(&floor.admitted, rank->present.clock);
     first = FALSE;
   }
   for (guint i = 0; i < checker->shadows->len; i++)
     sweep_shadow(checker, checker->shadows->pdata[i], &floor);
-  moment_clear(&floor);
+  clock_unref(floor.admitted);
   checker->sweep_at = 2 * checker->records + 4 * (gsize) checker->rank_count;
 }
 
@@ -169,7 +170,7 @@ compare_with(Interval *interval, gpointer data)
   const Part *part = comparison->part;
   Range bytes;
 
-  if (access_is_done_by(other, &access->start)) {
+  if (access_is_done_before(other, access)) {
     if (supersedes(access, other))
       g_ptr_array_add(comparison->checker->superseded, other);
     return TRUE;
@@ -180,9 +181,9 @@ compare_with(Interval *interval, gpointer data)
     return TRUE;
   const gboolean is_later = access->op > other->op;
   if (!byte_set_overlap(&access->footprint, &other->footprint, &bytes) ||
-      access_is_done_by(access, &other->start) ||
+      access_is_done_before(access, other) ||
       access_follows_in_order(is_later ? other : access, is_later ? access : other, &part->hints) ||
-      was_seen_by(part->shadow, other, bytes, &access->start))
+      was_seen_by(part->shadow, other, bytes, access))
     return TRUE;
   race_report(comparison->checker, part, access, other, bytes);
   return ++comparison->reports < REPORTS_PER_ACCESS;
@@ -214,21 +215,21 @@ shadow_record(Checker *checker, const Part *part, Access *access)
 }
 
 void
-shadow_publish(Checker *checker, Shadow *shadow, Range range, const Moment *moment,
-               gboolean replaces)
+shadow_publish(Checker *checker, Shadow *shadow, const Access *write, gboolean replaces)
 {
-  Publication *publication =
-      (Publication *) intervals_find(&shadow->publications, range.start, range.end, 0);
+  Publication *publication = (Publication *) intervals_find(
+      &shadow->publications, write->interval.start, write->interval.end, 0);
 
   if (publication == NULL) {
     publication = g_new(Publication, 1);
-    *publication = (Publication){.interval = {.start = range.start, .end = range.end}};
+    *publication =
+        (Publication){.interval = {.start = write->interval.start, .end = write->interval.end}};
     intervals_add(&shadow->publications, &publication->interval);
     checker->records++;
   }
   if (replaces)
     g_clear_pointer(&publication->clock, clock_unref);
-  clock_learn(&publication->clock, moment);
+  access_teach(write, &publication->clock);
 }
 
 static gboolean
@@ -241,7 +242,7 @@ learn_publication(Interval *interval, gpointer clock)
 static gboolean
 learn_write(Interval *interval, gpointer clock)
 {
-  clock_learn(clock, &((Access *) interval)->start);
+  access_teach((Access *) interval, clock);
   return TRUE;
 }
 

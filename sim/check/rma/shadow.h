@@ -15,10 +15,9 @@ void shadow_record(Checker *checker, const Part *part, Access *access);
 /* For memory that is in no window any more. */
 void shadow_forget(Checker *checker, Shadow *shadow, Range range);
 
-/* An atomic write: whoever reads the range afterwards comes after `moment`, and unless the write
- * `replaces` the value, after the writes before it too. */
-void shadow_publish(Checker *checker, Shadow *shadow, Range range, const Moment *moment,
-                    gboolean replaces);
+/* An atomic write: whoever reads its bytes afterwards comes after what preceded it, and unless the
+ * write `replaces` the value, after the writes before it too. */
+void shadow_publish(Checker *checker, Shadow *shadow, const Access *write, gboolean replaces);
 /* An atomic read: adds to the clock what the atomic writes published, and with `any_write` also
  * what came before the puts and stores there. */
 void shadow_acquire(Shadow *shadow, Range range, gboolean any_write, Clock **clock);

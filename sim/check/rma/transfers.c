@@ -139,7 +139,7 @@ check_at_target(Checker *checker, RmaTransfer *transfer, const Part *target)
 {
   Access *access = transfer->access;
 
-  clock_join(&access->start.clock, transfer->gate->clock);
+  access->admitted = clock_ref(transfer->gate->clock);
   if (reads_target(access))
     clock_join(&transfer->operation.learns, transfer->gate->clock);
   check_no_put(checker, transfer, target);
@@ -159,7 +159,7 @@ follow_atomic(Checker *checker, RmaTransfer *transfer, const Part *target, Appli
   if (applied.reads && access->fetches)
     shadow_acquire(target->shadow, access->footprint.span, FALSE, &transfer->operation.learns);
   if (applied.writes && access_class_writes(&access->class))
-    shadow_publish(checker, target->shadow, access->footprint.span, &access->start, overwrites);
+    shadow_publish(checker, target->shadow, access, overwrites);
 }
 
 void

@@ -54,8 +54,9 @@ window_part(CheckedWindow *window, int rank)
 Part *
 windows_find_part(Checker *checker, WindowId window, int rank)
 {
-  CheckedWindow *found = g_hash_table_lookup(checker->windows, &window);
-  return found == NULL ? NULL : window_part(found, rank);
+  if (checker->last_window == NULL || checker->last_window->id != window)
+    checker->last_window = g_hash_table_lookup(checker->windows, &window);
+  return checker->last_window == NULL ? NULL : window_part(checker->last_window, rank);
 }
 
 const Part *
@@ -110,6 +111,7 @@ static void
 window_free(Checker *checker, CheckedWindow *window)
 {
   g_hash_table_remove(checker->windows, &window->id);
+  checker->last_window = NULL;
   synchronisation_clear(window);
   for (int i = 0; i < window_size(window); i++) {
     Part *part = &window->parts[i];

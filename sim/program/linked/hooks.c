@@ -9,7 +9,7 @@ ignore(const void *address, size_t size, unsigned flags, const void *site)
   (void) address, (void) size, (void) flags, (void) site;
 }
 
-ProgramHooks fencepost_hooks = {&nothing, ignore};
+ProgramHooks fencepost_hooks = {&nothing, ignore, NULL};
 
 /* Hidden, so that calls to them are direct. */
 #define HOOK(result, name, parameters)                                                             \
@@ -25,14 +25,23 @@ ProgramHooks fencepost_hooks = {&nothing, ignore};
       REPORT(address, size, flags);                                                                \
   } while (0)
 
+/* A plain load or store mostly just extends what its instruction touched before. */
+#define EXTEND_OR_REPORT_IF_IN(set, address, size, flags)                                          \
+  do {                                                                                             \
+    if (address_set_overlaps(&fencepost_hooks.filter->set, (uintptr_t) (address), size) &&         \
+        !open_run_extend(fencepost_hooks.open_runs, __builtin_return_address(0),                   \
+                         (uintptr_t) (address), size))                                             \
+      REPORT(address, size, flags);                                                                \
+  } while (0)
+
 #define ACCESS_HOOKS(size)                                                                         \
   HOOK(void, read##size, (void *address))                                                          \
   {                                                                                                \
-    REPORT_IF_IN(loads, address, size, MEMORY_LOAD);                                               \
+    EXTEND_OR_REPORT_IF_IN(loads, address, size, MEMORY_LOAD);                                     \
   }                                                                                                \
   HOOK(void, write##size, (void *address))                                                         \
   {                                                                                                \
-    REPORT_IF_IN(stores, address, size, MEMORY_STORE);                                             \
+    EXTEND_OR_REPORT_IF_IN(stores, address, size, MEMORY_STORE);                                   \
   }                                                                                                \
   HOOK(void, volatile_read##size, (void *address))                                                 \
   {                                                                                                \
@@ -51,12 +60,12 @@ ACCESS_HOOKS(16)
 
 HOOK(void, read_range, (void *address, size_t size))
 {
-  REPORT_IF_IN(loads, address, size, MEMORY_LOAD);
+  EXTEND_OR_REPORT_IF_IN(loads, address, size, MEMORY_LOAD);
 }
 
 HOOK(void, write_range, (void *address, size_t size))
 {
-  REPORT_IF_IN(stores, address, size, MEMORY_STORE);
+  EXTEND_OR_REPORT_IF_IN(stores, address, size, MEMORY_STORE);
 }
 
 HOOK(void, vptr_update, (void **address))

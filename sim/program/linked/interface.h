@@ -26,4 +26,5 @@ typedef struct {
   const MemoryFilter *filter;
   /* Before each access that passes the filter, and each volatile or atomic load. */
   void (*accessed)(const void *address, size_t size, unsigned flags, const void *site);
+  OpenRun *open_runs;
 } ProgramHooks;
