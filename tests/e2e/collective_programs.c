@@ -29,7 +29,7 @@ the_valid_cases_pass_under_every_progress_model(void)
       {"ibarrier_synchronises", "3"}, {"nbc_freed_handles", "4"},  {"nbc_in_place", "4"},
       {"nbc_intercomm", "4"},         {"nbc_noncommutative", "4"}, {"nbc_out_of_order", "4"},
       {"nbc_overlapping_comms", "3"}, {"nbc_rooted", "4"},         {"nbc_rootless", "4"},
-      {"neighbor_same_twice", "4"},
+      {"neighbor_same_twice", "4"},   {"comm_idup_many", "3"},     {"mpit_cvars_agree", "2"},
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
