@@ -2,7 +2,7 @@
 
 #include "sim/nbc_schedules/library_collectives.h"
 
-/* With alloc_shared_noncontig, each part starts on a cache line of its own. */
+/* With alloc_shared_noncontig, each part is padded to a multiple of this. */
 #define CACHE_LINE 64
 
 static int
@@ -57,6 +57,8 @@ shared_memory_allocate(Window *window)
   window_conclude(library_bcast(comm, &segment, sizeof segment, 0));
   if (segment == NULL && total > 0)
     return memory_refuse(window->process, total);
-  window->base = typed_address(segment, total_of(sizes, comm->rank));
+  /* Among contiguous parts, even an empty one has its place. */
+  if (window->size > 0 || !window->noncontiguous)
+    window->base = typed_address(segment, total_of(sizes, comm->rank));
   return MPI_SUCCESS;
 }

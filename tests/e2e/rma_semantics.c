@@ -117,6 +117,12 @@ windows_carry_hints_attributes_and_handlers(void)
 }
 
 static void
+shared_parts_lie_as_their_hint_says(void)
+{
+  assert_behaves("shared_parts", "-n 4 --ranks-per-node 4");
+}
+
+static void
 dynamic_windows_guard_their_ranges(void)
 {
   assert_behaves("attached_ranges adjoining_pieces",
@@ -158,6 +164,7 @@ queueing_locks_starve_no_writer(void)
 TEST_MAIN(TEST(random_programs_match_the_model), TEST(random_programs_match_it_when_perturbed),
           TEST(the_valid_cases_pass_under_every_protocol),
           TEST(windows_carry_hints_attributes_and_handlers),
-          TEST(dynamic_windows_guard_their_ranges), TEST(padded_and_large_data_arrive),
-          TEST(the_separate_model_shows_stale_data), TEST(a_seed_reorders_only_what_is_unordered),
-          TEST(locks_admit_readers_and_make_progress), TEST(queueing_locks_starve_no_writer))
+          TEST(shared_parts_lie_as_their_hint_says), TEST(dynamic_windows_guard_their_ranges),
+          TEST(padded_and_large_data_arrive), TEST(the_separate_model_shows_stale_data),
+          TEST(a_seed_reorders_only_what_is_unordered), TEST(locks_admit_readers_and_make_progress),
+          TEST(queueing_locks_starve_no_writer))

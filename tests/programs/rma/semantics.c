@@ -140,6 +140,28 @@ properties(void)
   CHECK(deletions == 1 && window == MPI_WIN_NULL);
 }
 
+/* For ranks on one host. Rank 1's part is empty. */
+static void
+shared_parts(void)
+{
+  for (int is_padded = 0; is_padded < 2; is_padded++) {
+    char *mine, *parts[RANKS];
+    int unit;
+    MPI_Aint size;
+    MPI_Info info;
+    MPI_Win window;
+    MPI_Info_create(&info);
+    MPI_Info_set(info, "alloc_shared_noncontig", is_padded ? "true" : "false");
+    MPI_Win_allocate_shared(rank == 1 ? 0 : 3, 1, info, MPI_COMM_WORLD, &mine, &window);
+    for (int other = 0; other < RANKS; other++)
+      MPI_Win_shared_query(window, other, &size, &unit, &parts[other]);
+    CHECK(parts[rank] == mine && parts[3] - parts[0] == (is_padded ? 2 * 64 : 2 * 3));
+    CHECK(parts[1] == (is_padded ? NULL : parts[2]));
+    MPI_Win_free(&window);
+    MPI_Info_free(&info);
+  }
+}
+
 static void
 attached_ranges(void)
 {
@@ -376,6 +398,7 @@ main(int argc, char **argv)
     void (*run)(void);
   } cases[] = {CASE(hints),
                CASE(properties),
+               CASE(shared_parts),
                CASE(attached_ranges),
                CASE(adjoining_pieces),
                CASE(padded_pairs),
