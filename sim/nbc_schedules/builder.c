@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define MAX_STEPS (1 << 25)
+#define MAX_STEPS (1U << 24)
 #define MAX_SCRATCH ((gsize) 1 << 61)
 #define SCRATCH_ALIGNMENT 16
 /* How far back to look for a stored buffer that a step can share. */
@@ -61,9 +61,13 @@ sched_fail(Sched *sched, const char *format, ...)
 }
 
 gboolean
-sched_has_failed(const Sched *sched)
+sched_has_room(Sched *sched, gsize steps)
 {
-  return sched->mistake != NULL;
+  if (sched->mistake == NULL && steps > MAX_STEPS - sched->steps.count)
+    error_input(&sched->mistake,
+                "the schedule would pass the limit of %u steps; is coll.segment too small?",
+                MAX_STEPS);
+  return sched->mistake == NULL;
 }
 
 gboolean
@@ -158,9 +162,7 @@ static StepId
 add_step(Sched *sched, StoredStep step, StepId after)
 {
   const StepId id = sched_mark(sched);
-  if (id == MAX_STEPS)
-    sched_fail(sched, "is more than a schedule may have");
-  if (!check_earlier(sched, after) || sched->mistake != NULL)
+  if (!check_earlier(sched, after) || !sched_has_room(sched, 1))
     return STEP_NONE;
 
   *GROW(sched->steps) = step;

@@ -13,8 +13,8 @@ Schedule *sched_finish(Sched *sched, GError **error);
 /* Whether two of the running builder's buffers overlap, as input and output may in place. */
 gboolean sched_share_memory(Sched *sched, Buf one, Buf other);
 
-/* After a mistake no step is added, and a long loop may as well end. */
-gboolean sched_has_failed(const Sched *sched);
+/* Whether so many more steps are within the limit. If not, the schedule fails as ERROR_INPUT. */
+gboolean sched_has_room(Sched *sched, gsize steps);
 
 /* As sched_join_since, but `after` if no step was added. */
 StepId sched_end_round(Sched *sched, StepId mark, StepId after);

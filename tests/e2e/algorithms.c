@@ -76,6 +76,16 @@ a_restriction_is_said_and_never_worked_around(void)
 }
 
 static void
+too_many_segments_are_refused(void)
+{
+  g_autoptr(Command) command =
+      command_run(PURE "--platform star:4 --scenario ibcast --no-data "
+                       "--algorithm chain --size 1GiB --set coll.segment=1");
+  ASSERT_INT(command->status, 2);
+  ASSERT_CONTAINS(command->err, "coll.segment");
+}
+
+static void
 every_shipped_algorithm_is_proved(void)
 {
   g_autoptr(Command) command = command_run("simulate verify --ranks 13,16,18");
@@ -122,6 +132,6 @@ a_users_mistakes_are_named(void)
 TEST_MAIN(TEST(times_on_a_star_are_the_textbooks),
           TEST(the_bucket_algorithm_fills_every_link_of_a_torus),
           TEST(swing_leads_at_middle_sizes_and_the_bucket_at_the_largest),
-          TEST(a_restriction_is_said_and_never_worked_around),
+          TEST(a_restriction_is_said_and_never_worked_around), TEST(too_many_segments_are_refused),
           TEST(every_shipped_algorithm_is_proved),
           TEST(the_example_is_proved_and_halves_the_rounds), TEST(a_users_mistakes_are_named))

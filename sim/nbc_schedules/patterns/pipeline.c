@@ -95,6 +95,8 @@ run_pipeline(Pipeline *pipeline, Directions directions)
   Sched *sched = pipeline->sched;
   const int children = tree_child_count(pipeline->tree);
   const gsize length = MAX(pipeline->input.length, pipeline->output.length);
+  if (!sched_has_room(sched, length / pipeline->segment))
+    return;
   g_autofree Stream *streams = g_new(Stream, children + 1);
   pipeline->streams = streams;
   pipeline->from_children = sched_scratch(sched, children * pipeline->input.length);
@@ -105,8 +107,6 @@ run_pipeline(Pipeline *pipeline, Directions directions)
     const StepId reduced = directions & UP ? pass_up(pipeline, number) : STEP_NONE;
     if (directions & DOWN)
       pass_down(pipeline, number, reduced);
-    if (sched_has_failed(sched))
-      return;
   }
 }
 

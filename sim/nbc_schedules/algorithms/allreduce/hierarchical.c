@@ -1,4 +1,3 @@
-/* A barrier is the same with an empty vector. */
 #include "sim/nbc_schedules/algorithms/algorithms.h"
 #include "sim/nbc_schedules/patterns/hierarchy.h"
 
@@ -14,13 +13,13 @@ build(Sched *sched, const CollArgs *args)
     done = level_run(sched, &host, COLL_REDUCE, 0, sum, output, done);
     sum = output;
   }
-  done = level_run(sched, &leaders, args->collective, 0, sum, output, done);
+  done = level_run(sched, &leaders, COLL_ALLREDUCE, 0, sum, output, done);
   level_run(sched, &host, COLL_BCAST, 0, BUF_EMPTY, output, done);
 }
 
 const CollAlgorithm allreduce_hierarchical = {
     .name = "hierarchical",
-    .collectives = "iallreduce,ibarrier",
+    .collectives = "iallreduce",
     .summary = "within hosts, among their leaders, and within hosts again",
     .build = build,
     .needs = NEEDS_COMMUTATIVE,
