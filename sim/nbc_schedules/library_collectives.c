@@ -37,7 +37,14 @@ block_per_peer(const Comm *comm, const TypedBuffer *block)
 Request *
 library_barrier(Comm *comm)
 {
-  return collective_start(&(CollectiveCall){.collective = COLL_BARRIER, .comm = comm});
+  return library_repeated_barrier(comm, NULL);
+}
+
+Request *
+library_repeated_barrier(Comm *comm, KeptSchedule *kept)
+{
+  return collective_start(
+      &(CollectiveCall){.collective = COLL_BARRIER, .comm = comm, .kept = kept});
 }
 
 Request *
@@ -91,9 +98,12 @@ library_alltoallv(Comm *comm, const void *outgoing, const gsize *outgoing_length
                         .receive = side_of_listed_blocks(in, comm_peer_count(comm))});
 }
 
+Request *library_reduce_scatter_block(comm, mine, result, count, type, op, NULL);
+}
+
 Request *
 library_reduce_scatter_block(Comm *comm, const void *mine, void *result, gint64 count,
-                             Datatype *type, Op *op)
+                             Datatype *type, Op *op, KeptSchedule *kept)
 {
   const TypedBuffer first = {(void *) mine, count, type}, own = {result, count, type};
 
@@ -102,5 +112,6 @@ library_reduce_scatter_block(Comm *comm, const void *mine, void *result, gint64 
                                             .op = op,
                                             .send = side_of_equal_blocks(&first, comm->size),
                                             .receive = one_block(&own, TRUE),
-                                            .in_place = mine == result});
+                                            .in_place = mine == result,
+                                            .kept = kept});
 }

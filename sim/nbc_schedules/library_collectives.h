@@ -9,6 +9,7 @@
  * the rank's own part of the result. On an intercommunicator they mean what MPI says they do. */
 #pragma once
 
+#include "sim/nbc_schedules/schedule.h"
 #include "sim/runtime/request.h"
 
 Request *library_barrier(Comm *comm);

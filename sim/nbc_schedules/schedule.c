@@ -73,10 +73,17 @@ schedule_from(Sched *sched)
   return schedule;
 }
 
+Schedule *
+schedule_share(Schedule *schedule)
+{
+  schedule->sharers++;
+  return schedule;
+}
+
 void
 schedule_free(Schedule *schedule)
 {
-  if (schedule == NULL)
+  if (schedule == NULL || schedule->sharers-- > 0)
     return;
   for (int i = 0; i < schedule->shuffle_count; i++)
     g_free(schedule->shuffles[i].context);

@@ -18,6 +18,13 @@ typedef enum {
 /* The source or tag of a receive from a GOAL file that takes any. */
 #define STEP_ANY (-1)
 
+/* Spares a collective that is repeated, with the same arguments but for the addresses, the building
+ * of its schedule. It starts zeroed, and its owner frees the schedule. */
+typedef struct {
+  Schedule *schedule;
+  const char *algorithm;
+} KeptSchedule;
+
 /* How a copy finds the pieces on its scattered side. */
 typedef struct Shuffle Shuffle;
 
@@ -43,6 +50,8 @@ typedef struct {
  * scatter, which has no SLOT_RECV. A builder's mistake is an ERROR_FAILED that names the algorithm,
  * rank and step. Restrictions are not checked. The topology must outlast the schedule. */
 Schedule *schedule_build(const CollAlgorithm *algorithm, const CollArgs *args, GError **error);
+/* For one more holder, who frees it too. */
+Schedule *schedule_share(Schedule *schedule);
 void schedule_free(Schedule *schedule);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Schedule, schedule_free)
 

@@ -40,6 +40,7 @@ struct Shuffle {
 /* The arrays follow it in the same allocation. */
 struct Schedule {
   int step_count, shuffle_count;
+  int sharers; /* holders beyond the first */
   gsize footprint;
   gsize slot_lengths[SLOT_COUNT];
   StoredBuf *bufs;

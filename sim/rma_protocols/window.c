@@ -27,6 +27,8 @@ window_destroy(gpointer data)
   window_memory_clear(&window->memory);
   attributes_clear(&window->attributes);
   errhandler_unref(window->errhandler);
+  schedule_free(window->barrier.schedule);
+  schedule_free(window->fence.counting.schedule);
   comm_unref(window->comm);
   g_free(window->name);
   g_free(window);
@@ -97,6 +99,12 @@ window_wait(Window *window, Condition condition, gconstpointer data)
   const Threshold work = {&window->all->work_over, window->all->work_charged};
   if (!is_reached(&work))
     transport_wait(window->endpoint, is_reached, &work);
+}
+
+Request *
+window_barrier(Window *window)
+{
+  return library_repeated_barrier(window->comm, &window->barrier);
 }
 
 void
@@ -231,7 +239,7 @@ window_create(Comm *parent, const WindowSpec *spec, Window **created)
   }
   announce(window, WINDOW_CREATED);
   expose(window);
-  window_conclude(library_barrier(window->comm));
+  window_conclude(window_barrier(window));
   end_collective(window->endpoint);
   *created = window;
   return MPI_SUCCESS;
@@ -243,7 +251,7 @@ window_free(Window *window)
   const WindowId id = window->id;
   begin_collective(window->comm);
   fence_await_barrier(window);
-  window_conclude(library_barrier(window->comm));
+  window_conclude(window_barrier(window));
   window_wait(window, count_is_zero, &window->replies_leaving);
   window_wait(window, count_is_zero, &window->timers);
   memory_refresh(&window->memory);
@@ -263,7 +271,7 @@ window_set_info(Window *window, const Info *info)
   hints_read(&window->hints, info);
   announce(window, WINDOW_INFO_SET);
   /* No origin accumulates under the new hints before all have them. */
-  window_conclude(library_barrier(window->comm));
+  window_conclude(window_barrier(window));
   end_collective(window->endpoint);
 }
 

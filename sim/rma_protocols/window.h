@@ -5,6 +5,7 @@
  * rank's own stack, inside an MPI call. */
 #pragma once
 
+#include "sim/nbc_schedules/schedule.h"
 #include "sim/rma_protocols/epoch.h"
 #include "sim/rma_protocols/memory.h"
 #include "sim/runtime/comm.h"
@@ -28,6 +29,7 @@ typedef struct {
   guint64 served, expected; /* messages of fence epochs, since the window was made */
   gboolean closing;         /* other ranks may have left the fence that this one is in */
   GQueue early;             /* what they have sent since */
+  KeptSchedule counting;
 } FenceState;
 
 /* The locks that this rank holds. */
@@ -62,6 +64,7 @@ struct Window {
   struct Windows *all; /* of this rank */
   WindowId id;
   Comm *comm; /* private */
+  KeptSchedule barrier;
 
   /* The predefined attributes point here. */
   void *base;
@@ -121,6 +124,8 @@ WindowPart window_shared_part(const Window *window, int rank);
 
 /* Blocks until the condition holds and the work that made it so is over. */
 void window_wait(Window *window, Condition condition, gconstpointer data);
+/* Starts a barrier of the window's ranks. */
+Request *window_barrier(Window *window);
 /* Waits for a collective, and releases it. */
 void window_conclude(Request *collective);
 /* Ends a handler or callback that charged work, which window_wait must not return before. */

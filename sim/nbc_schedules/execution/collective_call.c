@@ -137,6 +137,22 @@ build_within_group(const CollectiveCall *call, CollArgs args, const char **name,
   return schedule_build(algorithm, &args, error);
 }
 
+static Schedule *
+obtain_schedule(const CollectiveCall *call, const CollArgs *args, const char **name, GError **error)
+{
+  KeptSchedule *kept = call->kept;
+
+  if (kept != NULL && kept->schedule != NULL) {
+    *name = kept->algorithm;
+    return schedule_share(kept->schedule);
+  }
+  Schedule *schedule = comm_is_inter(call->comm) ? intercomm_build(call, args, name, error)
+                                                 : build_within_group(call, *args, name, error);
+  if (kept != NULL && schedule != NULL)
+    *kept = (KeptSchedule){schedule_share(schedule), *name};
+  return schedule;
+}
+
 static Request *
 try_to_start(const CollectiveCall *call, GError **error)
 {
@@ -148,9 +164,7 @@ try_to_start(const CollectiveCall *call, GError **error)
                         .type = reduced_type(call),
                         .operands_swap = args.exact};
 
-  plan.schedule = comm_is_inter(call->comm)
-                      ? intercomm_build(call, &args, &plan.names.algorithm, error)
-                      : build_within_group(call, args, &plan.names.algorithm, error);
+  plan.schedule = obtain_schedule(call, &args, &plan.names.algorithm, error);
   if (plan.schedule == NULL)
     return NULL;
   if (!staging_prepare(call, &plan, error)) {

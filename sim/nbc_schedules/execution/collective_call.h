@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/nbc_schedules/collective.h"
+#include "sim/nbc_schedules/schedule.h"
 #include "sim/runtime/comm.h"
 #include "sim/runtime/request.h"
 
@@ -19,6 +20,7 @@ typedef struct {
   gboolean in_place;
   gboolean no_data;                  /* the addresses mean nothing, and the times are the same */
   const AlgorithmChoice *algorithms; /* NULL for `auto` */
+  KeptSchedule *kept;                /* may be NULL */
 } CollectiveCall;
 
 /* Never blocks. The request belongs to the endpoint's current operation, and holds on to the

@@ -1,7 +1,6 @@
 /* Drain, then barrier: each rank completes its own operations at their targets, and then all meet.
  * MPI_MODE_NOPRECEDE leaves nothing to drain; the barrier stays unless both assertions are given.
  */
-#include "sim/nbc_schedules/library_collectives.h"
 #include "sim/rma_protocols/fence/fence.h"
 
 static void
@@ -9,7 +8,7 @@ drain_and_meet(Window *window, gboolean closes, G_GNUC_UNUSED gboolean opens)
 {
   if (closes)
     targets_flush(window);
-  window_conclude(library_barrier(window->comm));
+  window_conclude(window_barrier(window));
 }
 
 const FenceProtocol fence_barrier = {.run = drain_and_meet};

@@ -26,8 +26,9 @@ exchange_counts(Window *window)
     target->fence_messages = 0;
   }
   guint32 expected = 0;
-  window_conclude(library_reduce_scatter_block(
-      window->comm, sent, &expected, 1, datatype_predefined(MPI_UINT32_T), op_predefined(MPI_SUM)));
+  window_conclude(library_repeated_reduce_scatter_block(
+      window->comm, sent, &expected, 1, datatype_predefined(MPI_UINT32_T), op_predefined(MPI_SUM),
+      &window->fence.counting));
   return expected;
 }
 
@@ -70,7 +71,7 @@ count_and_open(Window *window, gboolean closes, gboolean opens)
   if (closes)
     close_epoch(window);
   if (opens) {
-    window->fence.barrier = library_barrier(window->comm);
+    window->fence.barrier = window_barrier(window);
     request_then(window->fence.barrier, (Callback){on_barrier_over, window});
   }
 }
