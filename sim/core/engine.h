@@ -9,13 +9,19 @@ struct Alarm {
   void (*ring)(Alarm *alarm);
 };
 
+#define WARM_STAGES 2
+
 #define ALARM_OWNER(alarm, Type, member) ((Type *) ((char *) (alarm) -offsetof(Type, member)))
 
 typedef struct {
   Time time;
   guint64 sequence; /* breaks ties, so that runs repeat */
-  Alarm *alarm;
+  gpointer waiter;  /* an Alarm; a Crowd if the sequence is odd */
 } HeapEntry;
+
+typedef struct Crowd Crowd;
+
+#define RECENT_TIMES 64
 
 /* Starts zeroed. Open, so that reading the clock costs one load. */
 typedef struct {
@@ -24,9 +30,20 @@ typedef struct {
    * `limit` (G_MAXINT64 if nothing is due), and may set earlier alarms. */
   void (*follow)(gpointer follower, Time limit);
   gpointer follower;
+  /* May be NULL. Prefetches what an alarm that is about to ring will read. It is called for each
+   * stage in turn, so that a stage can follow the pointers that the one before has fetched. */
+  void (*warm)(gconstpointer warmer, const Alarm *alarm, int stage);
+  gconstpointer warmer;
   HeapEntry *heap;
   gsize length, capacity;
   guint64 sequence;
+  /* Ranks in step set thousands of alarms for one moment. All but the first then queue in a crowd,
+   * which is one entry of the heap. */
+  struct {
+    Time time;
+    Crowd *crowd;
+  } recent[RECENT_TIMES];
+  Crowd *spare_crowds;
 } Engine;
 
 void engine_clear(Engine *engine);
