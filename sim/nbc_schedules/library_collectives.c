@@ -98,9 +98,6 @@ library_alltoallv(Comm *comm, const void *outgoing, const gsize *outgoing_length
                         .receive = side_of_listed_blocks(in, comm_peer_count(comm))});
 }
 
-Request *library_reduce_scatter_block(comm, mine, result, count, type, op, NULL);
-}
-
 Request *
 library_reduce_scatter_block(Comm *comm, const void *mine, void *result, gint64 count,
                              Datatype *type, Op *op, KeptSchedule *kept)

@@ -13,6 +13,8 @@
 #include "sim/runtime/request.h"
 
 Request *library_barrier(Comm *comm);
+/* For a caller that starts many. */
+Request *library_repeated_barrier(Comm *comm, KeptSchedule *kept);
 Request *library_bcast(Comm *comm, void *data, gsize length, int root);
 
 Request *library_allgather(Comm *comm, const void *mine, void *all, gsize length);
@@ -21,6 +23,6 @@ Request *library_alltoall(Comm *comm, const void *outgoing, void *incoming, gsiz
 Request *library_alltoallv(Comm *comm, const void *outgoing, const gsize *outgoing_lengths,
                            void *incoming, const gsize *incoming_lengths);
 
-/* `mine` holds `count` elements for each rank, and may equal `result`. */
+/* `mine` holds `count` elements for each rank, and may equal `result`. `kept` may be NULL. */
 Request *library_reduce_scatter_block(Comm *comm, const void *mine, void *result, gint64 count,
-                                      Datatype *type, Op *op);
+                                      Datatype *type, Op *op, KeptSchedule *kept);

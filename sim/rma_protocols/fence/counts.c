@@ -26,9 +26,9 @@ exchange_counts(Window *window)
     target->fence_messages = 0;
   }
   guint32 expected = 0;
-  window_conclude(library_repeated_reduce_scatter_block(
-      window->comm, sent, &expected, 1, datatype_predefined(MPI_UINT32_T), op_predefined(MPI_SUM),
-      &window->fence.counting));
+  window_conclude(library_reduce_scatter_block(window->comm, sent, &expected, 1,
+                                               datatype_predefined(MPI_UINT32_T),
+                                               op_predefined(MPI_SUM), &window->fence.counting));
   return expected;
 }
 

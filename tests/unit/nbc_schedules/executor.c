@@ -191,9 +191,9 @@ a_completion_callback_can_start_the_next_collective(void)
   for (int rank = 0; rank < RANKS; rank++) {
     Chain *chain = &chains[rank];
     *chain = (Chain){.comm = world.comms[rank], .sums = {0, rank, 2 * rank, 3 * rank, 4 * rank}};
-    chain->request =
-        library_reduce_scatter_block(chain->comm, chain->sums, &chain->sum, 1,
-                                     datatype_predefined(MPI_INT64_T), op_predefined(MPI_SUM));
+    chain->request = library_reduce_scatter_block(chain->comm, chain->sums, &chain->sum, 1,
+                                                  datatype_predefined(MPI_INT64_T),
+                                                  op_predefined(MPI_SUM), NULL);
     request_then(chain->request, (Callback){gather_sums, chain});
   }
   loopback_run(world.loopback);
