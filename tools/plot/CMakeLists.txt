@@ -1,1 +1,3 @@
-fencepost_layer(plot LINK fencepost_trace)
+add_subdirectory(timeline)
+
+fencepost_layer(plot LINK fencepost_timeline EXCLUDE "/tools/plot/timeline/")

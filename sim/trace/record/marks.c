@@ -1,0 +1,63 @@
+/* Placing the checker's findings in a trace. */
+#include "sim/check/rules.h"
+#include "sim/trace/record/parts.h"
+
+/* Those of one rule at the same lines are one finding, as they are in the diagnostics. */
+static int
+number_of(Sketch *sketch, const Finding *finding)
+{
+  GString *identity = g_string_new(rule_info(finding->rule)->name);
+
+  for (int i = 0; i < finding->party_count; i++) {
+    const char *place = sketch_place(sketch, finding->parties[i].site);
+    g_string_append_printf(identity, "\n%s", place != NULL ? place : "");
+  }
+
+  int number = GPOINTER_TO_INT(g_hash_table_lookup(sketch->findings, identity->str));
+  if (number == 0)
+    number = (int) g_hash_table_size(sketch->findings) + 1;
+  g_hash_table_insert(sketch->findings, g_string_free(identity, FALSE), GINT_TO_POINTER(number));
+  return number;
+}
+
+/* A finding may come long after the calls that it is about. A load or a store has no call. */
+static Time
+moment_of(const RankSketch *rank, const char *place, Time found)
+{
+  gpointer began = NULL;
+
+  if (rank != NULL && rank->last_calls != NULL &&
+      g_hash_table_lookup_extended(rank->last_calls, place, NULL, &began))
+    return (Time) GPOINTER_TO_SIZE(began);
+  return found;
+}
+
+/* Of a finding's repeats, a rank's first as the culprit and its first in a note are marked. */
+static gboolean
+is_new(Sketch *sketch, const Mark *mark)
+{
+  const guint64 key = (guint64) mark->number << 33 | (guint64) mark->rank << 1 | mark->is_note;
+  return g_hash_table_add(sketch->marked, GSIZE_TO_POINTER(key));
+}
+
+void
+marks_add(Sketch *sketch, const Event *event)
+{
+  const Finding *finding = event->finding;
+  const int number = number_of(sketch, finding);
+
+  for (int i = 0; i < finding->party_count; i++) {
+    const Party *party = &finding->parties[i];
+    Mark mark = {.rank = party->rank,
+                 .number = number,
+                 .is_note = i > 0,
+                 .rule = rule_info(finding->rule)->name,
+                 .place = sketch_place(sketch, party->site)};
+
+    if (party->rank < 0 || !is_new(sketch, &mark))
+      continue;
+    mark.time = moment_of(sketch_rank(sketch, party->rank), mark.place, event->time);
+    mark.text = trace_text(sketch->trace, "%s", party->text);
+    g_array_append_val(sketch->trace->marks, mark);
+  }
+}

@@ -1,0 +1,245 @@
+#include "sim/check/source_lines.h"
+#include "sim/trace/record/parts.h"
+
+static void
+add_lanes(Trace *trace, const GArray *chosen)
+{
+  g_autofree guint8 *is_chosen = g_new0(guint8, trace->ranks);
+
+  for (guint i = 0; chosen != NULL && i < chosen->len; i++)
+    if (g_array_index(chosen, gint64, i) < trace->ranks)
+      is_chosen[g_array_index(chosen, gint64, i)] = TRUE;
+  for (int rank = 0; rank < trace->ranks; rank++)
+    if (chosen == NULL || is_chosen[rank]) {
+      const Lane lane = {.rank = rank, .spans = g_array_new(FALSE, FALSE, sizeof(Span))};
+      g_array_append_val(trace->lanes, lane);
+    }
+}
+
+Sketch *
+sketch_new(int ranks, const Selection *selection)
+{
+  Sketch *sketch = g_new(Sketch, 1);
+
+  *sketch = (Sketch){.trace = trace_new(ranks),
+                     .selection = *selection,
+                     .flight_ids = g_array_new(FALSE, FALSE, sizeof(EventId)),
+                     .places = g_hash_table_new(NULL, NULL),
+                     .windows = g_hash_table_new(NULL, NULL),
+                     .window_calls = g_hash_table_new(NULL, NULL),
+                     .findings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                     .marked = g_hash_table_new(NULL, NULL)};
+  add_lanes(sketch->trace, selection->ranks);
+  sketch->ranks = g_new0(RankSketch, sketch->trace->lanes->len);
+  for (guint i = 0; i < sketch->trace->lanes->len; i++)
+    sketch->ranks[i].spans = trace_lane(sketch->trace, i)->spans;
+  return sketch;
+}
+
+static void
+free_ranks(Sketch *sketch)
+{
+  for (guint i = 0; i < sketch->trace->lanes->len; i++) {
+    RankSketch *rank = &sketch->ranks[i];
+    g_queue_clear_full(&rank->open, g_free);
+    g_clear_pointer(&rank->last_calls, g_hash_table_unref);
+    g_clear_pointer(&rank->windows, g_hash_table_unref);
+  }
+  g_clear_pointer(&sketch->ranks, g_free);
+}
+
+void
+sketch_free(Sketch *sketch)
+{
+  if (sketch->trace != NULL) {
+    free_ranks(sketch);
+    trace_free(sketch->trace);
+  }
+  g_array_unref(sketch->flight_ids);
+  g_hash_table_unref(sketch->places);
+  g_hash_table_unref(sketch->windows);
+  g_hash_table_unref(sketch->window_calls);
+  g_hash_table_unref(sketch->findings);
+  g_hash_table_unref(sketch->marked);
+  g_free(sketch);
+}
+
+RankSketch *
+sketch_rank(const Sketch *sketch, int rank)
+{
+  const int lane = trace_lane_of(sketch->trace, rank);
+  return lane >= 0 ? &sketch->ranks[lane] : NULL;
+}
+
+const char *
+sketch_place(Sketch *sketch, Site site)
+{
+  const SourceLine *line = site != NULL ? source_line(site) : NULL;
+  if (line == NULL)
+    return NULL;
+
+  const char *place = g_hash_table_lookup(sketch->places, line);
+  if (place == NULL) {
+    place = trace_text(sketch->trace, "%s:%d", line->file, line->line);
+    g_hash_table_insert(sketch->places, (gpointer) line, (gpointer) place);
+  }
+  return place;
+}
+
+/* ---- Spans ---- */
+
+gboolean
+sketch_keep(Sketch *sketch, RankSketch *rank, Span span)
+{
+  const Time from = sketch->selection.from;
+  const gboolean is_instant = span.start >= span.end;
+
+  span.start -= sketch->origin;
+  span.end = MAX(span.start, span.end - sketch->origin);
+  if (sketch->stopped || span.start > sketch->selection.to || span.end < from ||
+      (span.end == from && !is_instant))
+    return FALSE;
+  span.start = MAX(span.start, from);
+  g_array_append_val(rank->spans, span);
+  return TRUE;
+}
+
+void
+sketch_open(RankSketch *rank, Span span, guint64 key)
+{
+  const OpenSpan open = {span, key};
+  g_queue_push_tail(&rank->open, g_memdup2(&open, sizeof open));
+}
+
+void
+sketch_close(Sketch *sketch, RankSketch *rank, SpanKind first, SpanKind last, guint64 key, int peer,
+             Time end)
+{
+  for (GList *link = rank->open.head; link != NULL; link = link->next) {
+    OpenSpan *open = link->data;
+    if (open->key != key || open->span.peer != peer || open->span.kind < first ||
+        open->span.kind > last)
+      continue;
+    open->span.end = end;
+    sketch_keep(sketch, rank, open->span);
+    g_queue_delete_link(&rank->open, link);
+    g_free(open);
+    return;
+  }
+}
+
+/* ---- From start to end ---- */
+
+void
+sketch_add(Sketch *sketch, const Event *event, Time waited)
+{
+  if (sketch->trace == NULL)
+    return;
+  if (event->kind == EVENT_FINDING) {
+    marks_add(sketch, event);
+    return;
+  }
+  if (event->kind == EVENT_PACKET) {
+    flights_add(sketch, event);
+    return;
+  }
+  if (waited > 0)
+    flights_note_wait(sketch, event, waited);
+
+  RankSketch *rank = sketch_rank(sketch, event->rank);
+  if (rank != NULL) {
+    activity_add(sketch, rank, event);
+    epochs_add(sketch, rank, event);
+  }
+}
+
+void
+sketch_restart(Sketch *sketch, Time origin)
+{
+  sketch->origin = origin;
+  sketch->stopped = FALSE;
+  g_array_set_size(sketch->trace->flights, 0);
+  g_array_set_size(sketch->flight_ids, 0);
+  for (guint i = 0; i < sketch->trace->lanes->len; i++) {
+    RankSketch *rank = &sketch->ranks[i];
+    g_array_set_size(rank->spans, 0);
+    rank->last_poll = 0;
+    memset(rank->last_work, 0, sizeof rank->last_work);
+    rank->free_since = origin;
+  }
+}
+
+void
+sketch_stop(Sketch *sketch, Time end, gboolean failed)
+{
+  Trace *trace = sketch->trace;
+
+  for (guint i = 0; i < trace->lanes->len; i++) {
+    RankSketch *rank = &sketch->ranks[i];
+    activity_stop(sketch, rank, end, failed);
+    for (const GList *link = rank->open.head; link != NULL; link = link->next) {
+      Span span = ((const OpenSpan *) link->data)->span;
+      span.end = end;
+      span.unfinished = failed;
+      sketch_keep(sketch, rank, span);
+    }
+  }
+  sketch->stopped = TRUE;
+  trace->failed = failed;
+  trace->duration = end - sketch->origin;
+  trace->from = sketch->selection.from;
+  trace->to = MAX(trace->from, MIN(sketch->selection.to, trace->duration));
+}
+
+static void
+cut_spans(GArray *spans, Time to)
+{
+  guint kept = 0;
+
+  for (guint i = 0; i < spans->len; i++) {
+    Span span = g_array_index(spans, Span, i);
+    span.end = MIN(span.end, to);
+    if (span.start <= to)
+      g_array_index(spans, Span, kept++) = span;
+  }
+  g_array_set_size(spans, kept);
+}
+
+static void
+note_selection(Trace *trace)
+{
+  g_autofree char *duration = units_format_time(trace->duration);
+  g_autofree char *from = units_format_time(trace->from);
+  g_autofree char *to = units_format_time(trace->to);
+
+  if (trace->lanes->len < (guint) trace->ranks)
+    g_ptr_array_add(trace->notes, (gpointer) trace_text(trace, "Shows %u of the %d ranks.",
+                                                        trace->lanes->len, trace->ranks));
+  if (trace->from > trace->duration)
+    g_ptr_array_add(trace->notes, (gpointer) trace_text(trace, "The run ended at %s, before %s.",
+                                                        duration, from));
+  else if (trace->from > 0 || trace->to < trace->duration)
+    g_ptr_array_add(trace->notes, (gpointer) trace_text(trace, "Shows %s to %s of a run of %s.",
+                                                        from, to, duration));
+}
+
+Trace *
+sketch_finish(Sketch *sketch)
+{
+  Trace *trace = sketch->trace;
+
+  free_ranks(sketch);
+  for (guint i = 0; i < trace->lanes->len; i++) {
+    Lane *lane = &g_array_index(trace->lanes, Lane, i);
+    cut_spans(lane->spans, trace->to);
+    rows_assign(lane);
+  }
+  flights_finish(trace);
+  /* What was found in the set-up, or after the measured region, goes to the nearest edge. */
+  for (guint i = 0; i < trace->marks->len; i++) {
+    Mark *mark = &g_array_index(trace->marks, Mark, i);
+    mark->time = CLAMP(mark->time - sketch->origin, 0, trace->duration);
+  }
+  note_selection(trace);
+  return g_steal_pointer(&sketch->trace);
+}

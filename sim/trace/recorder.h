@@ -1,0 +1,37 @@
+/* Listens to a run, and afterwards gives its critical path and its trace. */
+#pragma once
+
+#include "sim/base/event.h"
+#include "sim/trace/trace.h"
+
+/* A recorder stops listening after this many events, which take up to 3 GiB. */
+#define RECORDER_EVENT_LIMIT 50000000
+
+typedef struct Recorder Recorder;
+
+/* The part of a run that a trace shows. */
+typedef struct {
+  GArray *ranks; /* of gint64; NULL for all */
+  Time from, to;
+} Selection;
+
+typedef struct {
+  int ranks;
+  Time thread_wakeup;
+  /* Of a built-in scenario, record the overlap run if there is one, and not the pure run. */
+  gboolean overlap_run;
+  const Selection *selection; /* NULL if only the critical path is wanted */
+} RecorderConfig;
+
+/* Observes the stream, which must emit nothing once this is freed. */
+Recorder *recorder_new(EventStream *events, const RecorderConfig *config);
+void recorder_free(Recorder *recorder);
+
+/* Says that the run has ended. `now` is the machine's clock. */
+void recorder_stop(Recorder *recorder, Time now, gboolean failed);
+gboolean recorder_holds_overlap_run(const Recorder *recorder);
+
+/* After recorder_stop. NULL if the run had too many events. */
+CriticalPath *recorder_critical_path(const Recorder *recorder);
+/* After recorder_stop, once, and only with a selection. */
+Trace *recorder_take_trace(Recorder *recorder, const char *title);

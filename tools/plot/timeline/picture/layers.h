@@ -1,0 +1,32 @@
+/* The layers of a picture, from the bottom up. */
+#pragma once
+
+#include "tools/plot/timeline/picture/layout.h"
+
+/* frame.c: the time axis and its grid, and the names of ranks and tracks. */
+#define AXIS_HEIGHT 36.0
+void draw_frame(Pen *pen, const Layout *layout);
+/* The round step that cuts the range into at most about `parts`. */
+gint64 round_step(gint64 range, int parts);
+
+/* spans.c */
+void draw_spans(Pen *pen, const Layout *layout);
+/* shading.c: in place of draw_spans, when there are too many. */
+void draw_shading(Pen *pen, const Layout *layout);
+
+/* arrows.c */
+void draw_arrows(Pen *pen, const Layout *layout);
+void draw_critical_path(Pen *pen, const Layout *layout);
+/* traffic.c: in place of draw_arrows, when there are too many. */
+void draw_traffic(Pen *pen, const Layout *layout);
+#define TRAFFIC_KINDS 3
+extern const SpanStyle traffic_styles[TRAFFIC_KINDS];
+
+/* labels.c: the names of spans and packets, where there is room, and the marks of findings. */
+void draw_labels(Pen *pen, const Layout *layout);
+
+/* arrows.c: where a packet's arrow begins and ends. */
+void arrow_ends(const Layout *layout, const Flight *flight, Point *from, Point *to);
+
+/* caption.c: the legend, the findings and the notes. Returns where they end. */
+double draw_caption(Pen *pen, const Layout *layout, double top);

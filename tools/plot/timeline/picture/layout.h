@@ -1,0 +1,42 @@
+/* How much of a trace a picture has room for, and where each part of it goes. */
+#pragma once
+
+#include "tools/plot/timeline/picture/pen.h"
+
+#define PICTURE_WIDTH 800.0
+#define MARGIN 12.0
+
+typedef struct {
+  guint rows; /* 0 if the track is not drawn */
+  double row_height;
+  double offset; /* of the first lane's first row, from the top of the plot */
+  double pitch;  /* from one lane to the next */
+} TrackLayout;
+
+typedef struct {
+  const Trace *trace;
+  Time horizon;
+  Box plot;    /* the lanes */
+  Box traffic; /* the chart of packets under way, which stands in for arrows; or of no height */
+  TrackLayout tracks[TRACK_COUNT];
+  double scale;       /* of the rows, against their full height */
+  gboolean in_panels; /* a panel for each track, in place of a lane for each rank */
+  gboolean shaded;    /* spans are blended into pixels */
+  gboolean has_arrows;
+  gboolean has_path;
+  gboolean shows[SPAN_KIND_COUNT];
+  GPtrArray *notes; /* on what is left out or merged */
+} Layout;
+
+/* The plot begins at `top`. */
+void layout_init(Layout *layout, const Trace *trace, gboolean draw_path, double top);
+void layout_clear(Layout *layout);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layout, layout_clear)
+
+double layout_x(const Layout *layout, Time time);
+/* A row's whole width. */
+Box layout_row(const Layout *layout, guint lane, Track track, guint row);
+/* FALSE if the span is not drawn. */
+gboolean layout_span(const Layout *layout, guint lane, const Span *span, Box *box);
+/* Where the time axis goes. */
+double layout_bottom(const Layout *layout);

@@ -1,0 +1,72 @@
+#include "tools/plot/timeline/timeline.h"
+
+#include <dlfcn.h>
+
+#include "sim/base/error.h"
+#include "sim/base/install_paths.h"
+#include "sim/base/output_file.h"
+#include "sim/trace/export/export.h"
+#include "tools/plot/timeline/html.h"
+#include "tools/plot/timeline/picture/picture.h"
+
+enum {
+  FORMAT_HTML = PICTURE_FORMAT_COUNT,
+  FORMAT_PERFETTO,
+  FORMAT_PAJE,
+};
+
+static const char *const extensions[] = {
+    [PICTURE_SVG] = ".svg",
+    [PICTURE_PNG] = ".png",
+    [PICTURE_PDF] = ".pdf",
+    [FORMAT_HTML] = ".html",
+    [FORMAT_PERFETTO] = ".json",
+    [FORMAT_PAJE] = ".paje",
+    NULL,
+};
+
+gboolean
+timeline_check_name(const char *path, GError **error)
+{
+  return output_file_format(path, extensions, error) >= 0;
+}
+
+/* The module stays loaded, since the types that Pango registers with GLib cannot be unloaded. */
+static GBytes *
+draw_picture(const Trace *trace, PictureFormat format, gboolean draw_path, GError **error)
+{
+  g_autofree char *file = install_path(INSTALL_LIBRARIES, "fencepost-picture.so");
+  void *module = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
+
+  if (module == NULL) {
+    error_input(error, "cannot draw pictures: %s", dlerror());
+    return NULL;
+  }
+  PictureDraw *draw = (PictureDraw *) dlsym(module, "picture_draw");
+  return draw(trace, format, draw_path, error);
+}
+
+static GBytes *
+render(const Trace *trace, int format, gboolean draw_path, GError **error)
+{
+  switch (format) {
+  case FORMAT_HTML:
+    return trace_to_html(trace);
+  case FORMAT_PERFETTO:
+    return trace_to_perfetto(trace);
+  case FORMAT_PAJE:
+    return trace_to_paje(trace);
+  default:
+    return draw_picture(trace, format, draw_path, error);
+  }
+}
+
+gboolean
+timeline_write(const Trace *trace, const char *path, gboolean draw_path, GError **error)
+{
+  const int format = output_file_format(path, extensions, error);
+  g_autoptr(GBytes) contents = format >= 0 ? render(trace, format, draw_path, error) : NULL;
+
+  return contents != NULL && output_file_write(path, g_bytes_get_data(contents, NULL),
+                                               (gssize) g_bytes_get_size(contents), error);
+}
