@@ -11,7 +11,3 @@
 gpointer pool_alloc(gsize size);
 /* `size` is what it was allocated with. */
 void pool_free(gpointer block, gsize size);
-
-/* Has malloc keep what is freed, and back about so many bytes with huge pages. For a process that
- * exists for one run and has no user's program in it. */
-void heap_prepare(guint64 expected_bytes);

@@ -1,6 +1,7 @@
 /* The fifo model: cut-through along the platform's route. Each link is a queue, reserved for a
  * chunk when that chunk's head reaches it. A message offers its next chunk when the one before has
  * left the first link, so messages that start together take turns. */
+#include "sim/base/pool.h"
 #include "sim/network_models/links.h"
 
 #include <math.h>
@@ -27,6 +28,12 @@ struct Journey {
   Chunk chunks[];      /* and after them the route */
 };
 
+static gsize
+journey_size(gsize chunks, gsize hops)
+{
+  return sizeof(Journey) + chunks * sizeof(Chunk) + hops * sizeof(guint32);
+}
+
 /* From the ends' offsets, so that the chunks' rounded times add up to the message's. */
 static Time
 time_of_chunk(const Chunk *chunk, double picoseconds_per_byte)
@@ -47,7 +54,7 @@ finish_chunk(Chunk *chunk)
   if (chunk->index + 1 < journey->chunk_count)
     return;
   wire_arrives_at(journey->transfer, journey->arrival, journey->fatpipe_pace > 0);
-  g_free(journey);
+  pool_free(journey, journey_size(journey->chunk_count, journey->hops));
 }
 
 /* Takes the chunk across the link that its head has reached at `head`. Returns when the head is at
@@ -167,8 +174,7 @@ carry(Transfer *transfer)
     chunks = (transfer->bytes - 1) / chunk_size + 1;
     wire_hold_lane(transfer);
   }
-  Journey *journey =
-      g_malloc(sizeof *journey + chunks * sizeof(Chunk) + route.length * sizeof(guint32));
+  Journey *journey = pool_alloc(journey_size(chunks, route.length));
   *journey = (Journey){.machine = machine,
                        .transfer = transfer,
                        .bytes = transfer->bytes,

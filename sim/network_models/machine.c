@@ -6,6 +6,7 @@
 #include "sim/network_models/noise.h"
 #include "sim/network_models/outbox.h"
 #include "sim/network_models/progress.h"
+#include "sim/network_models/warming.h"
 
 const char *const progress_names[] = {"polling", "thread", "offload", NULL};
 
@@ -126,6 +127,7 @@ machine_new(const MachineConfig *config, GError **error)
   machine->nodes = g_new0(Node, config->ranks);
   for (int rank = 0; rank < config->ranks; rank++)
     init_node(machine, rank);
+  warming_init(machine);
   return noise_init(machine, error) ? g_steal_pointer(&machine) : NULL;
 }
 

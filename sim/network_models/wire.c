@@ -1,5 +1,6 @@
 #include "sim/network_models/wire.h"
 
+#include "sim/base/pool.h"
 #include "sim/network_models/errand.h"
 #include "sim/network_models/noise.h"
 
@@ -17,10 +18,11 @@ Transfer *
 transfer_new(Node *source, int target, gsize size, gsize spare, gsize length)
 {
   Machine *machine = source->machine;
-  Transfer *transfer = g_malloc(size + spare);
+  Transfer *transfer = pool_alloc(size + spare);
 
   g_assert(target >= 0 && target < machine->config.ranks);
   memset(transfer, 0, size);
+  transfer->allocated = size + spare;
   transfer->item.op = source->endpoint.op;
   transfer->item.cause = source->endpoint.cause;
   transfer->item.age = ++machine->last_age;
@@ -35,7 +37,7 @@ void
 transfer_free(Transfer *transfer)
 {
   g_free(transfer->snapshot);
-  g_free(transfer);
+  pool_free(transfer, transfer->allocated);
 }
 
 static PacketEvent
@@ -83,6 +85,12 @@ on_arrival(Alarm *alarm)
     report_packet(transfer);
   errand_post_next(transfer->source, transfer->sent, transfer->item.op, transfer->item.cause);
   transfer->arrived(transfer);
+}
+
+const Transfer *
+wire_arriving_at(const Alarm *alarm)
+{
+  return alarm->ring == on_arrival ? ALARM_OWNER(alarm, Transfer, arriving) : NULL;
 }
 
 static Time

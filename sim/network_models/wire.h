@@ -13,6 +13,7 @@ struct Transfer {
   void (*arrived)(Transfer *transfer); /* takes it over */
   const char *label;
   guint flags;
+  gsize allocated;
   gboolean holds_lane;
   gboolean bypasses_cpu; /* the target's NIC takes it */
   guint64 bytes;         /* with the header */
@@ -52,6 +53,9 @@ transfer_is_within_host(const Transfer *transfer)
 /* The sender's NIC has the transfer: now, which only an alarm may say, or at `time`. */
 void wire_inject(Transfer *transfer);
 void wire_inject_at(Transfer *transfer, Time time);
+
+/* The transfer whose arrival the alarm is, or NULL. */
+const Transfer *wire_arriving_at(const Alarm *alarm);
 
 /* For the models. From `carry`: the pair's next transfer must wait until this one has left. */
 void wire_hold_lane(Transfer *transfer);

@@ -1,0 +1,7 @@
+/* Prefetching for the events that are about to happen. With thousands of ranks, each event finds
+ * its rank's state gone from the processor's cache, and waiting for memory is most of a run. */
+#pragma once
+
+#include "sim/network_models/node.h"
+
+void warming_init(Machine *machine);
