@@ -140,7 +140,14 @@ gboolean
 harness_run_operation(Job *job, const Operation *operation, gconstpointer plan,
                       const Workload *workload, Measurement *measurement, GError **error)
 {
-  const int ranks = job_config(job)->ranks;
+  const MachineConfig *config = job_config(job);
+  const int ranks = config->ranks;
+
+  /* The first packet would tell, but a large run takes seconds to send it. */
+  if (network_needs_platform(config->network) && config->host_of_rank != NULL &&
+      !platform_check_joined(config->platform, config->host_of_rank, ranks, error))
+    return FALSE;
+
   g_autofree Runner *runners = g_new0(Runner, ranks);
   Drive drive = {.operation = operation, .plan = plan};
 

@@ -62,16 +62,24 @@ const Link *platform_links(const Platform *platform, int *count);
 typedef struct {
   const guint32 *links; /* indices into platform_links, in the order of travel */
   int length;
-  Time extra_latency; /* what the route has beyond its links' own */
+  Time extra_latency; /* what the route has beyond its links' own; it may have no link */
+  gboolean is_missing;
 } Route;
 
 /* The route between two different hosts, valid until the next call. Called for every packet. */
 Route platform_route(Platform *platform, int source, int target);
+/* Sets an ERROR_INPUT that names the file, the line and the hosts. */
+void platform_explain_missing_route(Platform *platform, int source, int target, GError **error);
+/* Fails, in the same words, if the ranks fall into parts with no route between them. */
+gboolean platform_check_joined(Platform *platform, const int *host_of_rank, int ranks,
+                               GError **error);
 
 typedef struct {
   int hosts;
   int links;    /* as the platform declares them: a split-duplex link counts once */
   int diameter; /* the most links on a route between two hosts */
+  gboolean lacks_routes;
+  int unrouted_source, unrouted_target; /* then the first such pair */
 } PlatformFigures;
 
 PlatformFigures platform_figures(Platform *platform);

@@ -49,22 +49,27 @@ carry(Transfer *transfer)
   Machine *machine = transfer->source->machine;
   Platform *platform = machine->config.platform;
   HostNic *nic = &machine->nics[transfer->source->host];
+  const gboolean needs_links = links_route(transfer).length > 0 && transfer->bytes > 0;
+  Flow *flow = g_new(Flow, 1);
 
-  if (links_route(transfer).length == 0 || transfer->bytes == 0) {
-    finish(transfer);
-    return;
-  }
   nic->injection_free_at =
       time_add(MAX(nic->injection_free_at, machine->engine.now),
                time_for_bytes(transfer->bytes, machine->config.settings->nic_bandwidth));
+  *flow = (Flow){{on_flow_left}, transfer, nic->injection_free_at};
+  if (!needs_links && flow->injected_at == machine->engine.now) {
+    on_flow_left(&flow->alarm);
+    return;
+  }
+  wire_hold_lane(transfer);
+  if (!needs_links) {
+    machine_set_alarm(machine, &flow->alarm, flow->injected_at);
+    return;
+  }
   if (machine->flows++ == 0) {
     flows_advance(platform, machine->engine.now);
     machine->engine.follow = advance_simgrid;
     machine->engine.follower = platform;
   }
-  Flow *flow = g_new(Flow, 1);
-  *flow = (Flow){{on_flow_left}, transfer, nic->injection_free_at};
-  wire_hold_lane(transfer);
   flows_start(platform, transfer->source->host, transfer->target->host, transfer->bytes,
               on_flow_done, flow);
 }

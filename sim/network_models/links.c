@@ -21,6 +21,11 @@ links_route(Transfer *transfer)
       platform_route(machine->config.platform, transfer->source->host, transfer->target->host);
   double slowest = (double) TIME_S / machine->config.settings->nic_bandwidth;
 
+  if (G_UNLIKELY(route.is_missing) && !machine->halted) {
+    machine->unrouted_source = transfer->source->host;
+    machine->unrouted_target = transfer->target->host;
+    machine_halt(machine, MACHINE_NO_ROUTE);
+  }
   transfer->latency = route.extra_latency;
   for (int hop = 0; hop < route.length; hop++) {
     LinkState *link = &machine->links[route.links[hop]];
@@ -31,6 +36,15 @@ links_route(Transfer *transfer)
   }
   transfer->transfer_time = time_from_picoseconds(slowest * (double) transfer->bytes);
   return route;
+}
+
+GError *
+machine_missing_route(const Machine *machine)
+{
+  GError *error = NULL;
+  platform_explain_missing_route(machine->config.platform, machine->unrouted_source,
+                                 machine->unrouted_target, &error);
+  return error;
 }
 
 GArray *

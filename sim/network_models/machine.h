@@ -80,9 +80,12 @@ typedef enum {
   MACHINE_STOPPED,
   MACHINE_INTERRUPTED,
   MACHINE_OUT_OF_TIME, /* the clock passed TIME_LIMIT */
+  MACHINE_NO_ROUTE,    /* a packet needed a route that the platform lacks */
 } MachineOutcome;
 
 MachineOutcome machine_run(Machine *machine);
+/* A new error, after MACHINE_NO_ROUTE. */
+GError *machine_missing_route(const Machine *machine);
 
 typedef enum {
   RANK_RUNNING, /* or computing */

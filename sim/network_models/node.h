@@ -140,6 +140,7 @@ struct Machine {
   Time last_end;
   Callback aligned;
   MachineOutcome outcome;
+  int unrouted_source, unrouted_target; /* hosts, for MACHINE_NO_ROUTE */
   volatile sig_atomic_t halted;
 };
 

@@ -250,6 +250,8 @@ explain_outcome(Job *job, MachineOutcome outcome, const Process *running, const 
     return ending_by_crash(job, running, job->buffers, fault);
   if (job->stop != NULL)
     return g_steal_pointer(&job->stop);
+  if (outcome == MACHINE_NO_ROUTE)
+    return machine_missing_route(job_machine(job));
   if (outcome == MACHINE_OUT_OF_TIME)
     return g_error_new(FENCEPOST_ERROR, ERROR_INPUT,
                        "the run passed the limit of %.0f seconds of simulated time",

@@ -43,6 +43,23 @@ description_find_host(const Description *description, const char *name)
                                                                                    : -1;
 }
 
+static gboolean
+is_inside(const Element *element, const Element *zone)
+{
+  while (element != NULL && element != zone)
+    element = element->parent;
+  return element != NULL;
+}
+
+const Element *
+description_common_zone(const Description *description, int first, int second)
+{
+  const Element *zone = description_host(description, first)->origin;
+  while (!is_inside(description_host(description, second)->origin, zone))
+    zone = zone->parent;
+  return zone;
+}
+
 /* Gives each old number the next new one when it first appears. */
 static int
 renumber(GHashTable *numbers, int old)

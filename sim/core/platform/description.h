@@ -53,6 +53,9 @@ description_host(const Description *description, int host)
 /* The number of the host with this name, or -1. */
 int description_find_host(const Description *description, const char *name);
 
+/* The innermost zone or cluster that holds both hosts. */
+const Element *description_common_zone(const Description *description, int first, int second);
+
 Layout description_layout(const Description *description);
 
 /* The passes of description_read. */

@@ -37,6 +37,15 @@ element_free(Element *element)
   g_free(element);
 }
 
+Element *
+element_append(Element *parent, const char *tag)
+{
+  Element *child = element_new(tag, parent->file, parent->line);
+  child->parent = parent;
+  g_ptr_array_add(parent->children, child);
+  return child;
+}
+
 gboolean
 element_is(const Element *element, const char *tag)
 {
@@ -65,6 +74,17 @@ element_has(const Element *element, const char *name)
   return find_attribute(element, name) >= 0;
 }
 
+const char *
+element_property(const Element *element, const char *id)
+{
+  for (guint i = 0; i < element->children->len; i++) {
+    const Element *child = element->children->pdata[i];
+    if (element_is(child, "prop") && strcmp(element_get(child, "id"), id) == 0)
+      return element_get(child, "value");
+  }
+  return NULL;
+}
+
 void
 element_set(Element *element, const char *name, const char *value)
 {
@@ -83,6 +103,13 @@ element_blame(const Element *element, GError **error)
 {
   g_prefix_error(error, "%s:%d: ", element->file, element->line);
   return FALSE;
+}
+
+void
+element_warn(const Element *element, GPtrArray *warnings, const char *text)
+{
+  g_ptr_array_add(warnings,
+                  g_strdup_printf("%s:%d: warning: %s", element->file, element->line, text));
 }
 
 gboolean

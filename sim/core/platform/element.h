@@ -21,6 +21,8 @@ typedef struct {
 Element *element_parse(const char *file, const char *bytes, gsize length, GError **error);
 void element_free(Element *element);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Element, element_free)
+/* A new last child, on its parent's line. */
+Element *element_append(Element *parent, const char *tag);
 
 gboolean element_is(const Element *element, const char *tag);
 /* "" if the attribute is absent, which SimGrid takes to mean the same. */
@@ -28,7 +30,11 @@ const char *element_get(const Element *element, const char *name);
 gboolean element_has(const Element *element, const char *name);
 /* A NULL value removes the attribute. */
 void element_set(Element *element, const char *name, const char *value);
+/* The value of its <prop> with this id, or NULL. */
+const char *element_property(const Element *element, const char *id);
 
+/* Adds a line that begins with the element's file and line. */
+void element_warn(const Element *element, GPtrArray *warnings, const char *text);
 /* Sets an ERROR_INPUT that begins with the element's file and line. Returns FALSE. */
 gboolean element_fail(const Element *element, GError **error, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

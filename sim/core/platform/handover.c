@@ -12,8 +12,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Past about this many pairs of switches, a sample is tried; platform_route finds the others. */
+/* Past about this many pairs of switches, a sample is tried. */
 #define CHECKED_ROUTES 100000
+/* Each costs SimGrid an exception. */
+#define CHECKED_MISSING_ROUTES 1000
 
 /* What the child was doing when it ended, in memory that it shares with its parent. */
 typedef struct {
@@ -88,35 +90,8 @@ report_complaint(const Description *description, const GPtrArray *origins, const
                       error, "SimGrid cannot load this: %s", *cause != '\0' ? cause : "it crashes");
 }
 
-static gboolean
-is_inside(const Element *element, const Element *zone)
-{
-  while (element != NULL && element != zone)
-    element = element->parent;
-  return element != NULL;
-}
-
-void
-report_missing_route(const Description *description, int source, int target, GError **error)
-{
-  const HostEntry *from = description_host(description, source);
-  const HostEntry *to = description_host(description, target);
-  const Element *zone = from->origin;
-  while (!is_inside(to->origin, zone))
-    zone = zone->parent;
-  element_fail(zone, error, "there is no route from host '%s' to host '%s' in zone '%s'",
-               from->name, to->name, element_get(zone, "id"));
-}
-
-static gboolean
-try_route(Trial *trial, int source, int target, GArray *links)
-{
-  *trial = (Trial){TRIAL_ROUTING, source, target};
-  simgrid_route(source, target, g_array_set_size(links, 0));
-  return links->len > 0;
-}
-
-static gboolean
+/* A route may be missing, but asking for one must not crash a run. */
+static void
 try_routes(const Description *description, Trial *trial)
 {
   g_autoptr(GArray) leaders = switch_leaders(description);
@@ -124,13 +99,14 @@ try_routes(const Description *description, Trial *trial)
   const int *hosts = (const int *) leaders->data;
   const gsize count = leaders->len;
   const gsize stride = 1 + count * count / CHECKED_ROUTES;
+  int missing = 0;
 
-  for (gsize a = 0; a < count; a += stride)
-    for (gsize b = stride == 1 ? a + 1 : 0; b < count; b++)
-      if (a != b && !(try_route(trial, hosts[a], hosts[b], links) &&
-                      try_route(trial, hosts[b], hosts[a], links)))
-        return FALSE;
-  return TRUE;
+  for (gsize a = 0; a < count; a += stride) {
+    for (gsize b = 0; b < count && missing < CHECKED_MISSING_ROUTES; b++) {
+      *trial = (Trial){TRIAL_ROUTING, hosts[a], hosts[b]};
+      missing += a != b && route_from_simgrid(description, hosts[a], hosts[b], links).is_missing;
+    }
+  }
 }
 
 G_NORETURN static void
@@ -143,10 +119,12 @@ run_trial(const Description *description, const char *xml, Trial *trial, int out
   dup2(output, STDERR_FILENO);
 
   const char *complaint = load(description, xml);
-  if (complaint != NULL)
+  if (complaint != NULL) {
     dprintf(output, "%s\n", complaint);
-  else if (try_routes(description, trial))
+  } else {
+    try_routes(description, trial);
     trial->stage = TRIAL_PASSED;
+  }
   _exit(0);
 }
 

@@ -119,19 +119,10 @@ read_topology(Element *cluster, int hosts, Wiring *wiring, GError **error)
   return TRUE;
 }
 
-static const char *
-find_property(const Element *element, const char *id)
-{
-  for (guint i = 0; i < element->children->len; i++)
-    if (strcmp(element_get(element->children->pdata[i], "id"), id) == 0)
-      return element_get(element->children->pdata[i], "value");
-  return NULL;
-}
-
 static gboolean
 add_tree_levels(GArray *levels, const Element *cluster, const Wiring *tree, GError **error)
 {
-  const char *property = find_property(cluster, LEVEL_SCALES_PROPERTY);
+  const char *property = element_property(cluster, LEVEL_SCALES_PROPERTY);
   g_auto(GStrv) scales = property != NULL ? g_strsplit(property, ",", -1) : NULL;
   if (scales != NULL && (int) g_strv_length(scales) != tree->levels)
     return element_fail(cluster, error, LEVEL_SCALES_PROPERTY " needs a number per level");
@@ -198,37 +189,14 @@ add_host_range(Inventory *inventory, Element *element, GError **error)
 /* ---- Zones ---- */
 
 static gboolean
-add_zone(Inventory *inventory, Element *zone, GError **error)
-{
-  const char *routing = element_get(zone, "routing");
-  const gboolean is_dijkstra = g_str_has_prefix(routing, "Dijkstra");
-  const int limit = strcmp(routing, "Floyd") == 0                 ? FLOYD_MEMBER_LIMIT
-                    : strcmp(routing, "Full") == 0 || is_dijkstra ? ZONE_MEMBER_LIMIT
-                                                                  : G_MAXINT;
-  int members = 0;
-  for (guint i = 0; i < zone->children->len; i++) {
-    const Element *child = zone->children->pdata[i];
-    members += element_has(child, "id") && !element_is(child, "link") && !element_is(child, "prop");
-  }
-  if (members > limit)
-    return element_fail(zone, error, "%d members are too many for routing=\"%s\": the limit is %d",
-                        members, routing, limit);
-  if (is_dijkstra) /* the same routes, without a search for each */
-    element_set(zone, "routing", "DijkstraCache");
-  return declare_point(inventory, element_get(zone, "id"), zone, error);
-}
-
-static gboolean
 add_element(Inventory *inventory, Element *element, GError **error)
 {
   const char *id = element_get(element, "id");
-  if (element_is(element, "zone"))
-    return add_zone(inventory, element, error);
   if (element_has(element, "radical"))
     return add_host_range(inventory, element, error);
   if (element_is(element, "host") || element_is(element, "peer"))
     return add_host(inventory, id, element, inventory->next_switch++, -1, error);
-  if (element_is(element, "router"))
+  if (element_is(element, "router") || element_is(element, "zone"))
     return declare_point(inventory, id, element, error);
   if (element_has(element, "bandwidth")) {
     inventory->links++;

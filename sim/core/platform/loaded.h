@@ -28,15 +28,17 @@ struct Platform {
 };
 
 /* handover.c: gives SimGrid the platform. Unless it is `trusted`, a child process tries it first,
- * so that an abort or a missing route is an error. */
+ * so that an abort is an error. */
 gboolean handover(const Description *description, gboolean trusted, GError **error);
-void report_missing_route(const Description *description, int source, int target, GError **error);
 
 /* links.c: a new array of SimGrid's links, with their classes, and slowed as the settings ask. */
 Link *links_collect(const Description *description, const Settings *settings, GError **error);
 
 /* routes.c */
 Router *router_new(const Description *description);
+/* Past the caches. The route lies in `links`, an array of guint32. */
+Route route_from_simgrid(const Description *description, int source, int target, GArray *links);
+void report_missing_route(const Description *description, int source, int target, GError **error);
 
 /* survey.c: the first host of each switch, as a new array of int. */
 GArray *switch_leaders(const Description *description);

@@ -2,11 +2,8 @@
  * hosts talk only once, so a cache of whole routes would not help. We keep the parts of its answers
  * that other pairs share: on a torus each hop, and elsewhere all that follows the first link. */
 
-#include "sim/base/error.h"
 #include "sim/core/platform/loaded.h"
 #include "sim/core/platform/simgrid.h"
-
-#include <stdlib.h>
 
 #define CACHE_BITS 18
 /* Links in all the cached routes; at this many, the cache starts again. */
@@ -64,24 +61,53 @@ router_new(const Description *description)
   return router;
 }
 
-/* Loading tries only a sample of a very large, irregular platform's routes. */
-G_NORETURN static void
-die_of_missing_route(const Description *description, int source, int target)
+static gboolean
+stands_alone_in(const Description *description, int host, const Element *zone)
 {
-  GError *error = NULL;
-  report_missing_route(description, source, target, &error);
-  g_printerr("%s\n", error->message);
-  _Exit(ERROR_INPUT);
+  const Element *origin = description_host(description, host)->origin;
+  return origin->parent == zone && !element_is(origin, "cluster");
+}
+
+/* Asked for these, SimGrid aborts. A Vivaldi zone would need coordinates for the zones in it, which
+ * the format cannot give. */
+static gboolean
+cannot_be_routed(const Description *description, int source, int target)
+{
+  const Element *zone = description_common_zone(description, source, target);
+  const char *routing = element_get(zone, "routing");
+
+  if (strcmp(routing, "Vivaldi") == 0)
+    return !stands_alone_in(description, source, zone) ||
+           !stands_alone_in(description, target, zone);
+  return strcmp(routing, "None") == 0;
+}
+
+Route
+route_from_simgrid(const Description *description, int source, int target, GArray *links)
+{
+  if (cannot_be_routed(description, source, target))
+    return (Route){.is_missing = TRUE};
+
+  const double extra_latency = simgrid_route(source, target, g_array_set_size(links, 0));
+  return (Route){.links = (const guint32 *) links->data,
+                 .length = (int) links->len,
+                 .extra_latency = time_from_seconds(MAX(extra_latency, 0)),
+                 .is_missing = links->len == 0 && extra_latency <= 0};
 }
 
 static Route
 ask_simgrid(Router *router, int source, int target)
 {
-  const double extra_latency = simgrid_route(source, target, g_array_set_size(router->answer, 0));
-  if (router->answer->len == 0)
-    die_of_missing_route(router->description, source, target);
-  return (Route){(const guint32 *) router->answer->data, (int) router->answer->len,
-                 time_from_seconds(MAX(extra_latency, 0))};
+  return route_from_simgrid(router->description, source, target, router->answer);
+}
+
+void
+report_missing_route(const Description *description, int source, int target, GError **error)
+{
+  const Element *zone = description_common_zone(description, source, target);
+  element_fail(zone, error, "there is no route from host '%s' to host '%s' in zone '%s'",
+               description_host(description, source)->name,
+               description_host(description, target)->name, element_get(zone, "id"));
 }
 
 /* ---- Tori ---- */
@@ -120,7 +146,7 @@ route_on_torus(Router *router, int source, int target)
     target /= side;
     stride *= side;
   }
-  return (Route){router->path, length, 0};
+  return (Route){.links = router->path, .length = length};
 }
 
 /* ---- All else ---- */
@@ -152,13 +178,16 @@ route_from_switch(Router *router, int source, int target)
 
   if (G_UNLIKELY(slot->key != key || router->first_links[source] == UNKNOWN)) {
     const Route route = ask_simgrid(router, source, target);
+    if (route.length == 0)
+      return route;
     router->first_links[source] = route.links[0] + 1;
     remember(router, slot, key, route);
   }
   guint32 *links = &g_array_index(router->pool, guint32, slot->start);
   if (router->hosts_on_switch[source_switch] > 1)
     links[0] = router->first_links[source] - 1;
-  return (Route){links, (int) slot->length, slot->extra_latency};
+  return (Route){
+      .links = links, .length = (int) slot->length, .extra_latency = slot->extra_latency};
 }
 
 Route
@@ -167,4 +196,13 @@ platform_route(Platform *platform, int source, int target)
   Router *router = platform->router;
   return router->torus != NULL ? route_on_torus(router, source, target)
                                : route_from_switch(router, source, target);
+}
+
+/* Where neither way has a route, the words do not depend on who sent first. */
+void
+platform_explain_missing_route(Platform *platform, int source, int target, GError **error)
+{
+  const gboolean swaps = target < source && platform_route(platform, target, source).is_missing;
+  report_missing_route(platform->description, swaps ? target : source, swaps ? source : target,
+                       error);
 }

@@ -3,6 +3,7 @@
 #include "sim/base/error.h"
 #include "sim/base/units.h"
 #include "sim/core/platform/quantity.h"
+#include "sim/core/platform/routing.h"
 
 typedef enum {
   VALUE_TEXT,
@@ -100,8 +101,8 @@ has_word(const char *list, const char *word)
 static void
 warn(GPtrArray *warnings, const Element *element, const char *what, const char *why)
 {
-  g_ptr_array_add(warnings, g_strdup_printf("%s:%d: warning: %s is ignored: %s", element->file,
-                                            element->line, what, why));
+  g_autofree char *text = g_strdup_printf("%s is ignored: %s", what, why);
+  element_warn(element, warnings, text);
 }
 
 static const char no_profiles[] = "hosts and links never fail or change speed";
@@ -117,8 +118,6 @@ clean_choice(Element *element, const AttributeRule *rule, GError **error)
     g_auto(GStrv) names = g_strsplit(rule->choices, " ", -1);
     return error_unknown_name(error, "value", text, (const char *const *) names);
   }
-  if (g_ascii_strcasecmp(choice, "wifi") == 0)
-    return error_input(error, "Wi-Fi is not modelled");
   element_set(element, rule->name, strcmp(choice, "FULLDUPLEX") == 0 ? "SPLITDUPLEX" : choice);
   return TRUE;
 }
@@ -138,8 +137,6 @@ clean_latency(Element *element, const char *name, GError **error)
   double seconds;
   if (!quantity_parse(QUANTITY_TIME, element_get(element, name), &seconds, error))
     return FALSE;
-  if (seconds > 3600)
-    return error_input(error, "a latency may be an hour at most");
   set_quantity(element, name, (double) time_from_seconds(seconds) / (double) TIME_NS, "ns");
   return TRUE;
 }
@@ -274,6 +271,18 @@ compare_stages(gconstpointer a, gconstpointer b)
   return stage(*(Element *const *) a) - stage(*(Element *const *) b);
 }
 
+/* It lists a bandwidth for each quality of signal, and a station starts at the first. */
+static void
+share_wifi_link(Element *link, GPtrArray *warnings)
+{
+  const char *rates = element_get(link, "bandwidth");
+  g_autofree char *first = g_strndup(rates, strcspn(rates, ",;"));
+
+  element_set(link, "bandwidth", first);
+  element_set(link, "sharing_policy", "SHARED");
+  element_warn(link, warnings, "Wi-Fi is not modelled: this is a shared link at its first rate");
+}
+
 static gboolean
 clean_element(Element *element, GPtrArray *warnings, GError **error)
 {
@@ -283,6 +292,9 @@ clean_element(Element *element, GPtrArray *warnings, GError **error)
   if (element->parent != NULL && !has_word(rule->parents, element->parent->tag))
     return element_fail(element, error, "<%s> cannot stand inside <%s>", element->tag,
                         element->parent->tag);
+  if (element_is(element, "link") &&
+      g_ascii_strcasecmp(element_get(element, "sharing_policy"), "WIFI") == 0)
+    share_wifi_link(element, warnings);
   if (!clean_attributes(element, rule, warnings, error))
     return FALSE;
   if (element_is(element, "link") && !element_has(element, "latency"))
@@ -301,6 +313,8 @@ clean_element(Element *element, GPtrArray *warnings, GError **error)
     else
       return FALSE;
   }
+  if (element_is(element, "zone") && !routing_adapt(element, warnings, error))
+    return FALSE;
   g_ptr_array_sort(element->children, compare_stages);
   return TRUE;
 }

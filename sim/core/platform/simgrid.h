@@ -21,7 +21,7 @@ SimgridLink simgrid_link(int link);
 void simgrid_set_bandwidth(int link, double bandwidth);
 
 /* Appends the route's links to an array of guint32, and returns its latency beyond theirs. If there
- * is no route, it appends nothing. */
+ * is no route, it appends nothing and returns 0. */
 double simgrid_route(int source, int target, GArray *links);
 
 /* Seconds of the flow model's own clock. */

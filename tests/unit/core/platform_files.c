@@ -50,7 +50,6 @@ static const Mistake found_on_reading[] = {
   {PLATFORM(""), "no hosts"},
   {ZONE("Full", ""), "no hosts"},
   {ZONE("Ful", PAIR), "p.xml:2: routing=\"Ful\": unknown value 'Ful'; did you mean 'Full'"},
-  {ZONE("WIFI", PAIR), "Wi-Fi is not modelled"},
   {ZONE("Full", "<hots id='a'/>"), "p.xml:3: unknown element 'hots'"},
   {ZONE("Full", "<host id='a'\n sped='1Gf'\n/>"), "p.xml:3: unknown attribute 'sped'"},
   {ZONE("Full", "<host id='a'/>"), "p.xml:3: <host> needs the attribute speed"},
@@ -87,15 +86,7 @@ static const Mistake found_on_reading[] = {
 };
 
 static const Mistake found_on_loading[] = {
-  {ZONE("Full", PAIR HOST("c") ROUTE("a", "b", "l") ROUTE("a", "c", "l")),
-   "p.xml:2: there is no route from host 'b' to host 'c'"},
-  {ZONE("Full", PAIR "<route src='a' dst='b' symmetrical='NO'><link_ctn id='l'/></route>"),
-   "no route from host 'b' to host 'a'"},
-  {ZONE("Floyd", PAIR), "no route"},
-  {ZONE("Dijkstra", PAIR), "no route"},
-  {ZONE("None", PAIR), "no route"},
-  {ZONE("Full", CLUSTER("a", COSTS "radical='0-1'") CLUSTER("b", COSTS "radical='0-1'")),
-   "no route from host 'a0' to host 'b0'"},
+  {ZONE("Vivaldi", HOST("a") HOST("b")), "no route from host 'a' to host 'b'"},
   /* SimGrid aborts on the first and throws on the others. */
   {ZONE("Full", PAIR ROUTE("a", "b", "l") "\n" ROUTE("b", "a", "l")), "p.xml:4: SimGrid cannot load"},
   {ZONE("Full", PAIR "\n" ROUTE("a", "b", "link_1")), "p.xml:4: SimGrid cannot load"},

@@ -10,7 +10,9 @@ struct Network {
   const char *platform;
   int (*hops)(const Network *network, int source, int target); /* NULL if there is no closed form */
   int sizes[4];
-  PlatformFigures figures;
+  struct {
+    int hosts, links, diameter;
+  } figures;
   int groups;
 };
 
