@@ -1,5 +1,6 @@
 #include "sim/check/calls/claims.h"
 
+#include "sim/base/pool.h"
 #include "sim/check/rma/areas.h"
 
 /* Under --no-data a buffer has no address, but it may have an offset from none. */
@@ -148,7 +149,7 @@ claims_add(Checker *checker, Operation *operation, ClaimKind kind, TypedBuffer b
   if (is_written(kind))
     areas_note_update(checker, operation->rank, &footprint, operation->call.site);
 
-  Claim *claim = g_new(Claim, 1);
+  Claim *claim = pool_alloc(sizeof *claim);
   *claim = (Claim){
       {.start = footprint.span.start, .end = footprint.span.end, .label = ++checker->serial},
       operation->claims,
@@ -172,11 +173,12 @@ claims_forget(Checker *checker, Operation *operation)
   if (operation->claims == NULL)
     return;
   while (operation->claims != NULL) {
-    g_autofree Claim *claim = operation->claims;
+    Claim *claim = operation->claims;
     operation->claims = claim->next;
     if (!operation->blocking)
       intervals_remove(set_for(checker, operation->rank, claim->kind), &claim->interval);
     byte_set_clear(&claim->footprint);
+    pool_free(claim, sizeof *claim);
   }
   /* Until then the filter merely lets too much through. */
   if (!operation->blocking && rank->read_claims.root == NULL && rank->write_claims.root == NULL)
@@ -188,6 +190,8 @@ claims_release(Checker *checker, Operation *operation)
 {
   for (Claim *claim = operation->claims; claim != NULL && operation->start.stamp.tick != 0;
        claim = claim->next) {
+    if (!areas_overlap(checker, operation->rank, claim->footprint.span))
+      continue;
     LocalAccess access = {&claim->footprint,
                           is_written(claim->kind) ? ACCESS_STORE : ACCESS_LOAD,
                           operation->call,
@@ -195,8 +199,10 @@ claims_release(Checker *checker, Operation *operation)
                           moment_copy(&operation->start),
                           FALSE};
     /* Data is written only after it has been sent. */
-    if (is_written(claim->kind))
+    if (is_written(claim->kind)) {
       clock_join(&access.start.clock, operation->learns);
+      clock_learn(&access.start.clock, &operation->heard);
+    }
     areas_record(checker, operation->rank, &access);
     moment_clear(&access.start);
   }

@@ -60,10 +60,10 @@ messages_on_match(Checker *checker, const Event *event)
   Message *receive = (Message *) operation_find(checker, event->op, &message_class);
   if (receive != NULL) {
     receive->matched = TRUE;
-    clock_learn(&receive->operation.learns, &send->operation.start);
+    receive->operation.heard = moment_copy(&send->operation.start);
     /* Only a synchronous send promises this, whatever protocol a standard one used. */
     if (send->synchronous)
-      clock_learn(&send->operation.learns, &receive->operation.start);
+      send->operation.heard = moment_copy(&receive->operation.start);
   }
   send->matched = TRUE;
   operation_drop(checker, &send->operation);

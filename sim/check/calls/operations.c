@@ -1,5 +1,6 @@
 #include "sim/check/calls/operations.h"
 
+#include "sim/base/pool.h"
 #include "sim/check/calls/claims.h"
 
 Operation *
@@ -7,7 +8,7 @@ operation_track(Checker *checker, const OperationClass *class, const Event *even
                 gboolean must_complete)
 {
   CheckedRank *rank = &checker->ranks[event->rank];
-  Operation *operation = g_malloc0(class->size);
+  Operation *operation = memset(pool_alloc(class->size), 0, class->size);
 
   operation->class = class;
   operation->id = event->op;
@@ -39,7 +40,8 @@ operation_free(Checker *checker, Operation *operation)
     operation->class->clear(operation);
   moment_clear(&operation->start);
   clock_unref(operation->learns);
-  g_free(operation);
+  moment_clear(&operation->heard);
+  pool_free(operation, operation->class->size);
 }
 
 void
@@ -56,7 +58,9 @@ operation_settle(Checker *checker, Operation *operation)
 {
   claims_release(checker, operation);
   clock_join(&checker->ranks[operation->rank].present.clock, operation->learns);
+  clock_learn(&checker->ranks[operation->rank].present.clock, &operation->heard);
   g_clear_pointer(&operation->learns, clock_unref);
+  moment_clear(&operation->heard);
 }
 
 static Operation *

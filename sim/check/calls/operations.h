@@ -27,6 +27,7 @@ struct Operation {
   Site awaited_at; /* the latest call that waited for it or tested it */
   Moment start;    /* if the checker follows order */
   Clock *learns;   /* what its rank will know when it is complete */
+  Moment heard;    /* and its partner's start, kept apart because joining clocks is slow */
   Claim *claims;
 };
 

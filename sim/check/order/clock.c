@@ -1,5 +1,7 @@
 #include "sim/check/order/clock.h"
 
+#include "sim/base/pool.h"
+
 #define LEAF_TICKS 64
 
 typedef struct {
@@ -29,14 +31,15 @@ static void
 leaf_unref(Leaf *leaf)
 {
   if (leaf != NULL && --leaf->references == 0)
-    g_free(leaf);
+    pool_free(leaf, sizeof *leaf);
 }
 
 static Leaf *
 leaf_for_writing(Leaf **leaf)
 {
   if (*leaf == NULL || (*leaf)->references > 1) {
-    Leaf *copy = *leaf == NULL ? g_new0(Leaf, 1) : g_memdup2(*leaf, sizeof(Leaf));
+    Leaf *copy = pool_alloc(sizeof *copy);
+    *copy = *leaf == NULL ? (Leaf){0} : **leaf;
     copy->references = 1;
     leaf_unref(*leaf);
     *leaf = copy;
@@ -62,6 +65,12 @@ leaf_at(const Clock *clock, int index)
   return clock != NULL && index < clock->leaf_count ? clock->leaves[index] : NULL;
 }
 
+static gsize
+clock_size(int leaf_count)
+{
+  return sizeof(Clock) + leaf_count * sizeof(Leaf *);
+}
+
 Clock *
 clock_ref(Clock *clock)
 {
@@ -77,7 +86,7 @@ clock_unref(Clock *clock)
     return;
   for (int i = 0; i < clock->leaf_count; i++)
     leaf_unref(clock->leaves[i]);
-  g_free(clock);
+  pool_free(clock, clock_size(clock->leaf_count));
 }
 
 static Clock *
@@ -87,7 +96,7 @@ clock_for_writing(Clock **clock, int leaf_count)
 
   if (old == NULL || old->references > 1 || old->leaf_count < leaf_count) {
     leaf_count = MAX(leaf_count, old != NULL ? old->leaf_count : 0);
-    Clock *copy = g_malloc(sizeof *copy + leaf_count * sizeof(Leaf *));
+    Clock *copy = pool_alloc(clock_size(leaf_count));
     *copy = (Clock){.references = 1, .leaf_count = leaf_count};
     if (old != NULL)
       copy->covers = old->references > 1 ? old->version : old->covers;

@@ -1,15 +1,17 @@
 #include "sim/check/rma/access.h"
 
+#include "sim/base/pool.h"
 #include "sim/runtime/op.h"
 
 Access *
 access_new(AccessClass class, ByteSet footprint, const Moment *start, CallEvent call)
 {
-  Access *access = g_rc_box_new(Access);
+  Access *access = pool_alloc(sizeof *access);
 
   *access = (Access){.interval = {.start = footprint.span.start,
                                   .end = footprint.span.end,
                                   .label = (guint64) start->stamp.rank},
+                     .references = 1,
                      .class = class,
                      .footprint = footprint,
                      .rank = start->stamp.rank,
@@ -18,21 +20,25 @@ access_new(AccessClass class, ByteSet footprint, const Moment *start, CallEvent 
   return access;
 }
 
-static void
-access_clear(gpointer data)
+Access *
+access_ref(Access *access)
+{
+  access->references++;
+  return access;
+}
+
+void
+access_unref(gpointer data)
 {
   Access *access = data;
 
+  if (--access->references > 0)
+    return;
   byte_set_clear(&access->footprint);
   moment_clear(&access->start);
   clock_unref(access->admitted);
   g_clear_pointer(&access->whole, access_unref);
-}
-
-void
-access_unref(gpointer access)
-{
-  g_rc_box_release_full(access, access_clear);
+  pool_free(access, sizeof *access);
 }
 
 static gboolean

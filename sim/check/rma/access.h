@@ -27,10 +27,10 @@ typedef struct {
   guint phase; /* where its elements begin, modulo their size; unknown if there are holes */
 } AccessClass;
 
-/* Counted by g_rc_box. */
 typedef struct Access Access;
 struct Access {
   Interval interval;
+  int references;
   AccessClass class;
   ByteSet footprint;
   int rank;
@@ -47,6 +47,7 @@ struct Access {
 
 /* Takes the footprint, and a copy of the moment. */
 Access *access_new(AccessClass class, ByteSet footprint, const Moment *start, CallEvent call);
+Access *access_ref(Access *access);
 void access_unref(gpointer access);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Access, access_unref)
 

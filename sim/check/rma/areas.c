@@ -52,6 +52,12 @@ stop(G_GNUC_UNUSED Interval *interval, G_GNUC_UNUSED gpointer data)
   return FALSE;
 }
 
+gboolean
+areas_overlap(const Checker *checker, int rank, Range range)
+{
+  return !intervals_visit(&checker->ranks[rank].areas, range.start, range.end, stop, NULL);
+}
+
 static void
 remove_at(Checker *checker, Part *part, guint index)
 {
@@ -60,7 +66,7 @@ remove_at(Checker *checker, Part *part, guint index)
 
   intervals_remove(&rank->areas, area);
   if (part->window->shadow == NULL &&
-      intervals_visit(&rank->areas, area->start, area->end, stop, NULL))
+      !areas_overlap(checker, part->rank, (Range){area->start, area->end}))
     shadow_forget(checker, part->shadow, (Range){area->start, area->end});
   /* Until then the filter merely lets too much through. */
   if (part->areas->len > 0)
@@ -95,7 +101,7 @@ part_record_anywhere(Checker *checker, const Part *part, Access *access, AccessK
                  &access->start, access->call);
 
   anywhere->admitted = clock_ref(access->admitted);
-  anywhere->whole = g_rc_box_acquire(access);
+  anywhere->whole = access_ref(access);
   shadow_record(checker, part, anywhere);
 }
 
@@ -113,7 +119,7 @@ record_in_private_copy(Checker *checker, Part *part, Access *access)
   access->start.clock = clock_ref(part->refreshed.clock);
   if (access->class.kind == ACCESS_STORE) {
     access->done[0].tick = 0;
-    g_ptr_array_add(part->unpublished, g_rc_box_acquire(access));
+    g_ptr_array_add(part->unpublished, access_ref(access));
     part_record_anywhere(checker, part, access, ACCESS_ANY_STORE);
   }
   shadow_record(checker, part, access);

@@ -9,6 +9,7 @@ void areas_add(Checker *checker, Part *part, Range range);
 void areas_add_shared(Checker *checker, CheckedWindow *window);
 void areas_remove(Checker *checker, Part *part, guintptr start);
 void areas_remove_all(Checker *checker, Part *part);
+gboolean areas_overlap(const Checker *checker, int rank, Range range);
 
 /* A rank's own access, which is over now. */
 typedef struct {

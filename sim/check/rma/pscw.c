@@ -16,7 +16,7 @@ typedef struct {
   Gate *gate;
   gboolean completed;
   Moment completion;
-  GPtrArray *accesses; /* for the target's wait to complete */
+  GSList *accesses; /* for the target's wait to complete */
 } Meeting;
 
 struct PscwState {
@@ -34,7 +34,7 @@ meeting_clear(gpointer data)
 
   gate_unref(meeting->gate);
   moment_clear(&meeting->completion);
-  g_ptr_array_unref(meeting->accesses);
+  g_slist_free_full(meeting->accesses, access_unref);
 }
 
 static void
@@ -74,10 +74,8 @@ next_meeting(Part *target, int origin, gboolean posts)
     return g_queue_pop_head(queue);
 
   Meeting *meeting = g_rc_box_new(Meeting);
-  *meeting = (Meeting){.origin = origin,
-                       .target = target->rank,
-                       .gate = gate_new("between start and complete"),
-                       .accesses = g_ptr_array_new_with_free_func(access_unref)};
+  *meeting = (Meeting){
+      .origin = origin, .target = target->rank, .gate = gate_new("between start and complete")};
   g_queue_push_tail(queue, meeting);
   return g_rc_box_acquire(meeting);
 }
@@ -178,7 +176,7 @@ pscw_check_complete(Checker *checker, Part *part, const SyncEvent *sync)
   for (int i = 0; i < group_size(sync->group); i++) {
     const int target = group_world_rank(sync->group, i);
     Meeting *meeting = g_hash_table_lookup(state_of(part)->access, GINT_TO_POINTER(target));
-    transfers_hand_over(part, target, meeting->accesses);
+    transfers_hand_over(part, target, &meeting->accesses);
     meeting->completed = TRUE;
     meeting->completion = moment_release(present);
   }
@@ -208,8 +206,8 @@ pscw_check_waited(Checker *checker, Part *part, G_GNUC_UNUSED const SyncEvent *s
   for (guint i = 0; i < exposure->len; i++) {
     const Meeting *meeting = exposure->pdata[i];
     clock_learn(&present->clock, &meeting->completion);
-    for (guint j = 0; j < meeting->accesses->len; j++)
-      ((Access *) meeting->accesses->pdata[j])->done[1] = now;
+    for (const GSList *link = meeting->accesses; link != NULL; link = link->next)
+      ((Access *) link->data)->done[1] = now;
   }
   g_ptr_array_set_size(exposure, 0);
 }

@@ -206,8 +206,8 @@ shadow_record(Checker *checker, const Part *part, Access *access)
   remove_accesses(checker, shadow, checker->superseded);
 
   access->serial = ++checker->serial;
-  Interval *replaced = intervals_add(&shelf_for(shadow, &access->class)->accesses,
-                                     &g_rc_box_acquire(access)->interval);
+  Interval *replaced =
+      intervals_add(&shelf_for(shadow, &access->class)->accesses, &access_ref(access)->interval);
   if (replaced != NULL)
     access_unref(replaced);
   else if (++checker->records > MAX(checker->sweep_at, FIRST_SWEEP))

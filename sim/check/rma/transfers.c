@@ -1,5 +1,6 @@
 #include "sim/check/rma/transfers.h"
 
+#include "sim/base/pool.h"
 #include "sim/check/calls/claims.h"
 #include "sim/check/rma/areas.h"
 #include "sim/check/rma/shadow.h"
@@ -7,8 +8,9 @@
 #include "sim/runtime/op.h"
 
 /* It is held by its batch, until it is applied, and by its request if it has one. */
-typedef struct {
+typedef struct RmaTransfer {
   Operation operation;
+  struct RmaTransfer *next; /* in its batch */
   Access *access;
   WindowId window;
   Gate *gate;
@@ -17,17 +19,14 @@ typedef struct {
 
 /* One origin's operations to one target, since they were last completed there. */
 typedef struct {
-  GPtrArray *transfers;
-  guint settled; /* so many are locally complete */
+  RmaTransfer *first, *last;
+  RmaTransfer *unsettled; /* those before it are locally complete */
 } Batch;
 
 static void
-batch_free(gpointer data)
+batch_free(gpointer batch)
 {
-  Batch *batch = data;
-
-  g_ptr_array_unref(batch->transfers);
-  g_free(batch);
+  pool_free(batch, sizeof(Batch));
 }
 
 static gboolean
@@ -77,11 +76,14 @@ add_to_batch(Part *origin, int target, RmaTransfer *transfer)
 
   Batch *batch = g_hash_table_lookup(origin->batches, GINT_TO_POINTER(target));
   if (batch == NULL) {
-    batch = g_new(Batch, 1);
-    *batch = (Batch){g_ptr_array_new(), 0};
+    batch = pool_alloc(sizeof *batch);
+    *batch = (Batch){0};
     g_hash_table_insert(origin->batches, GINT_TO_POINTER(target), batch);
   }
-  g_ptr_array_add(batch->transfers, transfer);
+  *(batch->first == NULL ? &batch->first : &batch->last->next) = transfer;
+  batch->last = transfer;
+  if (batch->unsettled == NULL)
+    batch->unsettled = transfer;
 }
 
 void
@@ -206,7 +208,7 @@ for_batches(const Part *origin, int target, BatchAction act, gpointer data)
 static void
 name_first(Batch *batch, gpointer call)
 {
-  *(CallEvent *) call = ((Operation *) batch->transfers->pdata[0])->call;
+  *(CallEvent *) call = batch->first->operation.call;
 }
 
 gboolean
@@ -220,9 +222,9 @@ transfers_find_any(const Part *origin, CallEvent *call)
 static void
 settle(Batch *batch, gpointer checker)
 {
-  for (; batch->settled < batch->transfers->len; batch->settled++) {
-    complete_at_origin(checker, batch->transfers->pdata[batch->settled]);
-    operation_settle(checker, batch->transfers->pdata[batch->settled]);
+  for (; batch->unsettled != NULL; batch->unsettled = batch->unsettled->next) {
+    complete_at_origin(checker, &batch->unsettled->operation);
+    operation_settle(checker, &batch->unsettled->operation);
   }
 }
 
@@ -235,11 +237,9 @@ transfers_complete_locally(Checker *checker, Part *origin, int target)
 static void
 stamp_all(Batch *batch, gpointer stamp)
 {
-  for (guint i = 0; i < batch->transfers->len; i++) {
-    Access *access = ((RmaTransfer *) batch->transfers->pdata[i])->access;
-    if (access->done[0].tick == 0)
-      access->done[0] = *(Stamp *) stamp;
-  }
+  for (RmaTransfer *transfer = batch->first; transfer != NULL; transfer = transfer->next)
+    if (transfer->access->done[0].tick == 0)
+      transfer->access->done[0] = *(Stamp *) stamp;
 }
 
 void
@@ -252,15 +252,16 @@ transfers_complete_remotely(Checker *checker, Part *origin, int target)
 }
 
 static void
-list_accesses(Batch *batch, gpointer accesses)
+list_accesses(Batch *batch, gpointer data)
 {
-  for (guint i = 0; i < batch->transfers->len; i++)
-    g_ptr_array_add(accesses,
-                    g_rc_box_acquire(((RmaTransfer *) batch->transfers->pdata[i])->access));
+  GSList **accesses = data;
+
+  for (RmaTransfer *transfer = batch->first; transfer != NULL; transfer = transfer->next)
+    *accesses = g_slist_prepend(*accesses, access_ref(transfer->access));
 }
 
 void
-transfers_hand_over(Part *origin, int target, GPtrArray *accesses)
+transfers_hand_over(Part *origin, int target, GSList **accesses)
 {
   for_batches(origin, target, list_accesses, accesses);
 }
@@ -268,9 +269,11 @@ transfers_hand_over(Part *origin, int target, GPtrArray *accesses)
 static void
 retire(Batch *batch, gpointer checker)
 {
-  for (guint i = 0; i < batch->transfers->len; i++) {
-    operation_settle(checker, batch->transfers->pdata[i]);
-    operation_drop(checker, batch->transfers->pdata[i]);
+  while (batch->first != NULL) {
+    Operation *operation = &batch->first->operation;
+    batch->first = batch->first->next;
+    operation_settle(checker, operation);
+    operation_drop(checker, operation);
   }
 }
 

@@ -17,7 +17,7 @@ gboolean transfers_find_any(const Part *origin, CallEvent *call);
 void transfers_complete_locally(Checker *checker, Part *origin, int target);
 /* They have happened at their targets as well, for whoever learns the origin's present. */
 void transfers_complete_remotely(Checker *checker, Part *origin, int target);
-/* Adds a reference to each one's Access to the array, for their target to complete. */
-void transfers_hand_over(Part *origin, int target, GPtrArray *accesses);
+/* Adds a reference to each one's Access to the list, for their target to complete. */
+void transfers_hand_over(Part *origin, int target, GSList **accesses);
 /* The call that completed them returns: the origin learns what they read. */
 void transfers_retire(Checker *checker, Part *origin, int target);
