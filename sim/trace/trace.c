@@ -47,6 +47,7 @@ trace_new(int ranks)
                    .flight_kinds = g_array_new(FALSE, FALSE, sizeof(FlightKind)),
                    .marks = g_array_new(FALSE, FALSE, sizeof(Mark)),
                    .notes = g_ptr_array_new(),
+                   .code = g_hash_table_new(NULL, NULL),
                    .texts = g_string_chunk_new(4096)};
   g_array_set_clear_func(trace->lanes, lane_clear);
   return trace;
@@ -61,6 +62,7 @@ trace_free(Trace *trace)
   g_array_unref(trace->marks);
   g_clear_pointer(&trace->path, critical_path_free);
   g_ptr_array_unref(trace->notes);
+  g_hash_table_unref(trace->code);
   g_string_chunk_free(trace->texts);
   g_free(trace);
 }

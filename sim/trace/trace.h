@@ -113,6 +113,7 @@ typedef struct {
   GArray *marks;
   CriticalPath *path; /* or NULL */
   GPtrArray *notes;   /* sentences on what is left out */
+  GHashTable *code;   /* from a place to the text of that line, if its file can be read */
   GStringChunk *texts;
 } Trace;
 

@@ -3,8 +3,8 @@
 
 /* Dark, to stand out from the spans: from Paul Tol's schemes for colour-blind readers. */
 static const Colour data_colours[] = {0x004488, 0x882255, 0x117733, 0x997700};
-static const Colour control_colours[] = {0x333333, 0xCC3311, 0x0077BB,
-                                         0xAA4499, 0x009988, 0x999933};
+static const Colour control_colours[] = {0x333333, 0xAA4499, 0x009988,
+                                         0xCC3311, 0x0077BB, 0x999933};
 
 static guint
 kind_index(GArray *kinds, FlightKind kind)

@@ -1,6 +1,9 @@
 #include "sim/check/source_lines.h"
 #include "sim/trace/record/parts.h"
 
+/* The bytes of a source line that are kept. */
+#define CODE_LIMIT 200
+
 static void
 add_lanes(Trace *trace, const GArray *chosen)
 {
@@ -71,10 +74,24 @@ sketch_rank(const Sketch *sketch, int rank)
   return lane >= 0 ? &sketch->ranks[lane] : NULL;
 }
 
+static const char *
+code_at(Trace *trace, const SourceLine *line)
+{
+  g_autofree char *source = NULL;
+
+  if (line->line < 1 || !g_file_get_contents(line->file, &source, NULL, NULL))
+    return NULL;
+
+  g_auto(GStrv) lines = g_strsplit(source, "\n", line->line + 1);
+  if (g_strv_length(lines) < (guint) line->line)
+    return NULL;
+  return trace_text(trace, "%.*s", CODE_LIMIT, g_strstrip(lines[line->line - 1]));
+}
+
 const char *
 sketch_place(Sketch *sketch, Site site)
 {
-  const SourceLine *line = site != NULL ? source_line(site) : NULL;
+  const SourceLine *line = source_is_users(site) ? source_line(site) : NULL;
   if (line == NULL)
     return NULL;
 
@@ -82,6 +99,8 @@ sketch_place(Sketch *sketch, Site site)
   if (place == NULL) {
     place = trace_text(sketch->trace, "%s:%d", line->file, line->line);
     g_hash_table_insert(sketch->places, (gpointer) line, (gpointer) place);
+    g_hash_table_insert(sketch->trace->code, (gpointer) place,
+                        (gpointer) code_at(sketch->trace, line));
   }
   return place;
 }

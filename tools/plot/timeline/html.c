@@ -133,8 +133,9 @@ append_lane(Page *page, const Lane *lane)
       continue;
     g_autofree char *text = span_label(span);
     const int label = text_index(page, text), place = text_index(page, span->place);
+    const int code = text_index(page, g_hash_table_lookup(page->trace->code, span->place));
     APPEND_ROW(page->json, span->start, span->end - span->start, span->kind, span->row, label,
-               place, (gint64) span->bytes, span->unfinished);
+               place, code, (gint64) span->bytes, span->unfinished);
   }
   g_string_append(page->json, "]}");
 }
