@@ -25,9 +25,23 @@ process_free(Process *process)
       process->modules[i].destroy(process->modules[i].state);
   p2p_clear(process);
   g_free(process->misuse.message);
+  g_free(process->own_settings);
   if (process_running == process)
     process_running = NULL;
   g_free(process);
+}
+
+gboolean
+process_change_setting(Process *process, const char *name, const char *value)
+{
+  if (process->own_settings == NULL)
+    process->settings = process->own_settings = g_memdup2(process->settings, sizeof(Settings));
+  if (!settings_set(process->own_settings, name, value, NULL))
+    return FALSE;
+  /* A transport with no handshake has a limit of its own. */
+  if (!process->endpoint->handshake_free)
+    process->endpoint->eager_limit = process->settings->p2p_eager;
+  return TRUE;
 }
 
 int

@@ -49,7 +49,8 @@ typedef struct {
 
 struct Process {
   Endpoint *endpoint;
-  const Settings *settings;
+  const Settings *settings; /* the run's, or else `own_settings` */
+  Settings *own_settings;
   const Launch *launch;
   int rank, size;
   gboolean no_data; /* a built-in scenario under --no-data: any buffer may be NULL */
@@ -69,6 +70,8 @@ struct Process {
 Process *process_new(Endpoint *endpoint, const Launch *launch);
 /* Destroys the modules in the order above. */
 void process_free(Process *process);
+/* Changes a setting of the library for this rank alone. FALSE if the value is not allowed. */
+gboolean process_change_setting(Process *process, const char *name, const char *value);
 
 static inline gpointer
 process_module(Process *process, Module module, gpointer (*create)(Process *),

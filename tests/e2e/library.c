@@ -37,6 +37,12 @@ tools_read_settings_and_count_packets(void)
 }
 
 static void
+tools_tune_the_library(void)
+{
+  assert_ends("tuning", "-n 2 --algorithm ibcast=chain", 0, "");
+}
+
+static void
 calls_outside_init_and_finalize_are_diagnosed(void)
 {
   assert_ends("fatal", "-n 1 -- early", 3,
@@ -90,7 +96,7 @@ every_declared_function_is_there_under_both_names(void)
 
 TEST_MAIN(TEST(attributes_names_and_info_belong_to_a_rank),
           TEST(bad_arguments_reach_the_error_handler), TEST(tools_read_settings_and_count_packets),
-          TEST(calls_outside_init_and_finalize_are_diagnosed),
+          TEST(tools_tune_the_library), TEST(calls_outside_init_and_finalize_are_diagnosed),
           TEST(a_profiling_wrapper_runs_and_is_not_blamed), TEST(local_work_takes_its_time),
           TEST(the_header_suits_every_language_standard),
           TEST(every_declared_function_is_there_under_both_names))

@@ -21,6 +21,7 @@ FENCEPOST_MPI(int, Group_range_excl,
 FENCEPOST_MPI(int, Comm_rank, (MPI_Comm comm, int *rank));
 FENCEPOST_MPI(int, Comm_size, (MPI_Comm comm, int *size));
 FENCEPOST_MPI(int, Comm_group, (MPI_Comm comm, MPI_Group *group));
+FENCEPOST_MPI(int, Comm_get_parent, (MPI_Comm * parent));
 FENCEPOST_MPI(int, Comm_test_inter, (MPI_Comm comm, int *flag));
 FENCEPOST_MPI(int, Comm_remote_size, (MPI_Comm comm, int *size));
 FENCEPOST_MPI(int, Comm_remote_group, (MPI_Comm comm, MPI_Group *group));

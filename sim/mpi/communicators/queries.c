@@ -49,6 +49,17 @@ PMPI_Comm_test_inter(MPI_Comm handle, int *flag)
 }
 MPI_ALIAS(Comm_test_inter);
 
+/* No rank was spawned. */
+int
+PMPI_Comm_get_parent(MPI_Comm *parent)
+{
+  BEGIN_LOCAL_CALL();
+  TRY(arg_pointer(call, parent, "parent"));
+  *parent = MPI_COMM_NULL;
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Comm_get_parent);
+
 int
 PMPI_Comm_remote_size(MPI_Comm handle, int *size)
 {

@@ -1,6 +1,5 @@
 /* Control variables: a view of the settings table. The choices of a setting are an enumeration.
- * All ranks and the machine share one set of settings, fixed for the run, so none can be written.
- */
+ * A rank may tune its library, but not the machine. */
 #include "sim/mpi/arguments.h"
 #include "sim/mpi/tools/tools.h"
 
@@ -19,6 +18,27 @@ control_variable_name(int index)
 {
   const Setting *setting = setting_at(index);
   return setting != NULL ? setting->name : NULL;
+}
+
+/* Each is read afresh by every send or collective. */
+static const struct {
+  const char *name;
+  int scope;
+} writable[] = {
+    {"p2p.eager", MPI_T_SCOPE_LOCAL},    {"coll.select", MPI_T_SCOPE_ALL_EQ},
+    {"coll.radix", MPI_T_SCOPE_ALL_EQ},  {"coll.segment", MPI_T_SCOPE_ALL_EQ},
+    {"coll.window", MPI_T_SCOPE_ALL_EQ},
+};
+
+static int
+scope_of(const Setting *setting, const Process *process)
+{
+  if (process->endpoint->handshake_free && g_str_equal(setting->name, "p2p.eager"))
+    return MPI_T_SCOPE_CONSTANT; /* the network model has its own limit */
+  for (gsize i = 0; i < G_N_ELEMENTS(writable); i++)
+    if (g_str_equal(setting->name, writable[i].name))
+      return writable[i].scope;
+  return MPI_T_SCOPE_CONSTANT;
 }
 
 static MPI_Datatype
@@ -51,6 +71,21 @@ read_setting(const Setting *setting, const Settings *settings, void *value)
     *(int *) value = (int) setting_get_number(setting, settings);
   else
     memcpy(value, field, sizeof(gint64));
+}
+
+/* The value of a writable setting as a user would type it, or NULL if it is no choice. */
+static char *
+value_as_text(const Setting *setting, const void *value)
+{
+  if (setting->type == SETTING_BYTES)
+    return g_strdup_printf("%llu", *(const unsigned long long *) value);
+
+  g_assert(datatype_of(setting) == MPI_INT);
+  const int number = *(const int *) value;
+  if (setting->type != SETTING_CHOICE)
+    return g_strdup_printf("%d", number);
+  g_auto(GStrv) choices = g_strsplit(setting->choices, "|", -1);
+  return (guint) number < g_strv_length(choices) ? g_strdup(choices[number]) : NULL;
 }
 
 /* An enumeration's handle is its setting's index plus one. */
@@ -118,7 +153,7 @@ PMPI_T_cvar_get_info(int index, char *name, int *name_len, int *verbosity, MPI_D
   TOOL_OUT(enumtype,
            setting->type == SETTING_CHOICE ? GINT_TO_POINTER(index + 1) : MPI_T_ENUM_NULL);
   TOOL_OUT(bind, MPI_T_BIND_NO_OBJECT);
-  TOOL_OUT(scope, MPI_T_SCOPE_CONSTANT);
+  TOOL_OUT(scope, scope_of(setting, call->process));
   return MPI_SUCCESS;
 }
 MPI_ALIAS(T_cvar_get_info);
@@ -162,11 +197,16 @@ PMPI_T_cvar_read(MPI_T_cvar_handle handle, void *value)
 MPI_ALIAS(T_cvar_read);
 
 int
-PMPI_T_cvar_write(MPI_T_cvar_handle handle, G_GNUC_UNUSED const void *value)
+PMPI_T_cvar_write(MPI_T_cvar_handle handle, const void *value)
 {
   BEGIN_TOOL_CALL();
-  TOOL_REQUIRE(handle_find(call->process, HANDLE_TOOL_CVAR, handle) != NULL,
-               MPI_T_ERR_INVALID_HANDLE);
-  return MPI_T_ERR_CVAR_SET_NEVER;
+  const Setting *setting = handle_find(call->process, HANDLE_TOOL_CVAR, handle);
+  TOOL_REQUIRE(setting != NULL, MPI_T_ERR_INVALID_HANDLE);
+  TOOL_REQUIRE(scope_of(setting, call->process) != MPI_T_SCOPE_CONSTANT, MPI_T_ERR_CVAR_SET_NEVER);
+  TOOL_REQUIRE(value != NULL, MPI_T_ERR_INVALID);
+  g_autofree char *text = value_as_text(setting, value);
+  TOOL_REQUIRE(text != NULL && process_change_setting(call->process, setting->name, text),
+               MPI_T_ERR_INVALID);
+  return MPI_SUCCESS;
 }
 MPI_ALIAS(T_cvar_write);
