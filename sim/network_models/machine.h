@@ -39,6 +39,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
 Endpoint *machine_endpoint(Machine *machine, int rank);
 Time machine_now(const Machine *machine);
 
+/* What a poll costs once a rank has made spin.limit in a row, and whether any has. */
+#define HURRIED_POLL (10 * TIME_US)
+gboolean machine_has_hurried(const Machine *machine);
+
 /* ---- Ranks with a stack, which may use the blocking calls of transport.h ---- */
 
 typedef struct {

@@ -60,6 +60,7 @@ typedef struct {
   guint64 polls;
   guint64 polls_at_check;
   Time polled_until; /* just after the last poll ended; 0 once a packet has come or gone */
+  guint64 streak;    /* polls in quick succession since then */
   guint instant_calls;
 } SpinState;
 
@@ -114,6 +115,7 @@ typedef struct {
   guint64 idle_polls;
   Time idle_since;
   gboolean patient;
+  gboolean hurried; /* some rank's polls have been lengthened */
 } SpinWatch;
 
 struct Machine {

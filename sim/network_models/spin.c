@@ -9,6 +9,8 @@
 /* A loop that reads the clock may have a time-out, and one that reads shared memory may be getting
  * somewhere unseen. Such loops get this much simulated time. */
 #define PATIENCE (10 * TIME_S)
+/* Polls that are further apart than this have real work between them. */
+#define TIGHT_LOOP TIME_US
 
 gboolean
 spin_is_spinning(const Node *node)
@@ -73,13 +75,36 @@ count_polls(Node *node, guint64 polls)
     machine_halt(machine, MACHINE_STUCK);
 }
 
+/* A second of spinning would take seconds to simulate, for each rank. */
+static gboolean
+should_hurry(Node *node, PollKind kind, Time now)
+{
+  SpinState *spin = &node->spin;
+
+  if (spin->polled_until == 0)
+    spin->streak = 0;
+  else if (kind != POLL_BOUNDED && now - spin->polled_until < TIGHT_LOOP)
+    return ++spin->streak > (guint64) node->machine->config.settings->spin_limit;
+  return FALSE;
+}
+
+gboolean
+machine_has_hurried(const Machine *machine)
+{
+  return machine->spin.hurried;
+}
+
 Time
 spin_cost_of_poll(Node *node, PollKind kind)
 {
   const Time now = node_now(node);
   const gboolean repeats = node->spin.polled_until == now + 1;
-  const Time cost = MAX(node->machine->costs.poll, repeats ? TIME_NS : 0);
+  Time cost = MAX(node->machine->costs.poll, repeats ? TIME_NS : 0);
 
+  if (should_hurry(node, kind, now) && cost < HURRIED_POLL) {
+    cost = HURRIED_POLL;
+    node->machine->spin.hurried = TRUE;
+  }
   node->spin.polled_until = now + cost + 1;
   catch_up(node);
   node->machine->spin.patient |= kind != POLL_TEST;

@@ -3,6 +3,7 @@
 #include "sim/base/error.h"
 #include "sim/program/accesses.h"
 #include "sim/program/compiler.h"
+#include "sim/program/libc/cxx_state.h"
 #include "sim/program/libc/exit.h"
 #include "sim/program/libc/replacements.h"
 #include "sim/program/libc/streams.h"
@@ -130,8 +131,10 @@ run_rank(Process *process, G_GNUC_UNUSED gpointer unused)
 static void
 on_switch(Process *process)
 {
-  rank_set_current(rank_of(process));
-  streams_switch_to(rank_of(process));
+  Rank *rank = rank_of(process);
+  rank_set_current(rank);
+  streams_switch_to(rank);
+  cxx_state_switch_to(rank_part(rank, PART_CXX, cxx_state_size, NULL));
 }
 
 /* For the length of the run, libc serves the ranks and not the simulator. */
@@ -144,6 +147,7 @@ run_ranks(const Program *program, Job *job, const ImageCopy *copies, GError **er
 
   program_invocation_short_name = name;
   streams_begin();
+  cxx_state_begin();
   exits_catch(TRUE);
   for (int i = 0; i < config->ranks; i++) {
     Rank *rank = rank_new(job, job_process(job, i), &copies[i]);
@@ -157,9 +161,18 @@ run_ranks(const Program *program, Job *job, const ImageCopy *copies, GError **er
   for (int i = 0; i < config->ranks; i++)
     streams_flush(rank_of(job_process(job, i)));
   exits_catch(FALSE);
+  cxx_state_end();
   streams_end();
   program_invocation_short_name = own_name;
   return succeeded;
+}
+
+static void
+warn_of_hurried_polls(const Settings *settings)
+{
+  g_printerr("simulate: warning: after a rank's first %" G_GINT64_FORMAT " polls in a row, each "
+             "took %d us, so a loop that counts or times them is off; raise spin.limit for that\n",
+             settings->spin_limit, (int) (HURRIED_POLL / TIME_US));
 }
 
 gboolean
@@ -181,5 +194,7 @@ program_run(const Program *program, Job *job, GError **error)
     spins_begin(config->events);
   const gboolean succeeded = run_ranks(program, job, copies, error);
   spins_end();
+  if (succeeded && machine_has_hurried(job_machine(job)))
+    warn_of_hurried_polls(config->settings);
   return succeeded;
 }

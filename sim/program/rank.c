@@ -85,6 +85,23 @@ rank_pass_time(Rank *rank, Time duration)
     process->launch->program_resumed(process);
 }
 
+void
+rank_look_at_clock(Rank *rank)
+{
+  Process *process = rank->process;
+  const Launch *launch = process->launch;
+
+  if (!rank_is_in_program(rank)) {
+    rank_pass_time(rank, rank_poll_time(rank));
+    return;
+  }
+  if (launch->program_paused != NULL)
+    launch->program_paused(process);
+  transport_poll(process->endpoint, POLL_CLOCK);
+  if (launch->program_resumed != NULL)
+    launch->program_resumed(process);
+}
+
 Time
 rank_poll_time(const Rank *rank)
 {

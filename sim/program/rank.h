@@ -6,6 +6,7 @@
 
 /* The state that one file of this layer keeps per rank. */
 typedef enum {
+  PART_CXX,
   PART_EXIT,
   PART_GETOPT,
   PART_RANDOM,
@@ -39,5 +40,7 @@ gpointer rank_part(Rank *rank, RankPart part, gsize size, GDestroyNotify clear);
 gboolean rank_is_in_program(const Rank *rank);
 /* Lets the time pass, as computation, unless the caller is a thread that the rank made. */
 void rank_pass_time(Rank *rank, Time duration);
+/* Takes the time that MPI_Wtime would. */
+void rank_look_at_clock(Rank *rank);
 /* What it costs to look at the clock or at a flag. Never zero, so that loops on them end. */
 Time rank_poll_time(const Rank *rank);

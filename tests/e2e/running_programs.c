@@ -118,9 +118,26 @@ cxx_objects_belong_to_their_rank(void)
                                    "rank 0 caught 1\nrank 1 caught 1\n");
 }
 
+static void
+the_cxx_library_keeps_its_state_per_rank(void)
+{
+  g_autoptr(Command) run = command_run(SIMULATE "cxx_state.cpp -n 3 | sort");
+  CU_ASSERT_STRING_EQUAL(run->out, "0 ff 3.1\n1 255 3.125\n");
+}
+
+static void
+long_spins_are_hurried_and_end_on_time(void)
+{
+  g_autoptr(Command) run = command_run(SIMULATE "long_waits.c -n 2 --set spin.limit=10000");
+  CU_ASSERT_STRING_EQUAL(run->out, "9.0000 9\n");
+  ASSERT_CONTAINS(run->err, "raise spin.limit");
+}
+
 TEST_MAIN(TEST(each_rank_has_its_own_globals), TEST(globals_stay_apart_in_many_ranks),
           TEST(too_many_ranks_are_refused), TEST(libc_behaves_as_in_separate_processes),
           TEST(sleeps_and_clocks_are_simulated), TEST(lines_never_mix_and_rank_0_reads_the_input),
           TEST(computation_takes_time_only_when_measured),
           TEST(reading_the_clock_makes_no_progress), TEST(spinning_on_window_memory_advances_time),
-          TEST(instrumented_code_computes_the_same), TEST(cxx_objects_belong_to_their_rank))
+          TEST(instrumented_code_computes_the_same), TEST(cxx_objects_belong_to_their_rank),
+          TEST(the_cxx_library_keeps_its_state_per_rank),
+          TEST(long_spins_are_hurried_and_end_on_time))

@@ -2,8 +2,13 @@
 #include "sim/program/libc/replacements.h"
 
 #include <errno.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/select.h>
 #include <sys/time.h>
+#include <sys/times.h>
 #include <time.h>
+#include <unistd.h>
 
 /* Every run starts at midnight UTC on 1 January 2000, so that it repeats. */
 #define START_OF_RUN 946684800
@@ -21,7 +26,7 @@ static Time
 read_clock(void)
 {
   Rank *rank = rank_current();
-  rank_pass_time(rank, rank_poll_time(rank));
+  rank_look_at_clock(rank);
   return transport_now(rank->process->endpoint);
 }
 
@@ -63,6 +68,34 @@ static clock_t
 rank_clock(void)
 {
   return read_clock() / (TIME_S / CLOCKS_PER_SEC);
+}
+
+/* A rank has its core to itself, so its CPU time is the time of the run. */
+static int
+rank_getrusage(int who, struct rusage *usage)
+{
+  const int failure = getrusage(who, usage);
+  if (failure == 0 && who != RUSAGE_CHILDREN) {
+    const Time now = read_clock();
+    usage->ru_utime = (struct timeval){now / TIME_S, now % TIME_S / TIME_US};
+    usage->ru_stime = (struct timeval){0};
+  }
+  return failure;
+}
+
+static clock_t
+rank_times(struct tms *result)
+{
+  const clock_t ticks = read_clock() / (TIME_S / sysconf(_SC_CLK_TCK));
+  if (result != NULL)
+    *result = (struct tms){.tms_utime = ticks};
+  return ticks;
+}
+
+static double
+rank_omp_get_wtime(void)
+{
+  return time_to_seconds(read_clock());
 }
 
 static gint64
@@ -128,6 +161,28 @@ rank_usleep(unsigned microseconds)
   return 0;
 }
 
+/* With no descriptors to watch, select and poll are ways to sleep. */
+static int
+rank_select(int count, fd_set *reading, fd_set *writing, fd_set *failing, struct timeval *limit)
+{
+  const gboolean watches = count != 0 && (reading != NULL || writing != NULL || failing != NULL);
+  if (watches || limit == NULL || limit->tv_sec < 0 || limit->tv_usec < 0)
+    return select(count, reading, writing, failing, limit);
+
+  sleep_for(duration_of(limit->tv_sec, MIN(limit->tv_usec, G_MAXINT) * 1000));
+  *limit = (struct timeval){0};
+  return 0;
+}
+
+static int
+rank_poll(struct pollfd *descriptors, nfds_t count, int milliseconds)
+{
+  if (count > 0 || milliseconds < 0)
+    return poll(descriptors, count, milliseconds);
+  sleep_for(milliseconds * (TIME_S / 1000));
+  return 0;
+}
+
 static int
 rank_sched_yield(void)
 {
@@ -139,7 +194,10 @@ const Replacement clock_replacements[] = {
     REPLACE("clock", rank_clock),
     REPLACE("clock_gettime", rank_clock_gettime),
     REPLACE("gettimeofday", rank_gettimeofday),
+    REPLACE("getrusage", rank_getrusage),
+    REPLACE("omp_get_wtime", rank_omp_get_wtime),
     REPLACE("time", rank_time),
+    REPLACE("times", rank_times),
     REPLACE("timespec_get", rank_timespec_get),
     REPLACE("_ZNSt6chrono3_V212steady_clock3nowEv", rank_steady_clock_now),
     REPLACE("_ZNSt6chrono3_V212system_clock3nowEv", rank_system_clock_now),
@@ -148,6 +206,8 @@ const Replacement clock_replacements[] = {
     REPLACE("thrd_sleep", rank_nanosleep),
     REPLACE("sleep", rank_sleep),
     REPLACE("usleep", rank_usleep),
+    REPLACE("select", rank_select),
+    REPLACE("poll", rank_poll),
     REPLACE("sched_yield", rank_sched_yield),
     {0},
 };
