@@ -225,14 +225,29 @@ a_users_algorithm_is_verified_and_raced(void)
 
   ASSERT_INT(verify->status, 1);
   ASSERT_CONTAINS(verify->out, "ibcast mine");
-  ASSERT_CONTAINS(verify->err, "ibcast idle FAILED");
+  ASSERT_CONTAINS(verify->err, "FAILED: ibcast's idle");
   ASSERT_INT(race->status, 1);
   CU_ASSERT_TRUE(json_object_get_boolean_member(command_result(race, 1), "verified"));
   ASSERT_CONTAINS(json_object_get_string_member(command_result(race, 1), "command"), "mine.c:mine");
   CU_ASSERT_FALSE(json_object_get_boolean_member(command_result(race, 2), "verified"));
 }
 
-TEST_MAIN(TEST(the_table_has_units_a_heading_and_the_winner),
+static void
+a_users_algorithm_that_crashes_is_reported(void)
+{
+  scratch_write("fatal.c", "#include <fencepost/schedule.h>\n#include <stdlib.h>\n"
+                           "static void build(Sched *s, const CollArgs *a) { abort(); }\n"
+                           "const CollAlgorithm fencepost_algorithms[] = {\n"
+                           "  {\"fatal\", \"ibcast\", 0, build}, {0}};\n");
+  g_autoptr(Command) command =
+      command_run("simulate --platform star:4 --scenario ibcast --algorithm fatal.c");
+
+  ASSERT_INT(command->status, 1);
+  ASSERT_CONTAINS(command->err, "fatal.c crashed while building its schedule");
+}
+
+TEST_MAIN(TEST(a_users_algorithm_that_crashes_is_reported),
+          TEST(the_table_has_units_a_heading_and_the_winner),
           TEST(progress_models_stand_side_by_side), TEST(bad_options_get_one_line_and_status_2),
           TEST(axes_that_cannot_matter_are_left_out),
           TEST(each_source_of_settings_wins_over_the_one_before),

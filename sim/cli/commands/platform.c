@@ -56,6 +56,10 @@ print_figures(const NamedPlatform *named, const Settings *settings, GError **err
   for (LinkClass link_class = 0; link_class < LINK_CLASS_COUNT; link_class++)
     print_link_class(platform, link_class);
   printf("diameter  %d\n", figures.diameter);
+  if (figures.lacks_routes)
+    printf("routes    incomplete: the first that is missing is from %s to %s\n",
+           platform_host_name(platform, figures.unrouted_source),
+           platform_host_name(platform, figures.unrouted_target));
   return TRUE;
 }
 

@@ -246,6 +246,8 @@ finish_claim(guint task, const TaskOutcome *outcome, gpointer data)
   task_outcome_pass_on(outcome);
   if (report == NULL)
     say_error("%s FAILED: building its schedules crashed; the process %s", name, outcome->death);
+  else if (status == ERROR_FAILED)
+    say_error("%s", member_string(report, "text"));
   else if (status != 0)
     say_error("%s %s", name, member_string(report, "text"));
   else

@@ -1,9 +1,9 @@
 #include "sim/cli/run/execute.h"
 
-#include <malloc.h>
 #include <stdio.h>
 
 #include "sim/base/error.h"
+#include "sim/base/heap.h"
 #include "sim/cli/input/scenario_lookup.h"
 #include "sim/cli/run/observers.h"
 #include "sim/cli/run/record.h"
@@ -124,15 +124,6 @@ run_on_platform(RunContext *context, Platform *platform, EventStream *events, Js
     run_observed(context, units, error);
 }
 
-/* The overlap run needs again what the pure run frees, and faulting those pages in a second time
- * would be most of a small run's cost. */
-static void
-keep_freed_memory(void)
-{
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 1 << 30);
-}
-
 JsonObject *
 execute_run(const Sweep *sweep, const Run *run, const LoadedPlatform *loaded)
 {
@@ -146,7 +137,7 @@ execute_run(const Sweep *sweep, const Run *run, const LoadedPlatform *loaded)
       .sweep = sweep, .run = run, .fields = json_object_new(), .explanation = explanation};
 
   if (scenario_is_builtin(sweep->scenario))
-    keep_freed_memory();
+    heap_prepare(run->memory);
   if (loaded->error != NULL)
     error = g_error_copy(loaded->error);
   else

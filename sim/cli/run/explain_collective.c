@@ -27,7 +27,7 @@ route_latency(gpointer data, int from, int to)
   const Route route = platform_route(config->platform, host_of(config, from), host_of(config, to));
   Time latency = route.extra_latency;
   for (int i = 0; i < route.length; i++)
-    latency += links[route.links[i]].latency;
+    latency = MIN(latency + links[route.links[i]].latency, TIME_LIMIT);
   return latency;
 }
 
@@ -43,6 +43,8 @@ injection_bandwidth(const MachineConfig *config, int rank, const Link *links)
       continue;
     const Route route =
         platform_route(config->platform, host_of(config, rank), host_of(config, peer));
+    if (route.is_missing)
+      continue;
     if (route.length == 0 || links[route.links[0]].is_fatpipe)
       return INFINITY;
     if (g_hash_table_add(used, GUINT_TO_POINTER(route.links[0])))
