@@ -1,6 +1,6 @@
 /* The fifo model: cut-through along the platform's route. Each link is a queue, reserved for a
  * chunk when that chunk's head reaches it. A message offers its next chunk when the one before has
- * left the first link, so messages that start together take turns. */
+ * left the first link, so messages that start together take turns, of equally many bytes. */
 #include "sim/base/pool.h"
 #include "sim/network_models/links.h"
 
@@ -20,6 +20,9 @@ struct Journey {
   Machine *machine;
   Transfer *transfer;
   guint64 bytes, chunk_size;
+  guint64 credit;   /* bytes that it may send and has not, in turns so far */
+  guint32 turn_end; /* the first chunk of its next turn */
+  Time injected_at; /* when nic.bandwidth lets its next chunk start */
   guint32 chunk_count, hops;
   guint32 *route;
   Time extra_latency;
@@ -36,13 +39,19 @@ journey_size(gsize chunks, gsize hops)
 
 /* From the ends' offsets, so that the chunks' rounded times add up to the message's. */
 static Time
-time_of_chunk(const Chunk *chunk, double picoseconds_per_byte)
+time_of_chunks(const Chunk *first, guint32 count, double picoseconds_per_byte)
 {
-  const guint64 begin = chunk->index * chunk->journey->chunk_size;
-  const guint64 end = MIN(begin + chunk->journey->chunk_size, chunk->journey->bytes);
+  const guint64 begin = first->index * first->journey->chunk_size;
+  const guint64 end = MIN(begin + count * first->journey->chunk_size, first->journey->bytes);
 
   return time_from_picoseconds((double) end * picoseconds_per_byte) -
          time_from_picoseconds((double) begin * picoseconds_per_byte);
+}
+
+static Time
+time_of_chunk(const Chunk *chunk, double picoseconds_per_byte)
+{
+  return time_of_chunks(chunk, 1, picoseconds_per_byte);
 }
 
 static void
@@ -95,21 +104,58 @@ on_head(Alarm *alarm)
   go_on(chunk, cross_link(chunk, chunk->journey->machine->engine.now, &left));
 }
 
-/* nic.bandwidth is one more queue, with no latency, in front of all the host's links. */
-static Time
-pass_injection_cap(Chunk *chunk)
+/* Deficit round robin. A long message has long chunks, so one that took turns with it chunk for
+ * chunk would get next to nothing. Returns how many chunks go in the turn that `first` opens. */
+static guint32
+take_turn(const Chunk *first, Turn *turn, Time queue_free_at, double picoseconds_per_byte)
 {
-  Machine *machine = chunk->journey->machine;
-  const double rate = machine->config.settings->nic_bandwidth;
+  Journey *journey = first->journey;
+  const Time now = journey->machine->engine.now;
 
-  chunk->tail = machine->engine.now;
-  if (isinf(rate))
-    return machine->engine.now;
+  if (turn->until <= now || turn->bytes <= journey->chunk_size)
+    *turn = (Turn){journey->chunk_size,
+                   time_add(MAX(now, queue_free_at), time_of_chunk(first, picoseconds_per_byte))};
+  journey->credit += turn->bytes;
+  const guint64 chunks = journey->credit / journey->chunk_size;
+  journey->credit %= journey->chunk_size;
+  return MIN(chunks, journey->chunk_count - first->index);
+}
 
-  HostNic *nic = &machine->nics[chunk->journey->transfer->source->host];
-  const Time start = MAX(machine->engine.now, nic->injection_free_at);
-  chunk->tail = nic->injection_free_at =
-      time_add(start, time_of_chunk(chunk, (double) TIME_S / rate));
+static void
+queue_at_first_link(Chunk *chunk)
+{
+  Journey *journey = chunk->journey;
+
+  chunk->tail = journey->machine->engine.now;
+  if (journey->chunk_count == 1 || chunk->index < journey->turn_end || journey->hops == 0)
+    return;
+  LinkState *link = &journey->machine->links[journey->route[0]];
+  if (!link->is_fatpipe)
+    journey->turn_end =
+        chunk->index + take_turn(chunk, &link->turn, link->free_at, link->picoseconds_per_byte);
+}
+
+/* nic.bandwidth is one more queue, with no latency, in front of all the host's links. Returns when
+ * the chunk starts to pass it. */
+static Time
+queue_at_injection_cap(Chunk *chunk, double picoseconds_per_byte)
+{
+  Journey *journey = chunk->journey;
+  HostNic *nic = &journey->machine->nics[journey->transfer->source->host];
+  const Time now = journey->machine->engine.now;
+
+  if (chunk->index == journey->turn_end) {
+    const guint32 chunks =
+        journey->chunk_count == 1
+            ? 1
+            : take_turn(chunk, &nic->turn, nic->injection_free_at, picoseconds_per_byte);
+    journey->turn_end += chunks;
+    journey->injected_at = MAX(now, nic->injection_free_at);
+    nic->injection_free_at =
+        time_add(journey->injected_at, time_of_chunks(chunk, chunks, picoseconds_per_byte));
+  }
+  const Time start = MAX(now, journey->injected_at);
+  chunk->tail = journey->injected_at = time_add(start, time_of_chunk(chunk, picoseconds_per_byte));
   return start;
 }
 
@@ -119,20 +165,22 @@ static void
 leave_host(Chunk *chunk)
 {
   Journey *journey = chunk->journey;
-  Time head = journey->machine->engine.now;
+  const Time now = journey->machine->engine.now;
+  Time head = now;
   Time left = chunk->tail;
+  /* A link with no queue still limits each pair. */
+  const Time paced =
+      journey->fatpipe_pace > 0 ? time_add(now, time_of_chunk(chunk, journey->fatpipe_pace)) : now;
 
   if (journey->hops > 0)
     head = cross_link(chunk, head, &left);
   if (chunk->index + 1 == journey->chunk_count) {
-    wire_leaves_at(journey->transfer, left);
+    wire_leaves_at(journey->transfer, MAX(left, paced));
   } else {
-    /* A link with no queue still limits each message. */
-    const Time paced =
-        time_add(journey->machine->engine.now, time_of_chunk(chunk, journey->fatpipe_pace));
     Chunk *next = chunk + 1;
     *next = (Chunk){.alarm = {on_offer}, .journey = journey, .index = chunk->index + 1};
-    machine_set_alarm(journey->machine, &next->alarm, MAX(left, paced));
+    machine_set_alarm(journey->machine, &next->alarm,
+                      next->index < journey->turn_end ? paced : MAX(left, paced));
   }
   go_on(chunk, head);
 }
@@ -148,8 +196,13 @@ on_offer(Alarm *alarm)
 {
   Chunk *chunk = ALARM_OWNER(alarm, Chunk, alarm);
   Machine *machine = chunk->journey->machine;
-  const Time start = pass_injection_cap(chunk);
+  const double cap = machine->config.settings->nic_bandwidth;
+  Time start = machine->engine.now;
 
+  if (isinf(cap))
+    queue_at_first_link(chunk);
+  else
+    start = queue_at_injection_cap(chunk, (double) TIME_S / cap);
   if (start == machine->engine.now) {
     leave_host(chunk);
     return;
@@ -189,6 +242,8 @@ carry(Transfer *transfer)
     if (link->is_fatpipe)
       journey->fatpipe_pace = MAX(journey->fatpipe_pace, link->picoseconds_per_byte);
   }
+  if (journey->fatpipe_pace > 0)
+    wire_hold_lane(transfer);
   journey->chunks[0] = (Chunk){.journey = journey};
   on_offer(&journey->chunks[0].alarm);
 }

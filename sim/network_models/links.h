@@ -8,6 +8,7 @@ struct LinkState {
   Time latency;
   double picoseconds_per_byte;
   guint64 bytes;
+  Turn turn;
   LinkClass link_class;
   gboolean is_fatpipe;
 };

@@ -103,9 +103,16 @@ struct Node {
   RegionTable *regions;
 };
 
+/* The largest chunk that waits in, or is leaving, a queue at which messages start. */
+typedef struct {
+  guint64 bytes;
+  Time until;
+} Turn;
+
 typedef struct {
   Time next_packet;
   Time injection_free_at;
+  Turn turn;
 } HostNic;
 
 typedef struct {
