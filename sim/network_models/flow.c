@@ -2,12 +2,15 @@
  * route's latency is added afterwards, so that a pair's messages can follow each other in order
  * with no pause between them. */
 #include "sim/core/flows.h"
+#include "sim/network_models/injection.h"
 #include "sim/network_models/links.h"
+
+#include <math.h>
 
 typedef struct {
   Alarm alarm;
   Transfer *transfer;
-  Time injected_at; /* the earliest that nic.bandwidth lets its last byte out */
+  int obstacles; /* of the links and nic.bandwidth, how many its last byte has yet to pass */
 } Flow;
 
 static void
@@ -20,10 +23,20 @@ finish(Transfer *transfer)
 }
 
 static void
-on_flow_left(Alarm *alarm)
+pass_obstacle(gpointer data)
 {
-  g_autofree Flow *flow = ALARM_OWNER(alarm, Flow, alarm);
+  Flow *flow = data;
+
+  if (--flow->obstacles > 0)
+    return;
   finish(flow->transfer);
+  g_free(flow);
+}
+
+static void
+on_links_passed(Alarm *alarm)
+{
+  pass_obstacle(ALARM_OWNER(alarm, Flow, alarm));
 }
 
 static void
@@ -34,7 +47,7 @@ on_flow_done(gpointer data, Time when)
 
   if (--machine->flows == 0)
     machine->engine.follow = NULL;
-  machine_set_alarm(machine, &flow->alarm, MAX(MAX(when, flow->injected_at), machine->engine.now));
+  machine_set_alarm(machine, &flow->alarm, MAX(when, machine->engine.now));
 }
 
 static void
@@ -48,23 +61,21 @@ carry(Transfer *transfer)
 {
   Machine *machine = transfer->source->machine;
   Platform *platform = machine->config.platform;
-  HostNic *nic = &machine->nics[transfer->source->host];
   const gboolean needs_links = links_route(transfer).length > 0 && transfer->bytes > 0;
-  Flow *flow = g_new(Flow, 1);
+  const gboolean is_capped = !isinf(machine->config.settings->nic_bandwidth);
 
-  nic->injection_free_at =
-      time_add(MAX(nic->injection_free_at, machine->engine.now),
-               time_for_bytes(transfer->bytes, machine->config.settings->nic_bandwidth));
-  *flow = (Flow){{on_flow_left}, transfer, nic->injection_free_at};
-  if (!needs_links && flow->injected_at == machine->engine.now) {
-    on_flow_left(&flow->alarm);
+  if (!needs_links && !is_capped) {
+    finish(transfer);
     return;
   }
+  Flow *flow = g_new(Flow, 1);
+  *flow = (Flow){{on_links_passed}, transfer, needs_links + is_capped};
   wire_hold_lane(transfer);
-  if (!needs_links) {
-    machine_set_alarm(machine, &flow->alarm, flow->injected_at);
+  if (is_capped)
+    injection_start(machine, transfer->source->host, transfer->bytes,
+                    (Callback){pass_obstacle, flow});
+  if (!needs_links)
     return;
-  }
   if (machine->flows++ == 0) {
     flows_advance(platform, machine->engine.now);
     machine->engine.follow = advance_simgrid;

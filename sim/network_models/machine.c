@@ -2,6 +2,7 @@
 
 #include "sim/base/error.h"
 #include "sim/network_models/calls.h"
+#include "sim/network_models/injection.h"
 #include "sim/network_models/links.h"
 #include "sim/network_models/noise.h"
 #include "sim/network_models/outbox.h"
@@ -145,6 +146,8 @@ machine_free(Machine *machine)
 {
   for (int rank = 0; machine->nodes != NULL && rank < machine->config.ranks; rank++)
     clear_node(&machine->nodes[rank]);
+  for (int host = 0; machine->nics != NULL && host < machine->layout.hosts; host++)
+    g_clear_pointer(&machine->nics[host].share, injection_share_free);
   engine_clear(&machine->engine);
   g_clear_pointer(&machine->noise, g_rand_free);
   g_clear_pointer(&machine->jitter, g_rand_free);

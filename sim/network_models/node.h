@@ -12,6 +12,7 @@
 typedef struct Node Node;
 typedef struct NetworkModel NetworkModel;
 typedef struct LinkState LinkState;
+typedef struct InjectionShare InjectionShare;
 
 /* Something that waits its turn at a node: a packet, a completion or a timer. It is the start of
  * one allocation. */
@@ -113,6 +114,7 @@ typedef struct {
   Time next_packet;
   Time injection_free_at;
   Turn turn;
+  InjectionShare *share; /* under the flow model, in place of those two */
 } HostNic;
 
 typedef struct {
