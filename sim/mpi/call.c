@@ -6,6 +6,7 @@
 #include "sim/runtime/op.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <execinfo.h>
 #include <stdlib.h>
 
@@ -56,6 +57,7 @@ Call
 call_begin(EntryPoint *entry, Site site)
 {
   Process *process = process_running;
+  const int program_errno = errno;
   if (G_UNLIKELY(process == NULL)) {
     g_printerr("error: the program calls %s before or after its main function\n", entry->name);
     _Exit(ERROR_MISUSE);
@@ -70,7 +72,8 @@ call_begin(EntryPoint *entry, Site site)
                .site = site,
                .kind = entry->kind,
                .outer_name = process->call,
-               .outer_site = process->site};
+               .outer_site = process->site,
+               .program_errno = program_errno};
   process->call = call.name;
   process->site = site;
   MpiState *state = mpi_state(process);
@@ -99,6 +102,7 @@ call_end(Call *call)
   } else if (process->launch->program_resumed != NULL) {
     process->launch->program_resumed(process);
   }
+  errno = call->program_errno;
 }
 
 void

@@ -37,6 +37,7 @@ typedef struct {
   gpointer error_owner; /* NULL until call_report_to */
   const char *outer_name;
   Site outer_site;
+  int program_errno; /* which no MPI call changes */
 } Call;
 
 /* One per MPI function. */

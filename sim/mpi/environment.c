@@ -7,14 +7,6 @@
 #include "sim/mpi/state.h"
 #include "sim/runtime/comm.h"
 
-static char *
-host_name(const Process *process)
-{
-  const int host = process->endpoint->layout->host_of_rank[process->rank];
-  const char *const *names = process->launch->host_names;
-  return names != NULL ? g_strdup(names[host]) : g_strdup_printf("host-%d", host);
-}
-
 static void
 set_bounded(Info *info, const char *key, char *value)
 {
@@ -38,7 +30,7 @@ environment_info(Process *process)
       set_bounded(info, "argv", g_strjoinv(" ", arguments + 1));
   }
   set_bounded(info, "maxprocs", g_strdup_printf("%d", process->size));
-  set_bounded(info, "host", host_name(process));
+  set_bounded(info, "host", process_host_name(process));
   info_set(info, "thread_level",
            state->thread_level == MPI_THREAD_SINGLE ? "MPI_THREAD_SINGLE" : "MPI_THREAD_FUNNELED");
   return state->environment = info;
@@ -175,7 +167,7 @@ PMPI_Get_processor_name(char *name, int *length)
   BEGIN_LOCAL_CALL();
   TRY(arg_pointer(call, name, "name"));
   TRY(arg_pointer(call, length, "resultlen"));
-  g_autofree char *host = host_name(call->process);
+  g_autofree char *host = process_host_name(call->process);
   *length = string_out(name, MPI_MAX_PROCESSOR_NAME, host);
   return MPI_SUCCESS;
 }

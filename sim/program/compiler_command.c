@@ -34,8 +34,14 @@ add_instrumentation_flags(GStrvBuilder *command)
   g_strv_builder_add_many(command, "-Wp,-fsanitize=thread", "-Wno-tsan",
                           "--param=tsan-instrument-func-entry-exit=0",
                           "--param=tsan-distinguish-volatile=1", NULL);
-  /* memcpy and its kin are seen only if they stay calls. */
-  g_strv_builder_add_many(command, "-fno-builtin", "-U_FORTIFY_SOURCE", NULL);
+  /* What libc/strings.c watches is seen only if it stays a call. The other functions stay built in,
+   * which gives them their right types in a program that forgets their headers. */
+  g_strv_builder_add_many(command, "-fno-builtin-memcpy", "-fno-builtin-memmove",
+                          "-fno-builtin-memset", "-fno-builtin-bzero", "-fno-builtin-memcmp",
+                          "-fno-builtin-strlen", "-fno-builtin-strcpy", "-fno-builtin-strncpy",
+                          "-fno-builtin-strcat", "-fno-builtin-strncat", "-fno-builtin-strcmp",
+                          "-fno-builtin-strncmp", "-fno-builtin-sprintf", "-fno-builtin-snprintf",
+                          "-fno-tree-loop-distribute-patterns", "-U_FORTIFY_SOURCE", NULL);
 }
 
 void

@@ -11,8 +11,8 @@ typedef enum {
   PART_GETOPT,
   PART_RANDOM,
   PART_SPIN,
+  PART_STATICS,
   PART_STREAMS,
-  PART_STRTOK,
   PART_COUNT,
 } RankPart;
 

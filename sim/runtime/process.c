@@ -31,6 +31,14 @@ process_free(Process *process)
   g_free(process);
 }
 
+char *
+process_host_name(const Process *process)
+{
+  const int host = process->endpoint->layout->host_of_rank[process->rank];
+  const char *const *names = process->launch->host_names;
+  return names != NULL ? g_strdup(names[host]) : g_strdup_printf("host-%d", host);
+}
+
 gboolean
 process_change_setting(Process *process, const char *name, const char *value)
 {

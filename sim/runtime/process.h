@@ -70,6 +70,8 @@ struct Process {
 Process *process_new(Endpoint *endpoint, const Launch *launch);
 /* Destroys the modules in the order above. */
 void process_free(Process *process);
+/* A new string. */
+char *process_host_name(const Process *process);
 /* Changes a setting of the library for this rank alone. FALSE if the value is not allowed. */
 gboolean process_change_setting(Process *process, const char *name, const char *value);
 

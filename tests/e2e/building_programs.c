@@ -63,6 +63,21 @@ cmake_finds_us_as_mpi(void)
 }
 
 static void
+cmake_builds_cxx_with_us_as_the_compiler(void)
+{
+  scratch_write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\n"
+                                  "project(user CXX)\n"
+                                  "find_package(MPI REQUIRED)\n"
+                                  "add_executable(objects ${FROM}/objects.cpp)\n"
+                                  "target_link_libraries(objects MPI::MPI_CXX)\n");
+  g_autoptr(Command) run =
+      command_run("cmake -B cxx -DCMAKE_CXX_COMPILER=simulate-cc -DFROM=" PROGRAMS
+                  " && cmake --build cxx && " SIMULATE "cxx/objects");
+  ASSERT_INT(run->status, 0);
+  ASSERT_CONTAINS(run->out, "rank 1 caught 1\n");
+}
+
+static void
 show_prints_a_command_that_works(void)
 {
   g_autoptr(Command) build = command_run("simulate-cc -show " PROGRAMS "hello.c " PROGRAMS
@@ -131,6 +146,7 @@ other_files_are_refused(void)
 TEST_MAIN(TEST(a_compile_error_shows_the_compilers_message),
           TEST(compiling_leaves_no_file_whatever_the_name),
           TEST(a_makefile_builds_with_a_static_library), TEST(cmake_finds_us_as_mpi),
-          TEST(show_prints_a_command_that_works), TEST(link_tests_fail_only_on_a_missing_function),
+          TEST(cmake_builds_cxx_with_us_as_the_compiler), TEST(show_prints_a_command_that_works),
+          TEST(link_tests_fail_only_on_a_missing_function),
           TEST(started_directly_a_program_runs_until_it_calls_mpi),
           TEST(checking_memory_needs_instrumentation), TEST(other_files_are_refused))

@@ -133,11 +133,18 @@ long_spins_are_hurried_and_end_on_time(void)
   ASSERT_CONTAINS(run->err, "raise spin.limit");
 }
 
+static void
+each_rank_redirects_its_own_output(void)
+{
+  g_autoptr(Command) run = command_run(SIMULATE "own_log.c -n 2 && cat log0 log1");
+  CU_ASSERT_STRING_EQUAL(run->out, "1.5\n1.5\nnode-0 5\nnode-1 5\n");
+}
+
 TEST_MAIN(TEST(each_rank_has_its_own_globals), TEST(globals_stay_apart_in_many_ranks),
           TEST(too_many_ranks_are_refused), TEST(libc_behaves_as_in_separate_processes),
           TEST(sleeps_and_clocks_are_simulated), TEST(lines_never_mix_and_rank_0_reads_the_input),
           TEST(computation_takes_time_only_when_measured),
           TEST(reading_the_clock_makes_no_progress), TEST(spinning_on_window_memory_advances_time),
           TEST(instrumented_code_computes_the_same), TEST(cxx_objects_belong_to_their_rank),
-          TEST(the_cxx_library_keeps_its_state_per_rank),
+          TEST(the_cxx_library_keeps_its_state_per_rank), TEST(each_rank_redirects_its_own_output),
           TEST(long_spins_are_hurried_and_end_on_time))

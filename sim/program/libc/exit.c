@@ -3,6 +3,7 @@
 #include "sim/program/libc/replacements.h"
 #include "sim/program/libc/streams.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -99,6 +100,15 @@ rank_exit_at_once(int status)
   end_at_once(rank_current(), status, __builtin_return_address(0));
 }
 
+/* The thread that runs a rank's main function runs all the others too. */
+static void
+rank_pthread_exit(void *result)
+{
+  if (rank_is_in_program(rank_current()))
+    end_in_order(rank_current(), 0, __builtin_return_address(0));
+  pthread_exit(result);
+}
+
 void
 rank_run_to_exit(Rank *rank)
 {
@@ -130,6 +140,7 @@ const Replacement exit_replacements[] = {
     REPLACE("_exit", rank_exit_at_once),
     REPLACE("_Exit", rank_exit_at_once),
     REPLACE("quick_exit", rank_exit_at_once),
+    REPLACE("pthread_exit", rank_pthread_exit),
     REPLACE("on_exit", rank_on_exit),
     REPLACE("__cxa_atexit", rank_cxa_atexit),
     REPLACE("__cxa_finalize", rank_cxa_finalize),

@@ -11,9 +11,9 @@ find_in(const Replacement *table, const char *name)
 AnyFunction *
 replacement_find(const char *name, gboolean instrumented)
 {
-  static const Replacement *const tables[] = {clock_replacements,  exit_replacements,
-                                              getopt_replacements, random_replacements,
-                                              stream_replacements, strtok_replacements};
+  static const Replacement *const tables[] = {
+      clock_replacements, exit_replacements,   getopt_replacements, random_replacements,
+      host_replacements,  static_replacements, stream_replacements};
   AnyFunction *found = instrumented ? find_in(string_replacements, name) : NULL;
   for (gsize i = 0; found == NULL && i < G_N_ELEMENTS(tables); i++)
     found = find_in(tables[i], name);

@@ -16,7 +16,7 @@ typedef struct {
 
 /* Each ends with a zeroed row. */
 extern const Replacement clock_replacements[], exit_replacements[], getopt_replacements[],
-    random_replacements[], stream_replacements[], strtok_replacements[];
+    host_replacements[], random_replacements[], static_replacements[], stream_replacements[];
 /* Only for an instrumented program. */
 extern const Replacement string_replacements[];
 

@@ -15,7 +15,7 @@
 
 typedef struct {
   GString *unfinished[STREAM_COUNT];
-  FILE *reopened[STREAM_COUNT]; /* where freopen has sent it, for this rank */
+  FILE *reopened[STREAM_COUNT]; /* where freopen or dup2 has sent it, for this rank */
 } Streams;
 
 static FILE *real[STREAM_COUNT];
@@ -24,6 +24,7 @@ static FILE *shared[STREAM_COUNT];
 /* Whose line was left open on each. The two share an entry when they lead to the same place. */
 static const Rank *open_lines[STREAM_COUNT];
 static gboolean outputs_are_one;
+static pid_t simulator;
 
 static void
 streams_clear(gpointer data)
@@ -139,6 +140,7 @@ streams_begin(void)
   struct stat output, errors;
   outputs_are_one = fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &errors) == 0 &&
                     output.st_dev == errors.st_dev && output.st_ino == errors.st_ino;
+  simulator = getpid();
   real[STDIN_FILENO] = stdin;
   real[STDOUT_FILENO] = stdout;
   real[STDERR_FILENO] = stderr;
@@ -278,6 +280,21 @@ rank_setlinebuf(FILE *file)
   rank_setvbuf(file, NULL, _IOLBF, 0);
 }
 
+/* The rank takes the file. */
+static void
+redirect(Rank *rank, int descriptor, FILE *file)
+{
+  FILE **reopened = &streams_of(rank)->reopened[descriptor];
+
+  emit_unfinished(rank, descriptor);
+  g_clear_pointer(reopened, fclose);
+  *reopened = file;
+  if (descriptor == STDIN_FILENO) {
+    use_input(file);
+    *rank->copy.descriptor->input = file;
+  }
+}
+
 static FILE *
 rank_freopen(const char *path, const char *mode, FILE *file)
 {
@@ -287,18 +304,34 @@ rank_freopen(const char *path, const char *mode, FILE *file)
   if (path == NULL)
     return file;
 
-  Rank *rank = rank_current();
-  FILE **reopened = &streams_of(rank)->reopened[descriptor];
   FILE *opened = fopen(path, mode);
   if (opened == NULL)
     return NULL;
-  emit_unfinished(rank, descriptor);
-  g_clear_pointer(reopened, fclose);
-  *reopened = opened;
-  if (descriptor != STDIN_FILENO)
-    return file;
-  use_input(opened);
-  return *rank->copy.descriptor->input = opened;
+  redirect(rank_current(), descriptor, opened);
+  return descriptor == STDIN_FILENO ? opened : file;
+}
+
+static int
+rank_dup(int descriptor)
+{
+  FILE *reopened = is_output(descriptor) ? streams_of(rank_current())->reopened[descriptor] : NULL;
+  return dup(reopened != NULL ? fileno(reopened) : descriptor);
+}
+
+/* A child that a rank has forked has its own descriptors, and may be about to exec. */
+static int
+rank_dup2(int from, int to)
+{
+  if (!is_output(to) || from == to || getpid() != simulator)
+    return dup2(from, to);
+
+  const int copy = rank_dup(from);
+  FILE *opened = copy >= 0 ? fdopen(copy, "w") : NULL;
+  if (opened == NULL)
+    return -1;
+  setlinebuf(opened);
+  redirect(rank_current(), to, opened);
+  return to;
 }
 
 static int
@@ -330,6 +363,8 @@ const Replacement stream_replacements[] = {
     REPLACE("setlinebuf", rank_setlinebuf),
     REPLACE("freopen", rank_freopen),
     REPLACE("freopen64", rank_freopen),
+    REPLACE("dup", rank_dup),
+    REPLACE("dup2", rank_dup2),
     REPLACE("fclose", rank_fclose),
     REPLACE("_ZNSt8ios_base15sync_with_stdioEb", rank_sync_with_stdio),
     {0},

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #ifdef ALONE
 static int rank = ALONE;
@@ -56,6 +57,16 @@ split_words(void)
 }
 
 static void
+tell_the_date(void)
+{
+  const struct tm *date = gmtime(&(time_t){86400 * rank});
+  others_run();
+  const char *text = asctime(date);
+  others_run();
+  printf("%d: date %s", rank, text);
+}
+
+static void
 say_goodbye(void)
 {
   printf("%d: goodbye, %d\n", rank, in_thread);
@@ -73,6 +84,7 @@ main(int argc, char **argv)
   parse_options(argc, argv);
   draw_numbers();
   split_words();
+  tell_the_date();
   errno = 10 + rank;
   others_run();
   printf("%d: errno %d\n", rank, errno);
