@@ -48,7 +48,7 @@ begin_region(Recorder *recorder, const Event *event)
   recorder->origin = recorder->end = event->time;
   recorder->end_cause = 0;
   causes_free(recorder->causes);
-  recorder->causes = causes_new(event->id, event->time);
+  recorder->causes = causes_new(recorder->config.ranks, event->id, event->time);
   if (recorder->sketch != NULL)
     sketch_restart(recorder->sketch, event->time);
 }
@@ -120,7 +120,7 @@ recorder_new(EventStream *events, const RecorderConfig *config)
 
   *recorder = (Recorder){.config = *config,
                          .events = events,
-                         .causes = causes_new(events->last_id, 0),
+                         .causes = causes_new(config->ranks, events->last_id, 0),
                          .computed_until = g_new0(Time, config->ranks)};
   if (config->selection != NULL) {
     recorder->sketch = sketch_new(config->ranks, config->selection);

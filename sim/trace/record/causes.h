@@ -11,7 +11,7 @@
 typedef struct Causes Causes;
 
 /* For the events after `first`. A path begins at `origin`. */
-Causes *causes_new(EventId first, Time origin);
+Causes *causes_new(int ranks, EventId first, Time origin);
 void causes_free(Causes *causes);
 
 /* `waited` is the event's wait for progress; `last_op` is the newest operation of the run. */
