@@ -104,6 +104,21 @@ leaders_in_use(const Description *description, const int *host_of_rank, int rank
   return leaders;
 }
 
+/* Whether a host that reaches another also reaches all that the other does, both ways. */
+static gboolean
+routes_are_transitive(const Element *zone)
+{
+  if (strcmp(element_get(zone, "routing"), "Floyd") != 0)
+    return FALSE;
+  for (guint i = 0; i < zone->children->len; i++) {
+    const Element *child = zone->children->pdata[i];
+    if (element_is(child, "zone") || g_str_has_prefix(child->tag, "bypass") ||
+        strcmp(element_get(child, "symmetrical"), "NO") == 0)
+      return FALSE;
+  }
+  return TRUE;
+}
+
 gboolean
 platform_check_joined(Platform *platform, const int *host_of_rank, int ranks, GError **error)
 {
@@ -114,7 +129,10 @@ platform_check_joined(Platform *platform, const int *host_of_rank, int ranks, GE
   int *hosts = (int *) leaders->data;
   guint joined = 1; /* they are moved to the front */
 
-  for (guint from = 0; from < joined; from++) {
+  /* SimGrid is slow to say that Floyd has no route, and there the first host speaks for all. */
+  const guint sources = routes_are_transitive(platform->description->top) ? 1 : leaders->len;
+
+  for (guint from = 0; from < MIN(joined, sources); from++) {
     for (guint to = joined; to < leaders->len; to++) {
       const int host = hosts[to];
       if (!platform_route(platform, hosts[from], host).is_missing ||
