@@ -95,6 +95,7 @@ a_zone_with_no_routing_can_be_described(void)
   g_autoptr(Command) command = command_run("simulate platform p.xml");
   ASSERT_INT(command->status, 0);
   ASSERT_CONTAINS(command->out, "hosts     4\n");
+  ASSERT_CONTAINS(command->out, "missing is from a to b");
   expect_refusal(EXCHANGE, "'a' to host 'b'");
 }
 
@@ -105,6 +106,8 @@ a_route_may_be_a_latency_alone(void)
                         "<host id='b' speed='1f' coordinates='3 4 0'/>");
   expect_time(EXCHANGE, 5000);
   expect_time(EXCHANGE "--set nic.bandwidth=1GB/s", 5000 + 1);
+  g_autoptr(Command) command = command_run("simulate platform p.xml");
+  ASSERT_CONTAINS(command->err, "set nic.bandwidth");
 }
 
 static void

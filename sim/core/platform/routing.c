@@ -122,6 +122,21 @@ adapt_wifi(Element *zone, const GPtrArray *members, GPtrArray *warnings)
   }
 }
 
+/* ---- The whole ---- */
+
+static void
+warn_of_linkless_hosts(const GPtrArray *members, GPtrArray *warnings)
+{
+  for (guint i = 0; i < members->len; i++) {
+    if (element_is(members->pdata[i], "host")) {
+      element_warn(members->pdata[i], warnings,
+                   "unlike a <peer>, a <host> of a Vivaldi zone has no link of its own to limit "
+                   "its rate; set nic.bandwidth");
+      return;
+    }
+  }
+}
+
 gboolean
 routing_adapt(Element *zone, GPtrArray *warnings, GError **error)
 {
@@ -131,6 +146,8 @@ routing_adapt(Element *zone, GPtrArray *warnings, GError **error)
     adapt_dijkstra(zone, members);
   else if (is_routed_by(zone, "Wifi"))
     adapt_wifi(zone, members, warnings);
+  else if (is_routed_by(zone, "Vivaldi"))
+    warn_of_linkless_hosts(members, warnings);
 
   const guint limit = is_routed_by(zone, "Floyd") ? FLOYD_MEMBER_LIMIT
                       : is_routed_by(zone, "Full") || is_routed_by(zone, "Dijkstra")
