@@ -39,7 +39,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
 Endpoint *machine_endpoint(Machine *machine, int rank);
 Time machine_now(const Machine *machine);
 
-/* What a poll costs once a rank has made spin.limit in a row, and whether any has. */
+/* What a poll costs once a rank has used up its share of spin.limit, and whether any has. */
 #define HURRIED_POLL (10 * TIME_US)
 gboolean machine_has_hurried(const Machine *machine);
 

@@ -11,6 +11,8 @@
 #define PATIENCE (10 * TIME_S)
 /* Polls that are further apart than this have real work between them. */
 #define TIGHT_LOOP TIME_US
+/* The ranks share spin.limit between them, as if there were at most this many. */
+#define MOST_SHARES 10
 
 gboolean
 spin_is_spinning(const Node *node)
@@ -75,6 +77,14 @@ count_polls(Node *node, guint64 polls)
     machine_halt(machine, MACHINE_STUCK);
 }
 
+/* Programs time their clock by reading it a million times, so each rank gets the whole limit. */
+static guint64
+unhurried_polls(const Machine *machine, PollKind kind)
+{
+  const int shares = kind == POLL_CLOCK ? 1 : MIN(machine->config.ranks, MOST_SHARES);
+  return (guint64) (machine->config.settings->spin_limit / shares);
+}
+
 /* A second of spinning would take seconds to simulate, for each rank. */
 static gboolean
 should_hurry(Node *node, PollKind kind, Time now)
@@ -84,7 +94,7 @@ should_hurry(Node *node, PollKind kind, Time now)
   if (spin->polled_until == 0)
     spin->streak = 0;
   else if (kind != POLL_BOUNDED && now - spin->polled_until < TIGHT_LOOP)
-    return ++spin->streak > (guint64) node->machine->config.settings->spin_limit;
+    return ++spin->streak > unhurried_polls(node->machine, kind);
   return FALSE;
 }
 

@@ -167,14 +167,6 @@ run_ranks(const Program *program, Job *job, const ImageCopy *copies, GError **er
   return succeeded;
 }
 
-static void
-warn_of_hurried_polls(const Settings *settings)
-{
-  g_printerr("simulate: warning: after a rank's first %" G_GINT64_FORMAT " polls in a row, each "
-             "took %d us, so a loop that counts or times them is off; raise spin.limit for that\n",
-             settings->spin_limit, (int) (HURRIED_POLL / TIME_US));
-}
-
 gboolean
 program_run(const Program *program, Job *job, GError **error)
 {
@@ -195,6 +187,9 @@ program_run(const Program *program, Job *job, GError **error)
   const gboolean succeeded = run_ranks(program, job, copies, error);
   spins_end();
   if (succeeded && machine_has_hurried(job_machine(job)))
-    warn_of_hurried_polls(config->settings);
+    g_printerr(
+        "simulate: warning: a rank spun for so long that its later polls took %d us each, so "
+        "a loop that counts or times them is off; raise spin.limit for that\n",
+        (int) (HURRIED_POLL / TIME_US));
   return succeeded;
 }
