@@ -4,6 +4,9 @@
 #ifndef FENCEPOST_MPI_H
 #define FENCEPOST_MPI_H
 
+/* For a program that guards its use of MPIX_Compute. */
+#define FENCEPOST 1
+
 #define MPI_VERSION 3
 #define MPI_SUBVERSION 1
 
