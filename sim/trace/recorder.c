@@ -85,7 +85,8 @@ follow_causes(Recorder *recorder, const Event *event, Time waited)
     recorder->end = event->time;
     recorder->end_cause = event->cause;
   }
-  causes_add(recorder->causes, event, waited, recorder->events->last_op);
+  if (recorder->config.finds_path)
+    causes_add(recorder->causes, event, waited, recorder->events->last_op);
   if (++recorder->event_count == RECORDER_EVENT_LIMIT) {
     recorder->state = FULL;
     stop_listening(recorder, event->time);
@@ -160,7 +161,7 @@ recorder_holds_overlap_run(const Recorder *recorder)
 CriticalPath *
 recorder_critical_path(const Recorder *recorder)
 {
-  return recorder->state == FULL
+  return recorder->state == FULL || !recorder->config.finds_path
              ? NULL
              : causes_follow(recorder->causes, recorder->end_cause, recorder->end);
 }

@@ -20,7 +20,8 @@ typedef struct {
   Time thread_wakeup;
   /* Of a built-in scenario, record the overlap run if there is one, and not the pure run. */
   gboolean overlap_run;
-  const Selection *selection; /* NULL if only the critical path is wanted */
+  gboolean finds_path;
+  const Selection *selection; /* NULL if no trace is wanted */
 } RecorderConfig;
 
 /* Observes the stream, which must emit nothing once this is freed. */
@@ -31,7 +32,7 @@ void recorder_free(Recorder *recorder);
 void recorder_stop(Recorder *recorder, Time now, gboolean failed);
 gboolean recorder_holds_overlap_run(const Recorder *recorder);
 
-/* After recorder_stop. NULL if the run had too many events. */
+/* After recorder_stop. NULL if it was not asked for, or the run had too many events. */
 CriticalPath *recorder_critical_path(const Recorder *recorder);
 /* After recorder_stop, once, and only with a selection. */
 Trace *recorder_take_trace(Recorder *recorder, const char *title);

@@ -98,7 +98,7 @@ typedef struct {
   Time time;
   int rank;
   int number; /* of the finding, from 1; its repeats share it */
-  gboolean is_note;
+  gboolean is_note, is_repeat;
   const char *rule, *place, *text;
 } Mark;
 

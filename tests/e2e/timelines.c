@@ -162,6 +162,14 @@ failed_runs_get_their_timelines(void)
 }
 
 static void
+a_long_spin_is_cut_off(void)
+{
+  ASSERT_EXITS(3, "simulate --platform star:2 --scenario " BUSY_RANK " --set spin.limit=200000"
+                  " --timeline t.svg -- spin");
+  ASSERT_PRINTS("Later, ranks only poll or wait. Shows 0 ns to 1.25 ms", "cat t.svg");
+}
+
+static void
 a_sweep_writes_a_file_for_each_run(void)
 {
   ASSERT_EXITS(0, "mkdir sweep && simulate --platform star:4 --scenario ialltoall --size 8,1KiB"
@@ -224,7 +232,7 @@ drive_viewer(void)
   return g_steal_pointer(&browser->out);
 }
 
-/* The program names its window </script><b>"`id`& and has no milder name itself. */
+/* Both the program and its window have names that could be taken for markup or for a command. */
 static void
 hostile_names_stay_text_and_the_viewer_works(void)
 {
@@ -255,7 +263,7 @@ TEST_MAIN(TEST(perfetto_has_a_flow_for_each_packet), TEST(compute_selects_the_ov
           TEST(a_loop_of_polls_is_one_span), TEST(pj_dump_reads_paje),
           TEST(pictures_have_a_title_an_axis_and_a_legend),
           TEST(a_large_run_is_aggregated_and_says_so), TEST(failed_runs_get_their_timelines),
-          TEST(a_sweep_writes_a_file_for_each_run),
+          TEST(a_long_spin_is_cut_off), TEST(a_sweep_writes_a_file_for_each_run),
           TEST(tracing_changes_no_time_and_repeats_itself),
           TEST(refuses_bad_options_before_the_run),
           TEST(hostile_names_stay_text_and_the_viewer_works))

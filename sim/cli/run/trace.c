@@ -87,13 +87,23 @@ typedef struct {
   Recorder *pure;  /* of that run, if --explain needs it beside the other */
 } Tracing;
 
+static gboolean
+needs_path(const Options *options)
+{
+  for (char **path = options->timelines; path != NULL && *path != NULL; path++)
+    if (!timeline_is_picture(*path))
+      return TRUE;
+  return options->explain;
+}
+
 static gpointer
 attach(const RunContext *context)
 {
   const Options *options = context->sweep->options;
   const MachineConfig *machine = job_config(context->job);
   RecorderConfig config = {.ranks = machine->ranks,
-                           .thread_wakeup = machine->settings->thread_wakeup};
+                           .thread_wakeup = machine->settings->thread_wakeup,
+                           .finds_path = needs_path(options)};
 
   if (options->timelines == NULL && !options->explain)
     return NULL;

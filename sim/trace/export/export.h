@@ -7,5 +7,5 @@
 GBytes *trace_to_perfetto(const Trace *trace);
 GBytes *trace_to_paje(const Trace *trace);
 
-/* Appends the text as a JSON string, or null. */
+/* Appends the text as a JSON string. */
 void json_append_string(GString *json, const char *text);

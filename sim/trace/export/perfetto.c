@@ -9,12 +9,25 @@
 #define PACKET_THREAD 2
 #define PATH_PROCESS(trace) ((trace)->ranks + 1)
 
+/* JSON-GLib makes an object for each string, which would be most of the cost of a large trace. */
+static gboolean
+needs_no_escapes(const char *text)
+{
+  while (g_ascii_isprint(*text) && *text != '"' && *text != '\\')
+    text++;
+  return *text == '\0';
+}
+
 void
 json_append_string(GString *json, const char *text)
 {
+  if (needs_no_escapes(text)) {
+    g_string_append_c(g_string_append(g_string_append_c(json, '"'), text), '"');
+    return;
+  }
+
   g_autoptr(JsonNode) node = json_node_alloc();
-  g_autofree char *quoted = json_to_string(
-      text != NULL ? json_node_init_string(node, text) : json_node_init_null(node), FALSE);
+  g_autofree char *quoted = json_to_string(json_node_init_string(node, text), FALSE);
   g_string_append(json, quoted);
 }
 
@@ -60,6 +73,16 @@ append_name(GString *json, const char *what, int process, guint thread, const ch
   g_string_append(json, "}}");
 }
 
+static void
+append_source(GString *json, const char *place)
+{
+  g_string_append(json, "\"source\":");
+  if (place != NULL)
+    json_append_string(json, place);
+  else
+    g_string_append(json, "null");
+}
+
 static guint
 thread_of(Track track, guint row)
 {
@@ -71,8 +94,8 @@ append_span(GString *json, const Span *span, int process)
 {
   begin_slice(json, span->name, track_names[span_track(span)], process,
               thread_of(span_track(span), span->row), span->start, span->end);
-  g_string_append(json, ",\"args\":{\"source\":");
-  json_append_string(json, span->place);
+  g_string_append(json, ",\"args\":{");
+  append_source(json, span->place);
   if (span->peer != NO_PEER)
     g_string_append_printf(json, ",\"peer\":%d", span->peer);
   if (span->bytes > 0)
@@ -134,8 +157,8 @@ append_mark(GString *json, const Mark *mark)
   append_name(json, "thread_name", mark->rank + 1, FINDING_THREAD, "findings");
   begin_event(json, 'i', mark->rule, mark->rank + 1, FINDING_THREAD);
   append_microseconds(json, "ts", nanoseconds(mark->time));
-  g_string_append(json, ",\"cat\":\"finding\",\"s\":\"t\",\"args\":{\"source\":");
-  json_append_string(json, mark->place);
+  g_string_append(json, ",\"cat\":\"finding\",\"s\":\"t\",\"args\":{");
+  append_source(json, mark->place);
   g_string_append(json, ",\"message\":");
   json_append_string(json, mark->text);
   g_string_append(json, "}}");

@@ -34,7 +34,9 @@ begin_call(Sketch *sketch, RankSketch *rank, const Event *event)
     return;
   if (rank->last_calls == NULL)
     rank->last_calls = g_hash_table_new(NULL, NULL);
-  g_hash_table_insert(rank->last_calls, (gpointer) rank->call.place, GSIZE_TO_POINTER(event->time));
+  if (g_hash_table_insert(rank->last_calls, (gpointer) rank->call.place,
+                          GSIZE_TO_POINTER(event->time)))
+    sketch->last_change = MAX(sketch->last_change, event->time);
 }
 
 /* A loop of fruitless polls becomes one span. */
@@ -76,7 +78,9 @@ activity_stop(Sketch *sketch, RankSketch *rank, Time end, gboolean failed)
     span = rank->call;
     span.kind = failed ? SPAN_STUCK_CALL : SPAN_CALL;
     span.unfinished = failed;
-  } else if (!failed || rank->has_ended || rank->free_since >= end) {
+  } else if (failed && !rank->has_ended && rank->free_since < end) {
+    sketch->last_change = end;
+  } else {
     return;
   }
   span.end = end;
@@ -101,6 +105,8 @@ add_work(Sketch *sketch, RankSketch *rank, const Event *event)
   const Span span = span_of(event, kind_of_work(rank, work), work_names[work->kind]);
   Span *before = adjoining(sketch, rank, rank->last_work[work->agent], &span);
 
+  if (!looks)
+    sketch->last_change = MAX(sketch->last_change, event->time);
   if (work->agent == AGENT_CPU) {
     rank->only_polls &= looks;
     rank->free_since = event->time;
@@ -144,9 +150,6 @@ begin_collective(Sketch *sketch, RankSketch *rank, const Event *event)
 
   span.place = rank->in_call ? rank->call.place : NULL;
   sketch_open(rank, span, event->op);
-  if (rank->in_call && g_str_has_prefix(rank->call.name, "MPI_Win_"))
-    g_hash_table_insert(sketch->window_calls, GSIZE_TO_POINTER(event->op),
-                        (gpointer) rank->call.name);
 }
 
 void

@@ -44,6 +44,7 @@ void
 marks_add(Sketch *sketch, const Event *event)
 {
   const Finding *finding = event->finding;
+  const int known = (int) g_hash_table_size(sketch->findings);
   const int number = number_of(sketch, finding);
 
   for (int i = 0; i < finding->party_count; i++) {
@@ -51,6 +52,7 @@ marks_add(Sketch *sketch, const Event *event)
     Mark mark = {.rank = party->rank,
                  .number = number,
                  .is_note = i > 0,
+                 .is_repeat = number <= known,
                  .rule = rule_info(finding->rule)->name,
                  .place = sketch_place(sketch, party->site)};
 

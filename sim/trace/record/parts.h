@@ -28,9 +28,11 @@ struct Sketch {
   RankSketch *ranks; /* one for each lane */
   Time origin;
   gboolean stopped;
+  Time last_change;         /* when the last thing other than a repeated poll happened */
   GArray *flight_ids;       /* the EventId of each flight */
   GHashTable *places;       /* from SourceLine to text */
   GHashTable *windows;      /* from WindowId to its number, from 1 */
+  const char **calls;       /* the latest of each rank, shown or not */
   GHashTable *window_calls; /* from OpId to the name of an MPI_Win_* call that ran a schedule */
   GHashTable *findings;     /* from rule and places to the finding's number */
   GHashTable *marked;       /* the numbers and ranks that have a mark */

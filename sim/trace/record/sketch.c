@@ -29,6 +29,7 @@ sketch_new(int ranks, const Selection *selection)
                      .flight_ids = g_array_new(FALSE, FALSE, sizeof(EventId)),
                      .places = g_hash_table_new(NULL, NULL),
                      .windows = g_hash_table_new(NULL, NULL),
+                     .calls = g_new0(const char *, ranks),
                      .window_calls = g_hash_table_new(NULL, NULL),
                      .findings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                      .marked = g_hash_table_new(NULL, NULL)};
@@ -61,6 +62,7 @@ sketch_free(Sketch *sketch)
   g_array_unref(sketch->flight_ids);
   g_hash_table_unref(sketch->places);
   g_hash_table_unref(sketch->windows);
+  g_free(sketch->calls);
   g_hash_table_unref(sketch->window_calls);
   g_hash_table_unref(sketch->findings);
   g_hash_table_unref(sketch->marked);
@@ -149,6 +151,17 @@ sketch_close(Sketch *sketch, RankSketch *rank, SpanKind first, SpanKind last, gu
 
 /* ---- From start to end ---- */
 
+static void
+note_window_calls(Sketch *sketch, const Event *event)
+{
+  const char **call = &sketch->calls[event->rank];
+
+  if (event->kind == EVENT_CALL_BEGIN)
+    *call = event->call.name;
+  else if (event->kind == EVENT_SCHEDULE && *call != NULL && g_str_has_prefix(*call, "MPI_Win_"))
+    g_hash_table_insert(sketch->window_calls, GSIZE_TO_POINTER(event->op), (gpointer) *call);
+}
+
 void
 sketch_add(Sketch *sketch, const Event *event, Time waited)
 {
@@ -159,9 +172,11 @@ sketch_add(Sketch *sketch, const Event *event, Time waited)
     return;
   }
   if (event->kind == EVENT_PACKET) {
+    sketch->last_change = MAX(sketch->last_change, event->time);
     flights_add(sketch, event);
     return;
   }
+  note_window_calls(sketch, event);
   if (waited > 0)
     flights_note_wait(sketch, event, waited);
 
@@ -188,6 +203,24 @@ sketch_restart(Sketch *sketch, Time origin)
   }
 }
 
+/* Ranks spin for long before that counts as a deadlock, which would squeeze its cause to nothing.
+ */
+static void
+leave_out_spinning(Sketch *sketch)
+{
+  Trace *trace = sketch->trace;
+  const Time eventful = sketch->last_change - sketch->origin - trace->from;
+
+  if (eventful <= 0 || trace->to - trace->from < 2 * eventful)
+    return;
+  trace->to = trace->from + eventful + eventful / 4;
+  g_ptr_array_add(trace->notes, "Later, ranks only poll or wait.");
+  for (guint i = 0; i < trace->marks->len; i++) {
+    Mark *mark = &g_array_index(trace->marks, Mark, i);
+    mark->time = MIN(mark->time, sketch->origin + trace->to);
+  }
+}
+
 void
 sketch_stop(Sketch *sketch, Time end, gboolean failed)
 {
@@ -208,6 +241,8 @@ sketch_stop(Sketch *sketch, Time end, gboolean failed)
   trace->duration = end - sketch->origin;
   trace->from = sketch->selection.from;
   trace->to = MAX(trace->from, MIN(sketch->selection.to, trace->duration));
+  if (failed && sketch->selection.to == TIME_LIMIT)
+    leave_out_spinning(sketch);
 }
 
 static void

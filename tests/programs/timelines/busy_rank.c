@@ -49,13 +49,14 @@ put_to_passive_target(int rank)
 }
 
 static void
-poll_until_sent(int rank)
+poll_until_sent(int rank, int sends)
 {
   MPI_Request request;
 
   if (rank == 1) {
     MPIX_Compute(1e-3);
-    MPI_Send(buffer, 1, MPI_CHAR, 0, 0, MPI_COMM_WORLD);
+    if (sends)
+      MPI_Send(buffer, 1, MPI_CHAR, 0, 0, MPI_COMM_WORLD);
     return;
   }
   MPI_Irecv(buffer, 1, MPI_CHAR, 1, 0, MPI_COMM_WORLD, &request);
@@ -88,7 +89,9 @@ main(int argc, char **argv)
   else if (strcmp(argv[1], "passive") == 0)
     put_to_passive_target(rank);
   else if (strcmp(argv[1], "poll") == 0)
-    poll_until_sent(rank);
+    poll_until_sent(rank, 1);
+  else if (strcmp(argv[1], "spin") == 0)
+    poll_until_sent(rank, 0);
   else
     abort_while_awaited(rank);
   MPI_Finalize();

@@ -159,7 +159,8 @@ append_events(Page *page)
     const Mark *mark = trace_mark(trace, i);
     const int rule = text_index(page, mark->rule), place = text_index(page, mark->place),
               text = text_index(page, mark->text);
-    APPEND_ROW(page->json, mark->time, mark->rank, mark->number, mark->is_note, rule, place, text);
+    APPEND_ROW(page->json, mark->time, mark->rank, mark->number, mark->is_note, mark->is_repeat,
+               rule, place, text);
   }
   g_string_append_c(page->json, ']');
 }

@@ -31,6 +31,12 @@ timeline_check_name(const char *path, GError **error)
   return output_file_format(path, extensions, error) >= 0;
 }
 
+gboolean
+timeline_is_picture(const char *path)
+{
+  return output_file_format(path, extensions, NULL) < PICTURE_FORMAT_COUNT;
+}
+
 /* The module stays loaded, since the types that Pango registers with GLib cannot be unloaded. */
 static GBytes *
 draw_picture(const Trace *trace, PictureFormat format, gboolean draw_path, GError **error)

@@ -68,11 +68,23 @@ draw_wait(Pen *pen, const Layout *layout, const Flight *flight, Point arrival)
   pen_line(pen, from, to, width);
 }
 
+/* Data and control fade separately, so that a few puts stand out among many fence packets. */
+static double
+strength_of(const Trace *trace, gboolean control)
+{
+  guint count = 1;
+
+  for (guint i = 0; i < trace->flights->len; i++)
+    count += trace_flight_kind(trace, trace_flight(trace, i)->kind)->is_control == control;
+  return fmin(1, sqrt(FULL_STRENGTH_ARROWS / count));
+}
+
 void
 draw_arrows(Pen *pen, const Layout *layout)
 {
   const Trace *trace = layout->trace;
-  const double crowding = fmin(1, sqrt(FULL_STRENGTH_ARROWS / MAX(trace->flights->len, 1)));
+  const double data_strength = strength_of(trace, FALSE),
+               control_strength = strength_of(trace, TRUE);
   Point from, to;
 
   clip_to_plot(pen, layout);
@@ -82,12 +94,13 @@ draw_arrows(Pen *pen, const Layout *layout)
   }
   for (guint i = 0; i < trace->flights->len; i++) {
     const Flight *flight = trace_flight(trace, i);
+    const FlightKind *kind = trace_flight_kind(trace, flight->kind);
+    const double strength = kind->is_control ? control_strength : data_strength;
     arrow_ends(layout, flight, &from, &to);
     if (to.x < 0)
       continue;
     cut_to_page(&from, &to);
-    pen_arrow(pen, from, to, trace_flight_kind(trace, flight->kind), 0.3 + 0.6 * crowding,
-              0.2 + 0.75 * crowding);
+    pen_arrow(pen, from, to, kind, 0.3 + 0.6 * strength, 0.2 + 0.75 * strength);
   }
   cairo_restore(pen->cairo);
 }

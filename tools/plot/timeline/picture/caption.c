@@ -109,19 +109,19 @@ draw_finding_line(Pen *pen, const Mark *mark, double top)
          pen_paragraph(pen, legend_font, (Point){MARGIN + 17, top + 3}, TEXT_WIDTH - 17, text->str);
 }
 
-/* Each finding's first error, and the notes that follow it. Returns where they end. */
+/* Returns where they end. */
 static double
 draw_findings(Pen *pen, const Trace *trace, double top, GString *notes)
 {
-  int findings = 0, notes_left = 0;
+  int findings = 0, lines = 0;
 
   for (guint i = 0; i < trace->marks->len; i++) {
     const Mark *mark = trace_mark(trace, i);
-    const gboolean is_first = mark->number > findings;
-    findings = MAX(findings, mark->number);
-    if (is_first || !mark->is_note || mark->number != findings)
-      notes_left = is_first ? NOTES_LISTED + 1 : 0;
-    if (findings <= FINDINGS_LISTED && notes_left-- > 0)
+    if (mark->is_repeat)
+      continue;
+    lines = mark->number > findings ? 0 : lines + 1;
+    findings = mark->number;
+    if (findings <= FINDINGS_LISTED && lines <= NOTES_LISTED)
       top = draw_finding_line(pen, mark, top);
   }
   if (findings > FINDINGS_LISTED)

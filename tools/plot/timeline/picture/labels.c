@@ -2,7 +2,7 @@
 
 #include "tools/plot/timeline/picture/layers.h"
 
-#define LEAST_FONT_SIZE 5.0
+#define LEAST_FONT_SIZE 4.5
 #define PADDING 1.5
 /* With more packets than this, only the legend names their kinds. */
 #define NAMED_ARROW_LIMIT 48
@@ -14,6 +14,7 @@
 #define LEFT_OVERHANG 40.0
 #define PANEL_LABEL 14.0
 #define MARK_SIZE 12.0
+#define MARK_MOVES 4
 
 typedef struct {
   Pen *pen;
@@ -78,11 +79,11 @@ font_inside(Box box)
 
 /* A call has two colours, so neither would do. */
 static Colour
-halo_of(const Span *span)
+halo_of(const Layout *layout, const Span *span)
 {
   const SpanStyle *style = &span_styles[span->kind];
 
-  if (style->hatched)
+  if (style->hatched || (layout->in_panels && span->kind == SPAN_CALL))
     return PAPER;
   return span->kind == SPAN_CALL ? 0 : style->colour;
 }
@@ -91,7 +92,9 @@ static void
 label_span(Labels *labels, const Span *span, Box box)
 {
   const SpanStyle *style = &span_styles[span->kind];
-  const Font font = {.size = font_inside(box).size, .colour = ink_on(style), .halo = halo_of(span)};
+  const Font font = {.size = font_inside(box).size,
+                     .colour = ink_on(style),
+                     .halo = halo_of(labels->layout, span)};
   const Point centre = {box.x + box.width / 2, box.y + box.height / 2};
 
   if (font.size < LEAST_FONT_SIZE || box.width < 2 * font.size)
@@ -132,14 +135,14 @@ label_cluster(Labels *labels, guint index, guint first, guint end, Box box)
 
   for (int names = 0; i < end && names < CLUSTER_NAMES; i++) {
     const Span *span = lane_span(lane, i);
-    guint count = 1;
+    guint count = span->repeats + 1;
     if (!is_short_call(labels, index, span, &next))
       continue;
     if (next.x > box.x + CLUSTER_WIDTH)
       break;
     for (last = next; i + 1 < end && lane_span(lane, i + 1)->name == span->name &&
                       is_short_call(labels, index, lane_span(lane, i + 1), &next);
-         i++, count++)
+         count += lane_span(lane, ++i)->repeats + 1)
       last = next;
     g_string_append_printf(text, "%s%s", names++ > 0 ? ", " : "", without_prefix(span->name));
     if (count > 1)
@@ -215,7 +218,7 @@ label_flight(Labels *labels, const Flight *flight)
 
 /* ---- Findings ---- */
 
-/* One that would hide another moves to its right; of a crowd, the first stand for all. */
+/* One that would hide another moves to its right. Where lanes are thin, repeats are only dots. */
 static void
 place_mark(Labels *labels, const Mark *mark)
 {
@@ -223,14 +226,31 @@ place_mark(Labels *labels, const Mark *mark)
   const Box row = layout_row(layout, trace_lane_of(layout->trace, mark->rank), TRACK_PROGRAM, 0);
   Point centre = {layout_x(layout, mark->time), row.y + row.height / 2};
 
-  for (int moves = 0; moves < (layout->in_panels ? 2 : 3); moves++) {
-    if (take_room(labels, (Box){centre.x - MARK_SIZE / 2, centre.y - MARK_SIZE / 2, MARK_SIZE - 0.1,
+  if (mark->is_repeat && layout->scale < ROOMY_SCALE) {
+    const double size = CLAMP(0.6 * row.height, 1.5, 5);
+    pen_fill(labels->pen, (Box){centre.x - size / 2, centre.y - size / 2, size, size},
+             COLOUR_FINDING);
+    return;
+  }
+  centre.x = fmax(centre.x, row.x + MARK_SIZE / 4);
+  for (int moves = 0; moves < MARK_MOVES; moves++) {
+    if (take_room(labels, (Box){centre.x - MARK_SIZE / 2, centre.y - MARK_SIZE / 2, MARK_SIZE,
                                 MARK_SIZE})) {
       pen_mark(labels->pen, centre, mark->number, mark->is_note);
       return;
     }
-    centre.x += MARK_SIZE;
+    centre.x += MARK_SIZE + 1;
   }
+}
+
+static void
+place_marks(Labels *labels, gboolean repeats)
+{
+  const Trace *trace = labels->layout->trace;
+
+  for (guint i = 0; i < trace->marks->len; i++)
+    if (trace_mark(trace, i)->is_repeat == repeats && trace_shows_mark(trace, trace_mark(trace, i)))
+      place_mark(labels, trace_mark(trace, i));
 }
 
 void
@@ -240,9 +260,8 @@ draw_labels(Pen *pen, const Layout *layout)
   g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(Box));
   Labels labels = {pen, layout, taken};
 
-  for (guint i = 0; i < trace->marks->len; i++)
-    if (trace_shows_mark(trace, trace_mark(trace, i)))
-      place_mark(&labels, trace_mark(trace, i));
+  place_marks(&labels, TRUE);
+  place_marks(&labels, FALSE);
   if (layout->in_panels)
     label_panels(&labels);
   for (guint i = 0; !layout->in_panels && i < trace->lanes->len; i++)

@@ -141,6 +141,8 @@ note_omissions(Layout *layout, const Census *census)
     g_ptr_array_add(
         notes, g_strdup_printf("The labels are those of rank %d.",
                                trace_lane(layout->trace, layout->trace->lanes->len / 2)->rank));
+  if (layout->in_panels && census->rows[TRACK_LOCK] > 0)
+    g_ptr_array_add(notes, g_strdup("Lock holders are enlarged."));
   if (!layout->has_arrows)
     g_ptr_array_add(notes, g_strdup_printf("The %u packets are aggregated into the bottom chart.",
                                            layout->trace->flights->len));

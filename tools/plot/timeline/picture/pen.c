@@ -175,7 +175,7 @@ show_text(Pen *pen, Font font, Point corner)
   if (font.halo != 0) {
     cairo_move_to(pen->cairo, corner.x, corner.y);
     pango_cairo_layout_path(pen->cairo, pen->layout);
-    pen_colour(pen, font.halo, 0.9);
+    pen_colour(pen, font.halo, 0.8);
     cairo_set_line_width(pen->cairo, 2.4);
     cairo_set_line_join(pen->cairo, CAIRO_LINE_JOIN_ROUND);
     cairo_stroke(pen->cairo);

@@ -4,6 +4,7 @@
 #include "tools/plot/timeline/picture/layers.h"
 
 #define PIXELS_PER_POINT 2
+#define HOLDER_PIXELS 3
 
 typedef struct {
   float channels[3]; /* colours times the area that they cover */
@@ -17,13 +18,14 @@ typedef struct {
 
 /* Work replaces the waiting that its call has put there, so it adds a difference and no area. */
 static Blend
-blend_of(const Span *span, gboolean in_call)
+blend_of(const Span *span, const Span *call)
 {
-  Blend blend = {.area = in_call ? 0 : 1};
+  Blend blend = {.area = call != NULL ? 0 : 1};
 
   for (int i = 0; i < 3; i++)
-    blend.channels[i] = (float) (colour_channel(flat_colour(&span_styles[span->kind]), i) -
-                                 (in_call ? colour_channel(span_styles[SPAN_CALL].colour, i) : 0));
+    blend.channels[i] =
+        (float) (colour_channel(flat_colour(&span_styles[span->kind]), i) -
+                 (call != NULL ? colour_channel(flat_colour(&span_styles[call->kind]), i) : 0));
   return blend;
 }
 
@@ -47,15 +49,23 @@ add_box(Image *image, Box box, Blend blend)
 
 /* Moves `*call` on through the lane's first track, as work comes in the order of time. A rank of a
  * built-in scenario that has finished serves the others outside any call. */
-static gboolean
-is_in_call(const Lane *lane, const Span *work, guint *call)
+static const Span *
+call_around(const Lane *lane, const Span *work, guint *call)
 {
   while (span_track(lane_span(lane, *call)) == TRACK_PROGRAM &&
          lane_span(lane, *call)->end <= work->start)
     ++*call;
 
   const Span *span = lane_span(lane, *call);
-  return span_track(span) == TRACK_PROGRAM && span->start <= work->start;
+  return span_track(span) == TRACK_PROGRAM && span->start <= work->start ? span : NULL;
+}
+
+static Box
+in_pixels(const Layout *layout, Box box)
+{
+  return (Box){PIXELS_PER_POINT * (box.x - layout->plot.x),
+               PIXELS_PER_POINT * (box.y - layout->plot.y), PIXELS_PER_POINT * box.width,
+               PIXELS_PER_POINT * box.height};
 }
 
 static void
@@ -68,11 +78,8 @@ add_lane(Image *image, const Layout *layout, guint index)
   for (guint i = 0; i < lane->spans->len; i++) {
     const Span *span = lane_span(lane, i);
     if (layout_span(layout, index, span, &box))
-      add_box(image,
-              (Box){PIXELS_PER_POINT * (box.x - layout->plot.x),
-                    PIXELS_PER_POINT * (box.y - layout->plot.y), PIXELS_PER_POINT * box.width,
-                    PIXELS_PER_POINT * box.height},
-              blend_of(span, span->kind == SPAN_WORK && is_in_call(lane, span, &call)));
+      add_box(image, in_pixels(layout, box),
+              blend_of(span, span->kind == SPAN_WORK ? call_around(lane, span, &call) : NULL));
   }
 }
 
@@ -103,6 +110,27 @@ surface_of(const Image *image)
   return surface;
 }
 
+/* One holder among a thousand waiters would blend away, and the holder is what matters. */
+static void
+show_lock_holders(Image *image, const Layout *layout, guint index)
+{
+  const Lane *lane = trace_lane(layout->trace, index);
+  Box box;
+
+  for (guint i = 0; i < lane->spans->len; i++) {
+    const Span *span = lane_span(lane, i);
+    if ((span->kind != SPAN_LOCK_SHARED && span->kind != SPAN_LOCK_EXCLUSIVE) ||
+        !layout_span(layout, index, span, &box))
+      continue;
+    box = in_pixels(layout, box);
+    const int right = MIN((int) (box.x + fmax(box.width, HOLDER_PIXELS)), image->width);
+    const int bottom = MIN((int) (box.y + fmax(box.height, HOLDER_PIXELS)), image->height);
+    for (int y = (int) box.y; y < bottom; y++)
+      for (int x = (int) box.x; x < right; x++)
+        image->pixels[(gsize) y * image->width + x] = blend_of(span, NULL);
+  }
+}
+
 void
 draw_shading(Pen *pen, const Layout *layout)
 {
@@ -112,6 +140,8 @@ draw_shading(Pen *pen, const Layout *layout)
   image.pixels = g_new0(Blend, (gsize) image.width * image.height);
   for (guint i = 0; i < layout->trace->lanes->len; i++)
     add_lane(&image, layout, i);
+  for (guint i = 0; layout->in_panels && i < layout->trace->lanes->len; i++)
+    show_lock_holders(&image, layout, i);
 
   cairo_surface_t *surface = surface_of(&image);
   cairo_save(pen->cairo);

@@ -126,9 +126,10 @@ function showParts(trace) {
  * @param {(mark: Mark) => void} visit
  */
 function showFindings(trace, visit) {
-  find("#findings").hidden = trace.marks.length === 0;
+  const firsts = trace.marks.filter((mark) => !mark.isRepeat);
+  find("#findings").hidden = firsts.length === 0;
   find("#findings ul").replaceChildren(
-    ...trace.marks.slice(0, EVENTS_LISTED).map((mark) => {
+    ...firsts.map((mark) => {
       const button = element("button", mark.isNote ? mark.text : `${mark.number}. ${mark.text}`);
       button.classList.toggle("note", mark.isNote);
       button.addEventListener("click", () => visit(mark));

@@ -91,11 +91,12 @@ function readTrace(packed) {
       arrived: sent + length,
       kind: flightKinds[kind],
     })),
-    marks: packed.marks.map(([time, rank, number, isNote, rule, place, words]) => ({
+    marks: packed.marks.map(([time, rank, number, isNote, isRepeat, rule, place, words]) => ({
       time,
       rank,
       number,
       isNote: isNote !== 0,
+      isRepeat: isRepeat !== 0,
       text: [place >= 0 && `${text(place)}:`, text(words), !isNote && `[${text(rule)}]`]
         .filter(Boolean)
         .join(" "),
