@@ -37,6 +37,8 @@ typedef enum {
   /* Part of repeating an attempt that failed, as on a taken lock. Ranks that send nothing else
    * for long are in a deadlock. */
   PACKET_RETRY = 1 << 4,
+  /* With PACKET_FREE, from a handler: it leaves as the packet being handled begins to be taken. */
+  PACKET_AT_ARRIVAL = 1 << 5,
 } PacketFlags;
 
 #define PACKET_HEADER_LIMIT 128
@@ -126,6 +128,11 @@ typedef enum {
   POLL_BOUNDED, /* one of a set number, so never a sign of deadlock */
 } PollKind;
 
+typedef enum {
+  TURN_AFTER_OLDER_WORK, /* when the agent is free of the sends and packets that came before */
+  TURN_WITH_LAST_SEND,   /* as the send that was given last starts */
+} TurnKind;
+
 /* What a transport provides. Each is described at its wrapper below. */
 typedef struct {
   void (*send)(Endpoint *, const Packet *, Callback sent);
@@ -137,6 +144,7 @@ typedef struct {
   void (*charge)(Endpoint *, WorkKind, guint64 amount);
   void (*run_steps)(Endpoint *, Callback);
   void (*after_work)(Endpoint *, Callback);
+  void (*in_turn)(Endpoint *, TurnKind, Callback);
   void (*timer)(Endpoint *, Time delay, Callback);
   Time (*now)(Endpoint *);
   void (*enter)(Endpoint *, const char *name, Site);
@@ -230,11 +238,19 @@ transport_covers(Endpoint *endpoint, int rank, RegionId id, gint64 offset, gsize
 /* ---- Work and time ---- */
 
 /* Advances the running agent's clock and returns. The amount is bytes for WORK_BOUNCE, WORK_COPY
- * and WORK_REDUCE, and a Time for WORK_COMPUTE. */
+ * and WORK_REDUCE, and a Time for WORK_COMPUTE and WORK_SEND. */
 static inline void
 transport_charge(Endpoint *endpoint, WorkKind kind, guint64 amount)
 {
   endpoint->transport->charge(endpoint, kind, amount);
+}
+
+/* Charges the library's preparations for a transfer, for which LogGOPS has no parameter. */
+static inline void
+transport_set_up(Endpoint *endpoint, Time duration)
+{
+  if (G_UNLIKELY(duration > 0) && !endpoint->handshake_free)
+    transport_charge(endpoint, WORK_SEND, duration);
 }
 
 /* From inside an MPI call, runs `steps` at once, on the agent that runs schedule steps. */
@@ -251,6 +267,14 @@ static inline void
 transport_after_work(Endpoint *endpoint, Callback publish)
 {
   endpoint->transport->after_work(endpoint, publish);
+}
+
+/* Only where `Endpoint.handshake_free`. There a send waits for its turn on the CPU, and work that
+ * was charged at once would pass it. */
+static inline void
+transport_in_turn(Endpoint *endpoint, TurnKind turn, Callback work)
+{
+  endpoint->transport->in_turn(endpoint, turn, work);
 }
 
 static inline void

@@ -133,16 +133,32 @@ look_up(const void *instruction)
   return NULL;
 }
 
+static void
+make_tables(void)
+{
+  if (line_of_site != NULL)
+    return;
+  line_of_site = g_hash_table_new(NULL, NULL);
+  line_of_name = g_hash_table_new(g_str_hash, g_str_equal);
+  dwarf_of_path = g_hash_table_new(g_str_hash, g_str_equal);
+}
+
+/* No code lies at the line's own address, which can thus play the instruction. */
+Site
+source_site_of(const char *file, int line)
+{
+  make_tables();
+  gpointer known = (gpointer) intern_line(file, line);
+  g_hash_table_insert(line_of_site, known, known);
+  return (const char *) known + 1;
+}
+
 const SourceLine *
 source_line(Site site)
 {
   if (site == NULL)
     return NULL;
-  if (line_of_site == NULL) {
-    line_of_site = g_hash_table_new(NULL, NULL);
-    line_of_name = g_hash_table_new(g_str_hash, g_str_equal);
-    dwarf_of_path = g_hash_table_new(g_str_hash, g_str_equal);
-  }
+  make_tables();
 
   const char *instruction = (const char *) site - 1;
   const Copy *copy = copy_holding(instruction);

@@ -12,6 +12,8 @@ typedef struct {
  * the same pointer, whichever rank's copy of the program the site is in, and it lasts for the
  * process. After the first time for a site, this costs one look-up in a table. */
 const SourceLine *source_line(Site site);
+/* A site that stands for a line of a file that is not compiled code. */
+Site source_site_of(const char *file, int line);
 
 /* Says that the `size` bytes at `copy` hold the same code of the user's as those at `original`,
  * which was loaded from a file that can still be read. The original is a copy of itself. */

@@ -1,7 +1,8 @@
 pkg_check_modules(JSON_GLIB REQUIRED IMPORTED_TARGET json-glib-1.0)
+pkg_check_modules(GSL REQUIRED IMPORTED_TARGET gsl)
 
 fencepost_layer(cli LINK fencepost_scenarios fencepost_trace fencepost_plot PkgConfig::JSON_GLIB
-                EXCLUDE "/main\\.c$")
+                PkgConfig::GSL EXCLUDE "/main\\.c$")
 target_compile_definitions(fencepost_cli PRIVATE FENCEPOST_VERSION="${PROJECT_VERSION}")
 
 add_executable(simulate main.c)

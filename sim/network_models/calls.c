@@ -157,7 +157,7 @@ charge(Endpoint *endpoint, WorkKind kind, guint64 amount)
 {
   Node *node = node_of(endpoint);
 
-  if (kind == WORK_COMPUTE)
+  if (kind == WORK_COMPUTE || kind == WORK_SEND)
     work_charge(node, kind, (Time) MIN(amount, (guint64) TIME_LIMIT));
   else
     work_charge(node, kind,
@@ -180,6 +180,7 @@ const Transport simulated_transport = {
     .charge = charge,
     .run_steps = progress_run_steps,
     .after_work = errand_after_work,
+    .in_turn = errand_in_turn,
     .timer = errand_after_delay,
     .now = read_clock,
     .enter = enter,

@@ -6,11 +6,15 @@
 typedef struct {
   Time per_packet;
   double bounce_rate, copy_rate, reduce_rate;
+  double copy_miss_rate, reduce_miss_rate; /* of the bytes beyond the cache, on top of those */
 } AgentCosts;
 
 typedef struct {
   AgentCosts host, offloaded;
   double send_per_byte, receive_per_byte; /* picoseconds, on all bytes but the first */
+  guint64 cache;
+  guint64 inline_limit;
+  Time dma;
   Time poll;
   Time atomic;
   guint64 header;

@@ -32,6 +32,17 @@ errand_post(Node *node, Callback callback, OpId op, EventId cause)
     progress_post(node, &errand_new(node, callback, op, cause)->item);
 }
 
+void
+errand_in_turn(Endpoint *endpoint, TurnKind turn, Callback work)
+{
+  Node *node = node_of(endpoint);
+  Item *item = &errand_new(node, work, endpoint->op, endpoint->cause)->item;
+
+  item->age = ++node->machine->last_age;
+  item_queue_push(turn == TURN_WITH_LAST_SEND ? &node->held : &node->chores, item);
+  progress_wake(node);
+}
+
 static void
 set_errand(Node *node, Callback callback, void (*ring)(Alarm *), Time time)
 {

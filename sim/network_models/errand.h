@@ -10,3 +10,4 @@ void errand_post_next(Node *node, Callback callback, OpId op, EventId cause);
 /* As transport_timer and transport_after_work. */
 void errand_after_delay(Endpoint *endpoint, Time delay, Callback callback);
 void errand_after_work(Endpoint *endpoint, Callback publish);
+void errand_in_turn(Endpoint *endpoint, TurnKind turn, Callback work);

@@ -82,16 +82,33 @@ cross_link(Chunk *chunk, Time head, Time *left)
   return time_add(start, link->latency);
 }
 
+/* nic.ejection is one more queue, with no latency, behind all the target's links. */
+static void
+on_ejection(Alarm *alarm)
+{
+  Chunk *chunk = ALARM_OWNER(alarm, Chunk, alarm);
+  Machine *machine = chunk->journey->machine;
+  HostNic *nic = &machine->nics[chunk->journey->transfer->target->host];
+
+  nic->ejection_free_at =
+      time_add(MAX(machine->engine.now, nic->ejection_free_at),
+               time_of_chunk(chunk, (double) TIME_S / machine->config.settings->nic_ejection));
+  chunk->tail = MAX(chunk->tail, nic->ejection_free_at);
+  finish_chunk(chunk);
+}
+
 static void on_head(Alarm *alarm);
 
 static void
 go_on(Chunk *chunk, Time head)
 {
-  if (chunk->hop == chunk->journey->hops) {
+  const gboolean is_there = chunk->hop == chunk->journey->hops;
+
+  if (is_there && isinf(chunk->journey->machine->config.settings->nic_ejection)) {
     finish_chunk(chunk);
     return;
   }
-  chunk->alarm.ring = on_head;
+  chunk->alarm.ring = is_there ? on_ejection : on_head;
   machine_set_alarm(chunk->journey->machine, &chunk->alarm, head);
 }
 

@@ -10,7 +10,7 @@
 typedef struct {
   Alarm alarm;
   Transfer *transfer;
-  int obstacles; /* of the links and nic.bandwidth, how many its last byte has yet to pass */
+  int obstacles; /* of the links and the two NICs' caps, how many its last byte has yet to pass */
 } Flow;
 
 static void
@@ -62,18 +62,20 @@ carry(Transfer *transfer)
   Machine *machine = transfer->source->machine;
   Platform *platform = machine->config.platform;
   const gboolean needs_links = links_route(transfer).length > 0 && transfer->bytes > 0;
-  const gboolean is_capped = !isinf(machine->config.settings->nic_bandwidth);
+  const Settings *settings = machine->config.settings;
+  const int caps = !isinf(settings->nic_bandwidth) + !isinf(settings->nic_ejection);
 
-  if (!needs_links && !is_capped) {
+  if (!needs_links && caps == 0) {
     finish(transfer);
     return;
   }
   Flow *flow = g_new(Flow, 1);
-  *flow = (Flow){{on_links_passed}, transfer, needs_links + is_capped};
+  *flow = (Flow){{on_links_passed}, transfer, needs_links + caps};
   wire_hold_lane(transfer);
-  if (is_capped)
-    injection_start(machine, transfer->source->host, transfer->bytes,
-                    (Callback){pass_obstacle, flow});
+  if (!isinf(settings->nic_bandwidth))
+    injection_start(machine, &machine->nics[transfer->source->host].share, settings->nic_bandwidth, transfer->bytes, (Callback){pass_obstacle, flow});
+  if (!isinf(settings->nic_ejection))
+    injection_start(machine, &machine->nics[transfer->target->host].ejection_share, settings->nic_ejection, transfer->bytes, (Callback){pass_obstacle, flow});
   if (!needs_links)
     return;
   if (machine->flows++ == 0) {

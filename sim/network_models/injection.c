@@ -70,10 +70,8 @@ on_alarm(Alarm *alarm)
 }
 
 static InjectionShare *
-share_of(Machine *machine, int host)
+share_at(Machine *machine, InjectionShare **share)
 {
-  InjectionShare **share = &machine->nics[host].share;
-
   if (*share == NULL) {
     *share = g_new(InjectionShare, 1);
     **share = (InjectionShare){
@@ -83,10 +81,10 @@ share_of(Machine *machine, int host)
 }
 
 void
-injection_start(Machine *machine, int host, guint64 bytes, Callback injected)
+injection_start(Machine *machine, InjectionShare **place, double rate, guint64 bytes, Callback injected)
 {
-  InjectionShare *share = share_of(machine, host);
-  const Time alone = time_for_bytes(bytes, machine->config.settings->nic_bandwidth);
+  InjectionShare *share = share_at(machine, place);
+  const Time alone = time_for_bytes(bytes, rate);
   Message *message = g_new(Message, 1);
 
   serve_until_now(share);

@@ -17,9 +17,10 @@ Route
 links_route(Transfer *transfer)
 {
   Machine *machine = transfer->source->machine;
+  const Settings *settings = machine->config.settings;
   const Route route =
       platform_route(machine->config.platform, transfer->source->host, transfer->target->host);
-  double slowest = (double) TIME_S / machine->config.settings->nic_bandwidth;
+  double slowest = (double) TIME_S / MIN(settings->nic_bandwidth, settings->nic_ejection);
 
   if (G_UNLIKELY(route.is_missing) && !machine->halted) {
     machine->unrouted_source = transfer->source->host;

@@ -12,7 +12,7 @@
 static Costs
 loggops_costs(const Settings *settings)
 {
-  const AgentCosts agent = {settings->loggops_o, INFINITY, INFINITY, INFINITY};
+  const AgentCosts agent = {settings->loggops_o, INFINITY, INFINITY, INFINITY, INFINITY, INFINITY};
 
   return (Costs){
       .host = agent,

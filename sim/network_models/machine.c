@@ -146,8 +146,10 @@ machine_free(Machine *machine)
 {
   for (int rank = 0; machine->nodes != NULL && rank < machine->config.ranks; rank++)
     clear_node(&machine->nodes[rank]);
-  for (int host = 0; machine->nics != NULL && host < machine->layout.hosts; host++)
+  for (int host = 0; machine->nics != NULL && host < machine->layout.hosts; host++) {
     g_clear_pointer(&machine->nics[host].share, injection_share_free);
+    g_clear_pointer(&machine->nics[host].ejection_share, injection_share_free);
+  }
   engine_clear(&machine->engine);
   g_clear_pointer(&machine->noise, g_rand_free);
   g_clear_pointer(&machine->jitter, g_rand_free);
@@ -163,4 +165,11 @@ Endpoint *
 machine_endpoint(Machine *machine, int rank)
 {
   return &machine->nodes[rank].endpoint;
+}
+
+Time
+machine_step_time(const Machine *machine, WorkKind kind, guint64 bytes)
+{
+  const AgentKind agent = machine->config.progress == PROGRESS_OFFLOAD ? AGENT_NIC : AGENT_CPU;
+  return costs_of_bytes(&machine->costs, agent, kind, bytes);
 }

@@ -38,6 +38,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
 
 Endpoint *machine_endpoint(Machine *machine, int rank);
 Time machine_now(const Machine *machine);
+/* What a schedule's WORK_COPY or WORK_REDUCE costs the agent that runs it. */
+Time machine_step_time(const Machine *machine, WorkKind kind, guint64 bytes);
 
 /* What a poll costs once a rank has used up its share of spin.limit, and whether any has. */
 #define HURRIED_POLL (10 * TIME_US)

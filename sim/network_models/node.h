@@ -91,6 +91,7 @@ struct Node {
   SpinState spin;
 
   ItemQueue held; /* sends that wait for a paced NIC */
+  ItemQueue chores; /* other work that waits its turn among them */
   Time send_gate, receive_gate, rdma_gate;
   Alarm gate_alarm;
   Time gate_alarm_at;
@@ -112,9 +113,9 @@ typedef struct {
 
 typedef struct {
   Time next_packet;
-  Time injection_free_at;
+  Time injection_free_at, ejection_free_at;
   Turn turn;
-  InjectionShare *share; /* under the flow model, in place of those two */
+  InjectionShare *share, *ejection_share; /* under the flow model, in place of those */
 } HostNic;
 
 typedef struct {
@@ -183,6 +184,12 @@ item_queue_pop(ItemQueue *queue)
   queue->head = item->next;
   queue->length--;
   return item;
+}
+
+static inline gboolean
+node_has_work_in_turn(const Node *node)
+{
+  return node->held.head != NULL || node->chores.head != NULL;
 }
 
 static inline void

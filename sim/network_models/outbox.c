@@ -57,14 +57,18 @@ pay_and_queue(Node *node, Item *item)
   const gboolean buffered = (transfer->flags & PACKET_BUFFERED) != 0;
   const Callback sent = transfer->sent;
 
-  if (G_UNLIKELY(costs->paced))
+  if (G_UNLIKELY(costs->paced)) {
     node->send_gate = node_gate_after(node, node_now(node), item->length);
+    item->age = ++node->machine->last_age;
+  }
   work_charge(node, WORK_SEND, costs_per_packet(costs, agent));
   if (buffered)
     work_charge(node, WORK_BOUNCE, costs_of_bytes(costs, agent, WORK_BOUNCE, item->length));
 
   item->cause = node->endpoint.cause;
   item->ready = transfer->handed_at = node_now(node);
+  if (item->length > costs->inline_limit)
+    item->ready = time_add(item->ready, costs->dma);
   if (node->outbox.head == NULL)
     machine_set_alarm(node->machine, &node->outbox_alarm, item->ready);
   item_queue_push(&node->outbox, item);
@@ -78,6 +82,17 @@ pay_and_queue(Node *node, Item *item)
   }
 }
 
+/* What follows a send in the queue, and is no send itself, was given to run with it. */
+static void
+start_held_send(Node *node, Item *send)
+{
+  pay_and_queue(node, send);
+  while (node->held.head != NULL && node->held.head->run != start_held_send) {
+    Item *follower = item_queue_pop(&node->held);
+    follower->run(node, follower);
+  }
+}
+
 void
 outbox_send(Transfer *transfer)
 {
@@ -86,7 +101,7 @@ outbox_send(Transfer *transfer)
   note_activity(transfer);
   if (G_UNLIKELY(transfer->flags & PACKET_FREE)) {
     transfer->item.is_packet = FALSE;
-    wire_arrives_at(transfer, node->machine->engine.now, FALSE);
+    wire_arrives_at(transfer, transfer->flags & PACKET_AT_ARRIVAL ? node->machine->engine.now : node_now(node), FALSE);
     return;
   }
   count_packet(transfer);
@@ -94,7 +109,7 @@ outbox_send(Transfer *transfer)
     pay_and_queue(node, &transfer->item);
     return;
   }
-  transfer->item.run = pay_and_queue;
+  transfer->item.run = start_held_send;
   item_queue_push(&node->held, &transfer->item);
   progress_wake(node);
 }

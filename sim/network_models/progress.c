@@ -75,26 +75,40 @@ opens_at(const Node *node, const ItemQueue *queue)
   return queue->head->is_packet ? node->receive_gate : 0;
 }
 
+/* NULL if the NIC lets nothing through yet; the node is then woken when it does. */
+static ItemQueue *
+oldest_open_queue(Node *node, gboolean may_receive)
+{
+  ItemQueue *const queues[] = {&node->held, &node->chores, &node->inbox};
+  ItemQueue *oldest = NULL;
+  Time first_opening = G_MAXINT64;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(queues) - !may_receive; i++) {
+    const Time opening = opens_at(node, queues[i]);
+    if (opening > node->machine->engine.now)
+      first_opening = MIN(first_opening, opening);
+    else if (oldest == NULL || queues[i]->head->age < oldest->head->age)
+      oldest = queues[i];
+  }
+  if (oldest == NULL && first_opening != G_MAXINT64)
+    wake_at_gate(node, first_opening);
+  return oldest;
+}
+
 /* Runs the oldest item that the NIC lets through. The agent is free. FALSE if there is none yet. */
 static gboolean
 run_one(Node *node, Agent *agent, gboolean may_receive)
 {
-  const Time now = node->machine->engine.now;
-  const Time send_at = opens_at(node, &node->held);
-  const Time receive_at = may_receive ? opens_at(node, &node->inbox) : G_MAXINT64;
-
-  if (MIN(send_at, receive_at) > now) {
-    if (MIN(send_at, receive_at) != G_MAXINT64)
-      wake_at_gate(node, MIN(send_at, receive_at));
+  ItemQueue *queue = G_LIKELY(!node->machine->costs.paced)
+                         ? (may_receive && node->inbox.head != NULL ? &node->inbox : NULL)
+                         : oldest_open_queue(node, may_receive);
+  if (queue == NULL)
     return FALSE;
-  }
-  const gboolean sends =
-      send_at <= now && (receive_at > now || node->held.head->age < node->inbox.head->age);
-  Item *item = item_queue_pop(sends ? &node->held : &node->inbox);
+  Item *item = item_queue_pop(queue);
 
   node->running = agent;
   node->endpoint.op = item->op;
-  if (sends) {
+  if (queue != &node->inbox) {
     node->endpoint.cause = MAX(agent->last_event, item->cause);
     item->run(node, item);
   } else {
@@ -110,7 +124,7 @@ serve_beside_rank(Node *node)
 {
   Agent *helper = &node->helper;
 
-  while ((node->inbox.head != NULL || node->held.head != NULL) && serving_agent(node) == helper) {
+  while ((node->inbox.head != NULL || node_has_work_in_turn(node)) && serving_agent(node) == helper) {
     const Time ready = MAX(helper->free_at, node->thread_awake_at);
     if (ready > node->machine->engine.now) {
       arm(node, helper, ready);
@@ -135,7 +149,7 @@ phase_is_over(Node *node)
     /* Only what is there now, or a busy target would never get out. */
     if (node->budget == BUDGET_UNCOUNTED)
       node->budget = (int) node->inbox.length;
-    return node->budget == 0 && node->held.head == NULL;
+    return node->budget == 0 && !node_has_work_in_turn(node);
   case PHASE_STARTING:
   case PHASE_COMPUTING:
     return TRUE;
@@ -236,7 +250,7 @@ progress_suspend(Node *node, Phase phase, Callback then)
     return;
   }
   node->progressed = TRUE;
-  if (phase != PHASE_WAITING || node->inbox.head != NULL || node->held.head != NULL ||
+  if (phase != PHASE_WAITING || node->inbox.head != NULL || node_has_work_in_turn(node) ||
       node->cpu.free_at > node->machine->engine.now)
     arm(node, &node->cpu, node->cpu.free_at);
   if (on_stack)

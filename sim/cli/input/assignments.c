@@ -1,6 +1,7 @@
 #include "sim/cli/input/assignments.h"
 
 #include "sim/base/error.h"
+#include "sim/base/install_paths.h"
 #include "sim/base/text_file.h"
 #include "sim/cli/input/value_list.h"
 
@@ -112,9 +113,22 @@ read_line(IniReader *reader, char *line, GError **error)
   return read_pair(reader, unquote(line), unquote(separator + 1), error);
 }
 
-static gboolean
-read_file(const char *path, GPtrArray *assignments, GError **error)
+/* As it is given, or else among the shipped platforms, where ".ini" may be left out. */
+static char *
+find_file(const char *name)
 {
+  g_autofree char *file = g_strconcat(name, g_str_has_suffix(name, ".ini") ? "" : ".ini", NULL);
+  g_autofree char *shipped = install_path(INSTALL_PLATFORMS, file);
+
+  if (g_file_test(name, G_FILE_TEST_EXISTS) || !g_file_test(shipped, G_FILE_TEST_IS_REGULAR))
+    return g_strdup(name);
+  return g_steal_pointer(&shipped);
+}
+
+static gboolean
+read_file(const char *name, GPtrArray *assignments, GError **error)
+{
+  g_autofree char *path = find_file(name);
   g_autofree char *text = text_file_read(path, SETTINGS_FILE_LIMIT, error);
   g_autoptr(GHashTable) given = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   IniReader reader = {.assignments = assignments, .given = given};

@@ -1,5 +1,6 @@
 #include "sim/cli/input/scenario_lookup.h"
 
+#include "scenarios/goal/scenario.h"
 #include "sim/base/error.h"
 
 const Scenario **
@@ -26,6 +27,8 @@ scenario_lookup(const char *name, const ProgramOptions *options, GError **error)
       return *scenario;
     g_ptr_array_add(names, (gpointer) (*scenario)->name);
   }
+  if (is_goal_file(name))
+    return goal_scenario(name, error);
   if (strpbrk(name, "./") != NULL || g_file_test(name, G_FILE_TEST_IS_REGULAR))
     return user_program_scenario(name, options, error);
 

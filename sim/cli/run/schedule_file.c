@@ -24,6 +24,12 @@ prepare(const Sweep *sweep, GError **error)
          sweep_check_run_files(sweep, path, error);
 }
 
+static Time
+time_on_machine(const Step *step, gconstpointer machine)
+{
+  return machine_step_time(machine, step->kind == STEP_COPY ? WORK_COPY : WORK_REDUCE, step->bytes);
+}
+
 static gboolean
 finish(G_GNUC_UNUSED gpointer state, const RunContext *context, GError **error)
 {
@@ -35,10 +41,11 @@ finish(G_GNUC_UNUSED gpointer state, const RunContext *context, GError **error)
   g_auto(MeasuredCall) call = measured_call_of(context);
   if (call.algorithm == NULL)
     return TRUE;
+  const StepTimer timer = {time_on_machine, job_machine(context->job)};
   g_autofree char *path = run_file_name(context->sweep, context->run, pattern);
   g_autofree char *text = output_file_format(path, extensions, NULL) == FORMAT_GOAL
                               ? schedule_export_goal(call.algorithm, &call.source,
-                                                     &context->run->setup->settings, error)
+                                                     timer, error)
                               : schedule_export_dot(call.algorithm, &call.source, error);
   return text != NULL && output_file_write(path, text, -1, error);
 }

@@ -18,16 +18,15 @@ append_dependencies(GString *text, const Schedule *schedule, int rank, EdgeWrite
 /* ---- GOAL ---- */
 
 static Time
-local_time(const Step *step, const Settings *settings)
+local_time(const Step *step, StepTimer timer)
 {
   if (step->kind == STEP_COPY || step->kind == STEP_REDUCE)
-    return time_for_bytes(step->bytes,
-                          step->kind == STEP_COPY ? settings->host_copy : settings->host_reduce);
+    return timer.time_of(step, timer.data);
   return step->duration;
 }
 
 static void
-append_goal_step(GString *text, StepId id, const Step *step, const Settings *settings)
+append_goal_step(GString *text, StepId id, const Step *step, StepTimer timer)
 {
   if (step->kind == STEP_SEND || step->kind == STEP_RECV)
     g_string_append_printf(text, "l%d: %s %zub %s %d tag %d\n", id, step_kind_name(step->kind),
@@ -35,7 +34,7 @@ append_goal_step(GString *text, StepId id, const Step *step, const Settings *set
                            step->tag);
   else
     g_string_append_printf(text, "l%d: calc %" G_GINT64_FORMAT "\n", id,
-                           (local_time(step, settings) + TIME_NS / 2) / TIME_NS);
+                           (local_time(step, timer) + TIME_NS / 2) / TIME_NS);
 }
 
 static void
@@ -46,7 +45,7 @@ append_goal_edge(GString *text, int rank G_GNUC_UNUSED, StepId from, StepId to)
 
 char *
 schedule_export_goal(const CollAlgorithm *algorithm, const CallSource *call,
-                     const Settings *settings, GError **error)
+                     StepTimer timer, GError **error)
 {
   g_autoptr(GString) text = g_string_new(NULL);
   g_string_append_printf(text, "num_ranks %d\n", call->size);
@@ -59,7 +58,7 @@ schedule_export_goal(const CollAlgorithm *algorithm, const CallSource *call,
     g_string_append_printf(text, "\nrank %d {\n", rank);
     for (StepId id = 0; id < schedule_step_count(schedule); id++) {
       const Step step = schedule_step(schedule, id);
-      append_goal_step(text, id, &step, settings);
+      append_goal_step(text, id, &step, timer);
     }
     append_dependencies(text, schedule, rank, append_goal_edge);
     g_string_append(text, "}\n");

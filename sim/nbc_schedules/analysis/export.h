@@ -2,10 +2,17 @@
 #pragma once
 
 #include "sim/nbc_schedules/collective.h"
+#include "sim/nbc_schedules/schedule.h"
 
-/* For LogGOPSim. Copies and reductions become `calc`, in ns, at host.copy and host.reduce. */
+/* Gives the time of a STEP_COPY or a STEP_REDUCE. */
+typedef struct {
+  Time (*time_of)(const Step *step, gconstpointer data);
+  gconstpointer data;
+} StepTimer;
+
+/* For LogGOPSim. Copies and reductions become `calc`, in ns. */
 char *schedule_export_goal(const CollAlgorithm *algorithm, const CallSource *call,
-                           const Settings *settings, GError **error);
+                           StepTimer timer, GError **error);
 
 /* For Graphviz: a box of steps per rank, with arrows for dependencies and messages. */
 char *schedule_export_dot(const CollAlgorithm *algorithm, const CallSource *call, GError **error);

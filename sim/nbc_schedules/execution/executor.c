@@ -108,7 +108,7 @@ address_of(const Execution *execution, Buf buffer)
 }
 
 static void
-report_step(const Execution *execution, StepId id, Time start)
+report_step(const Execution *execution, StepId id, Time start, gsize offered)
 {
   const Step step = schedule_step(execution->schedule, id);
   const gboolean has_peer = (step.kind == STEP_SEND || step.kind == STEP_RECV) && step.peer >= 0;
@@ -116,14 +116,15 @@ report_step(const Execution *execution, StepId id, Time start)
 
   if (step.kind != STEP_JOIN)
     ENDPOINT_EMIT(endpoint_of(execution), EVENT_STEP, event.start = MIN(start, event.time),
-                  event.step = (StepEvent){step_kind_name(step.kind), id, peer, step.bytes});
+                  event.step = (StepEvent){step_kind_name(step.kind), id, peer, MAX(step.bytes, offered)});
 }
 
+/* A receive gives the length of its message, which is reported if it was too long. */
 static void
-finish_step(Execution *execution, StepId id, Successors successors, Time start)
+finish_step(Execution *execution, StepId id, Successors successors, Time start, gsize offered)
 {
   if (G_UNLIKELY(events_wanted(endpoint_of(execution)->events, EVENT_STEP)))
-    report_step(execution, id, start);
+    report_step(execution, id, start, offered);
   execution->unfinished--;
   release_successors(execution, successors, FALSE);
 }
@@ -140,7 +141,7 @@ finish_transfer(Transfer *transfer)
   __builtin_prefetch(execution->ready);
   schedule_prefetch(execution->schedule, transfer->id);
   endpoint_of(execution)->op = execution->request.op;
-  finish_step(execution, transfer->id, transfer->successors, transfer->start);
+  finish_step(execution, transfer->id, transfer->successors, transfer->start, transfer->bytes);
   g_free(transfer);
   /* A transfer that ends within the call that starts it leaves the rest to the loop under way. */
   if (!execution->advancing)
@@ -160,6 +161,7 @@ on_received(Receive *receive)
 
   if (receive->length > transfer->bytes)
     transfer->execution->request.status.error = MPI_ERR_TRUNCATE;
+  transfer->bytes = receive->length;
   finish_transfer(transfer);
 }
 
@@ -264,8 +266,71 @@ start_step(Execution *execution, StepId id)
     start_receive(execution, &step, transfer_new(execution, id, &step, successors, start));
   } else {
     do_local_work(execution, &step);
-    finish_step(execution, id, successors, start);
+    finish_step(execution, id, successors, start, 0);
   }
+}
+
+/* ---- Under LogGOPS, where steps take turns ---- */
+
+static void
+compute_in_turn(gpointer data)
+{
+  Transfer *turn = data;
+
+  turn->execution->advancing = TRUE;
+  start_step(turn->execution, turn->id);
+  advance(turn->execution);
+  g_free(turn);
+}
+
+static void
+on_send_started(gpointer data)
+{
+  Transfer *turn = data;
+
+  release_successors(turn->execution, turn->successors, TRUE);
+  turn->execution->unfinished--;
+  advance(turn->execution);
+  g_free(turn);
+}
+
+static gboolean
+start_is_awaited(Successors successors)
+{
+  for (int i = 0; i < successors.count; i++)
+    if (successors.items[i].on_start)
+      return TRUE;
+  return FALSE;
+}
+
+/* As in LogGOPSim, of the steps that become ready together the computations come last, and a send
+ * has not started until it has the CPU and the NIC. */
+static void
+start_ready_in_turn(Execution *execution)
+{
+  Endpoint *endpoint = endpoint_of(execution);
+  GQueue computations = G_QUEUE_INIT;
+
+  while (execution->ready_count > 0) {
+    const StepId id = pop_ready(execution);
+    const Step step = schedule_step(execution->schedule, id);
+    Successors next;
+
+    next.items = schedule_successors(execution->schedule, id, &next.count);
+    if (step.kind == STEP_COMPUTE && step.duration > 0) {
+      g_queue_push_tail(&computations, transfer_new(execution, id, &step, next, 0));
+    } else if (step.kind == STEP_SEND && start_is_awaited(next)) {
+      start_send(execution, &step, transfer_new(execution, id, &step, next, transport_now(endpoint)));
+      execution->unfinished++;
+      transport_in_turn(endpoint, TURN_WITH_LAST_SEND,
+                        (Callback){on_send_started, transfer_new(execution, id, &step, next, 0)});
+    } else {
+      start_step(execution, id);
+    }
+  }
+  while (!g_queue_is_empty(&computations))
+    transport_in_turn(endpoint, TURN_AFTER_OLDER_WORK,
+                      (Callback){compute_in_turn, g_queue_pop_head(&computations)});
 }
 
 /* ---- From start to end ---- */
@@ -285,6 +350,8 @@ static void
 advance(Execution *execution)
 {
   execution->advancing = TRUE;
+  if (G_UNLIKELY(endpoint_of(execution)->handshake_free))
+    start_ready_in_turn(execution);
   while (execution->ready_count > 0)
     start_step(execution, pop_ready(execution));
   execution->advancing = FALSE;
@@ -299,6 +366,7 @@ begin(gpointer data)
   const int steps = schedule_step_count(execution->schedule);
 
   ENDPOINT_EMIT(endpoint_of(execution), EVENT_SCHEDULE, event.schedule = execution->names);
+  transport_set_up(endpoint_of(execution), endpoint_of(execution)->settings->host_collective);
   callback_run(execution->before);
   execution->unfinished = steps;
   execution->waits = g_new(int, 2 * (gsize) steps + 1);

@@ -85,13 +85,18 @@ bounds_count_what_must_cross_between_hosts(void)
   ASSERT_INT(bound_of(COLL_NEIGHBOR_ALLTOALL, NULL).bandwidth, 4 * 8 * TIME_US);
 }
 
+static Time
+eight_bytes_a_nanosecond(const Step *step, G_GNUC_UNUSED gconstpointer data)
+{
+  return (Time) step->bytes * TIME_NS / 8;
+}
+
 static void
 exports_have_steps_dependencies_and_messages(void)
 {
   const CallSource *call = call_of(COLL_ALLREDUCE, NULL);
-  settings.host_reduce = 8e9;
   g_autofree char *goal =
-      schedule_export_goal(&allreduce_recursive_doubling, call, &settings, NULL);
+      schedule_export_goal(&allreduce_recursive_doubling, call, (StepTimer){eight_bytes_a_nanosecond, NULL}, NULL);
   ASSERT_CONTAINS(goal, "num_ranks 8\n\nrank 0 {\nl0: recv 8000b from 1 tag 0\n"
                         "l1: send 8000b to 1 tag 0\nl2: calc 1000\n");
   ASSERT_CONTAINS(goal, "l2 requires l0\nl2 requires l1\nl3 requires l2\n");

@@ -1,0 +1,85 @@
+#include "scenarios/goal/scenario.h"
+
+#include "scenarios/goal/audit.h"
+#include "scenarios/harness.h"
+#include "sim/base/output_file.h"
+#include "sim/nbc_schedules/execution/executor.h"
+
+/* In bytes. An operation's share is that of a message on its way, since all may be at once. */
+#define MEMORY_PER_RANK 1536
+#define MEMORY_PER_OPERATION 256
+#define MEMORY_PER_DEPENDENCY 16
+
+static gboolean
+admit(const Scenario *scenario, G_GNUC_UNUSED const RunOutline *run, guint64 *memory,
+      G_GNUC_UNUSED GError **error)
+{
+  const Goal *goal = scenario->details;
+
+  *memory = (guint64) goal->rank_count * MEMORY_PER_RANK +
+            (guint64) goal->operations->len * MEMORY_PER_OPERATION +
+            (guint64) goal->dependencies->len * MEMORY_PER_DEPENDENCY;
+  return TRUE;
+}
+
+typedef struct {
+  const Goal *goal;
+  Process *process;
+} Player;
+
+static gpointer
+prepare(Process *process, G_GNUC_UNUSED gpointer state, gconstpointer goal)
+{
+  return g_memdup2(&(Player){goal, process}, sizeof(Player));
+}
+
+static Request *
+start(gpointer state)
+{
+  const Player *player = state;
+  const ExecutionPlan plan = {.comm = comm_world(player->process),
+                              .schedule = goal_schedule(player->goal, player->process->rank),
+                              .names = {"GOAL", player->goal->path}};
+
+  /* With no data there is no scratch, and so nothing that could fail. */
+  return executor_start(&plan, NULL);
+}
+
+static gboolean
+run(const Scenario *scenario, Job *job, G_GNUC_UNUSED const Workload *workload,
+    Measurement *measurement, GError **error)
+{
+  static const Operation operation = {
+      .call = "GOAL", .prepare = prepare, .start = start, .release = g_free};
+  static const Workload pure_run = {.no_data = TRUE};
+  g_autoptr(GoalAudit) audit = goal_audit_new(scenario->details, job);
+
+  return harness_run_operation(job, &operation, scenario->details, &pure_run, measurement, error) &&
+         goal_audit_messages(audit, error);
+}
+
+gboolean
+is_goal_file(const char *path)
+{
+  return output_file_format(path, (const char *const[]){".goal", NULL}, NULL) == 0;
+}
+
+const Scenario *
+goal_scenario(const char *path, GError **error)
+{
+  const Goal *goal = goal_read(path, error);
+  if (goal == NULL)
+    return NULL;
+
+  Scenario *scenario = g_new(Scenario, 1);
+  *scenario = (Scenario){
+      .name = goal->path,
+      .summary = "a GOAL schedule",
+      .kind = SCENARIO_GOAL,
+      .ranks = goal->rank_count,
+      .details = goal,
+      .admit = admit,
+      .run = run,
+  };
+  return scenario;
+}

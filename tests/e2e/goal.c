@@ -1,0 +1,217 @@
+/* GOAL files and the LogGOPS model. The expected times are LogGOPSim's. */
+#include "tests/support/command.h"
+#include "tests/support/suite.h"
+
+#define LOGGOPS " --network loggops "
+#define ONE_SEND(size) "num_ranks 2\nrank 0 {\nsend " size " to 1\n}\nrank 1 {\nrecv " size " from 0\n}\n"
+
+static Command *
+run_goal(const char *text, const char *options)
+{
+  scratch_write("a.goal", text);
+  return command_run("simulate --scenario a.goal --output - %s", options);
+}
+
+static double
+nanoseconds_of(Command *command)
+{
+  ASSERT_INT(command->status, 0);
+  return json_object_get_double_member(command_result(command, 0), "time") * 1e9;
+}
+
+static double
+nanoseconds(const char *text, const char *options)
+{
+  g_autoptr(Command) command = run_goal(text, options);
+  return nanoseconds_of(command);
+}
+
+static void
+expect_failure(const char *text, int status, const char *message)
+{
+  g_autoptr(Command) command = run_goal(text, LOGGOPS);
+
+  ASSERT_INT(command->status, status);
+  ASSERT_CONTAINS(command->err, message);
+}
+
+static void
+dissemination(GString *text, int rank, int ranks, int bytes)
+{
+  for (int step = 1; step < ranks; step *= 2) {
+    g_string_append_printf(text, "s%d: send %db to %d\nr%d: recv %db from %d\n", step, bytes,
+                           (rank + step) % ranks, step, bytes, (rank + ranks - step) % ranks);
+    if (step > 1)
+      g_string_append_printf(text, "s%d requires r%d\n", step, step / 2);
+  }
+}
+
+static void
+binomial_broadcast(GString *text, int rank, int ranks, int bytes)
+{
+  for (int step = 1; step < ranks; step *= 2) {
+    if (rank >= step && rank < 2 * step)
+      g_string_append_printf(text, "r: recv %db from %d\n", bytes, rank - step);
+    if (rank < step)
+      g_string_append_printf(text, "s%d: send %db to %d\n", step, bytes, rank + step);
+    if (rank < step && rank > 0)
+      g_string_append_printf(text, "s%d requires r\n", step);
+  }
+}
+
+static void
+linear_gather(GString *text, int rank, int ranks, int bytes)
+{
+  if (rank > 0)
+    g_string_append_printf(text, "send %db to 0\n", bytes);
+  for (int peer = 1; rank == 0 && peer < ranks; peer++)
+    g_string_append_printf(text, "recv %db from %d\n", bytes, peer);
+}
+
+static double
+pattern_nanoseconds(void (*write_rank)(GString *, int, int, int), int ranks, int bytes)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  g_string_printf(text, "num_ranks %d\n", ranks);
+  for (int rank = 0; rank < ranks; rank++) {
+    g_string_append_printf(text, "rank %d {\n", rank);
+    write_rank(text, rank, ranks, bytes);
+    g_string_append(text, "}\n");
+  }
+  return nanoseconds(text->str, LOGGOPS);
+}
+
+static void
+textbook_schedules_take_loggopsims_times(void)
+{
+  ASSERT_NEAR(nanoseconds(ONE_SEND("1024b"), LOGGOPS), 11638, 1e-6);
+  ASSERT_NEAR(nanoseconds(ONE_SEND("1024b"), LOGGOPS "--set loggops.O=8ns"), 13684, 1e-6);
+  ASSERT_NEAR(nanoseconds(ONE_SEND("100000b"), LOGGOPS), 605494, 1e-6);
+  ASSERT_NEAR(pattern_nanoseconds(dissemination, 8, 1), 16500, 1e-6);
+  ASSERT_NEAR(pattern_nanoseconds(dissemination, 16, 1024), 46552, 1e-6);
+  ASSERT_NEAR(pattern_nanoseconds(binomial_broadcast, 8, 1024), 34914, 1e-6);
+  ASSERT_NEAR(pattern_nanoseconds(linear_gather, 8, 1024), 57466, 1e-6);
+}
+
+static void
+a_send_goes_before_a_calc_that_is_ready_with_it(void)
+{
+  ASSERT_NEAR(nanoseconds("num_ranks 2\nrank 0 {\ncalc 10000\nsend 1b to 1\n}\n"
+                          "rank 1 {\nrecv 1b from 0\n}\n",
+                          LOGGOPS),
+              1500 + 10000, 1e-6);
+}
+
+#define LATE_RECEIVER "rank 1 {\nc: calc 900000\nr: recv 100001b from 0\nr requires c\n}\n"
+
+static void
+a_long_send_ends_when_it_is_matched(void)
+{
+  g_autoptr(GString) text = g_string_new("num_ranks 2\nrank 0 {\ns: send 100001b to 1\nc: calc 2000000\nc requires s\n}\n" LATE_RECEIVER);
+
+  ASSERT_NEAR(nanoseconds(text->str, LOGGOPS), 900000 + 2000000, 1e-6);
+  g_string_replace(text, "c requires s", "c irequires s", 1);
+  ASSERT_NEAR(nanoseconds(text->str, LOGGOPS), 1500 + 2000000, 1e-6);
+}
+
+static void
+a_send_has_not_started_while_it_waits_for_the_nic(void)
+{
+  ASSERT_NEAR(nanoseconds("num_ranks 3\nrank 0 {\nsend 1001b to 1\ns: send 1b to 2\n"
+                          "c: calc 50000\nc irequires s\n}\n"
+                          "rank 1 {\nrecv 1001b from 0\n}\nrank 2 {\nrecv 1b from 0\n}\n",
+                          LOGGOPS),
+              (1000 + 6000) + 1500 + 50000, 1e-6);
+}
+
+static void
+tags_and_wildcards_choose_the_message(void)
+{
+  const char *text = "num_ranks 2\n"
+                     "rank 0 {\nsend 1b to 1 tag 4000000000\nc: calc 20000\n"
+                     "s: send 1b to 1 tag 7\ns requires c\n}\n"
+                     "rank 1 {\nr: recv 1b from -1 tag 7\nc: calc 1000\nc requires r\n"
+                     "any: recv 1b from 0 tag -1\nany requires c\n}\n";
+
+  ASSERT_NEAR(nanoseconds(text, LOGGOPS), 1500 + 20000 + 5500 + 1000, 1e-6);
+}
+
+static void
+any_network_model_runs_a_file_as_users_save_it(void)
+{
+  const char *text = "\xEF\xBB\xBF// one message\r\nNUM_RANKS 3\r\n\r\nrank 1\r\n{\r\n"
+                     "\tsend : Recv 1000 B from 0 tag 0 cpu 0 nic 0 /* a\r\nb */ calc 0 cpu 0\r\n}\r\n"
+                     "rank 0 { send 1000b to 1 } // no line end";
+
+  ASSERT_NEAR(nanoseconds(text, "--platform star:4" IDEAL_COSTS), 3000, 1e-6);
+  ASSERT_NEAR(nanoseconds(text, "--platform star:4 --network flow" IDEAL_COSTS), 3000, 1e-3);
+}
+
+static void
+bad_lines_are_named(void)
+{
+  static const char *const cases[][2] = {
+      {"sned 1b to 1\n}", "a.goal:3: expected send, recv or calc, not 'sned'"},
+      {"send 1 to 1\n}", "a.goal:3: expected 'b'"},
+      {"\nsend 1b to 2\n}", "a.goal:4: expected a rank from 0 to 1, not '2'"},
+      {"send 1b to -1\n}", "a.goal:3: expected a rank"},
+      {"send 99999999999999999999b to 1\n}", "a.goal:3: expected a size"},
+      {"calc 1.5\n}", "a.goal:3: expected whole nanoseconds"},
+      {"calc 1 cpu 1\n}", "a.goal:3: cpu 1 cannot be simulated"},
+      {"send 1b to 1 nic 2\n}", "a.goal:3: nic 2 cannot be simulated"},
+      {"calc 1 calc 2\n}", "a.goal:3: expected the end of the line"},
+      {"a: calc 1\na: calc 1\n}", "a.goal:4: this rank already has a label 'a'"},
+      {"a: calc 1\na requires b\n}", "a.goal:4: this rank has no label 'b'"},
+      {"a: calc 1\nb: calc 1\na requires b\nb irequires a\n}", "a.goal:6: this closes a cycle"},
+      {"}\nrank 0 {\n}", "a.goal:4: rank 0 already has a block, on line 2"},
+      {"/* calc 1\n}", "a.goal:3: expected send, recv or calc, not a comment that is never closed"},
+      {"calc 1\n", "a.goal:3: expected '}', not the end of the file"},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *text = g_strconcat("num_ranks 2\nrank 0 {\n", cases[i][0], NULL);
+    expect_failure(text, 2, cases[i][1]);
+  }
+  expect_failure("num_ranks 99999999999\n", 2, "a.goal:1: expected a number of ranks");
+}
+
+static void
+sends_and_receives_that_do_not_pair_are_diagnosed(void)
+{
+  expect_failure("num_ranks 2\nrank 0 {\nsend 1b to 1 tag 1\n}\nrank 1 {\nrecv 1b from 0\n}\n", 3,
+                 "a.goal:6: error: rank 1 waits here for a message that rank 0 never sends [deadlock]");
+  expect_failure("num_ranks 2\nrank 0 {\nsend 1b to 1\nsend 1b to 1\n}\nrank 1 {\nrecv 1b from 0\n}\n",
+                 3, "a.goal:4: error: rank 1 never receives this message");
+  expect_failure("num_ranks 2\nrank 0 {\nsend 9b to 1\n}\nrank 1 {\nrecv 8b from 0\n}\n", 3,
+                 "a.goal:6: error: rank 1 has room here for 8 bytes, but the message has 9");
+}
+
+/* At these rates, copies and reductions take whole nanoseconds, as calc must. */
+static void
+an_exported_collective_reads_back_to_the_same_time(void)
+{
+  static const char *const collectives[] = {"iallreduce --algorithm rabenseifner --size 768KiB",
+                                            "ialltoall --algorithm bruck --size 1KiB",
+                                            "ibcast --algorithm binomial --size 100000"};
+  static const char *const machines[] = {
+      LOGGOPS "-n 12", "--platform torus:4x3 --set host.copy=1GB/s --set host.reduce=1GB/s"};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(collectives) * G_N_ELEMENTS(machines); i++) {
+    const char *machine = machines[i % G_N_ELEMENTS(machines)];
+    g_autoptr(Command) original =
+        command_run("simulate --scenario %s %s --progress polling --schedule b.goal --output -",
+                    collectives[i / G_N_ELEMENTS(machines)], machine);
+    g_autoptr(Command) again = command_run("simulate --scenario b.goal %s --output -", machine);
+    ASSERT_NEAR(nanoseconds_of(again), nanoseconds_of(original), 1e-6);
+  }
+}
+
+TEST_MAIN(TEST(textbook_schedules_take_loggopsims_times),
+          TEST(a_send_goes_before_a_calc_that_is_ready_with_it),
+          TEST(a_long_send_ends_when_it_is_matched),
+          TEST(a_send_has_not_started_while_it_waits_for_the_nic),
+          TEST(tags_and_wildcards_choose_the_message),
+          TEST(any_network_model_runs_a_file_as_users_save_it), TEST(bad_lines_are_named),
+          TEST(sends_and_receives_that_do_not_pair_are_diagnosed),
+          TEST(an_exported_collective_reads_back_to_the_same_time))
