@@ -93,6 +93,7 @@ typedef struct {
   int radix;      /* coll.radix */
   int window;     /* coll.window */
   size_t segment; /* coll.segment; 0 leaves it to the algorithm */
+  bool in_turn;   /* coll.fanout: a tree's rank serves one child at a time */
 } CollArgs;
 
 /* ---- Buffers ---- */

@@ -53,6 +53,11 @@ enum {
   COLL_SELECT_OPENMPI
 };
 
+enum {
+  COLL_FANOUT_TOGETHER,
+  COLL_FANOUT_IN_TURN,
+};
+
 /* Plain data, with a field per row: copy it by assignment. */
 typedef struct {
 #define TIME(field, name, initial, help) Time field;

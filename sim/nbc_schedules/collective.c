@@ -69,5 +69,6 @@ coll_args_init(Collective collective, int rank, int size, const Settings *settin
                     .exact = true,
                     .radix = (int) settings->coll_radix,
                     .window = (int) settings->coll_window,
-                    .segment = settings->coll_segment};
+                    .segment = settings->coll_segment,
+                    .in_turn = settings->coll_fanout == COLL_FANOUT_IN_TURN};
 }

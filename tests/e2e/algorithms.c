@@ -75,6 +75,21 @@ a_restriction_is_said_and_never_worked_around(void)
   CU_ASSERT_PTR_NULL(g_strstr_len(all->out, -1, "\"recursive-doubling\""));
 }
 
+/* 8 MB take 8 ms, and each of the 3 rounds a few latencies more. */
+static void
+a_binomial_bcast_in_turn_takes_one_message_time_a_round(void)
+{
+  g_autoptr(Command) command =
+      command_run(PURE IDEAL_COSTS "--platform star:8 --scenario ibcast --algorithm binomial "
+                                   "--size 8MB --no-data --set coll.fanout=in-turn,together");
+  ASSERT_NEAR(time_of(command, 0), 3 * 8e-3, 3e-5);
+  CU_ASSERT(time_of(command, 1) > 4 * 8e-3);
+
+  g_autoptr(Command) proof =
+      command_run("simulate verify --scenario iallreduce --ranks 7 --set coll.fanout=in-turn");
+  ASSERT_INT(proof->status, 0);
+}
+
 static void
 too_many_segments_are_refused(void)
 {
@@ -133,5 +148,6 @@ TEST_MAIN(TEST(times_on_a_star_are_the_textbooks),
           TEST(the_bucket_algorithm_fills_every_link_of_a_torus),
           TEST(swing_leads_at_middle_sizes_and_the_bucket_at_the_largest),
           TEST(a_restriction_is_said_and_never_worked_around), TEST(too_many_segments_are_refused),
+          TEST(a_binomial_bcast_in_turn_takes_one_message_time_a_round),
           TEST(every_shipped_algorithm_is_proved),
           TEST(the_example_is_proved_and_halves_the_rounds), TEST(a_users_mistakes_are_named))

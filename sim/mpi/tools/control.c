@@ -27,7 +27,7 @@ static const struct {
 } writable[] = {
     {"p2p.eager", MPI_T_SCOPE_LOCAL},    {"coll.select", MPI_T_SCOPE_ALL_EQ},
     {"coll.radix", MPI_T_SCOPE_ALL_EQ},  {"coll.segment", MPI_T_SCOPE_ALL_EQ},
-    {"coll.window", MPI_T_SCOPE_ALL_EQ},
+    {"coll.window", MPI_T_SCOPE_ALL_EQ}, {"coll.fanout", MPI_T_SCOPE_ALL_EQ},
 };
 
 static int

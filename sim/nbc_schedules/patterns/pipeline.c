@@ -16,6 +16,7 @@ typedef struct {
   Buf input;  /* empty in a bcast */
   Buf output; /* also holds the partial sums on the way up */
   gsize segment;
+  gboolean in_turn; /* a segment goes to one child at a time */
   Buf from_children;
   Stream *streams; /* to each child, then to the parent */
 } Pipeline;
@@ -84,8 +85,12 @@ pass_down(Pipeline *pipeline, gsize number, StepId after)
   const Buf data = segment_of(pipeline, pipeline->output, number);
   if (tree->parent != TREE_NO_PARENT)
     after = sched_recv(pipeline->sched, data, tree->parent, after);
-  for (int child = 0; child < tree_child_count(tree); child++)
-    stream_send(pipeline, child, number, data, tree_child(tree, child).rank, after);
+  for (int child = 0; child < tree_child_count(tree); child++) {
+    const StepId sent =
+        stream_send(pipeline, child, number, data, tree_child(tree, child).rank, after);
+    if (pipeline->in_turn)
+      after = sent;
+  }
 }
 
 /* On the way up only, a rank without an output gets scratch space for its sums. */
@@ -115,8 +120,12 @@ run_on_shape(Sched *sched, const CollArgs *args, TreeShape shape, int root, Buf 
              Directions directions)
 {
   g_auto(Tree) tree = tree_new(args, shape, root);
-  Pipeline pipeline = {sched, &tree, sched_input(args), output,
-                       .segment = segment_length(args, args->bytes, shape == TREE_CHAIN)};
+  Pipeline pipeline = {sched,
+                       &tree,
+                       sched_input(args),
+                       output,
+                       .segment = segment_length(args, args->bytes, shape == TREE_CHAIN),
+                       .in_turn = args->in_turn};
   run_pipeline(&pipeline, directions);
 }
 
@@ -158,9 +167,12 @@ twin_trees(Sched *sched, const CollArgs *args)
 
   for (int which = 0; which < 2; which++) {
     g_auto(Tree) tree = tree_new_twin(args, which, rooted ? args->root : TREE_NO_PARENT);
-    Pipeline pipeline = {sched, &tree, sched_part(args, sched_input(args), which, 2),
+    Pipeline pipeline = {sched,
+                         &tree,
+                         sched_part(args, sched_input(args), which, 2),
                          sched_part(args, sched_output(args), which, 2),
-                         .segment = segment_length(args, args->bytes, TRUE)};
+                         .segment = segment_length(args, args->bytes, TRUE),
+                         .in_turn = args->in_turn};
     run_pipeline(&pipeline, directions);
   }
 }
