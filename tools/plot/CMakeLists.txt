@@ -1,3 +1,4 @@
 add_subdirectory(timeline)
 
-fencepost_layer(plot LINK fencepost_timeline EXCLUDE "/tools/plot/timeline/")
+pkg_check_modules(JSON_GLIB REQUIRED IMPORTED_TARGET json-glib-1.0)
+fencepost_layer(plot LINK fencepost_timeline PkgConfig::JSON_GLIB EXCLUDE "/tools/plot/timeline/")

@@ -24,7 +24,7 @@ typedef enum {
 typedef struct {
   const char *label; /* without the unit, which the ticks carry */
   ChartUnit unit;
-  gboolean log; /* a wish: an axis that has to show zero is linear */
+  gboolean log; /* a wish: y is linear if it has to show zero, and x gives zero a place apart */
 } ChartAxis;
 
 /* Panels and series are named by their points, and keep the order in which they first appear. */
@@ -35,6 +35,9 @@ typedef struct {
   double low, high;         /* the spread of y, drawn if low < high */
   const char *note;         /* written in a map's cell; may be NULL */
 } ChartPoint;
+
+#define CHART_PANEL_LIMIT 96
+#define CHART_SERIES_LIMIT 120
 
 typedef struct Chart Chart;
 
@@ -49,5 +52,11 @@ void chart_add(Chart *chart, const ChartPoint *point);
  * in .svg, .png, .pdf, or .gp for the gnuplot script with its data. */
 gboolean chart_check_path(const char *path, GError **error);
 
-/* Writes the whole file or nothing. A chart with no points is an ERROR_INPUT. */
+/* A chart with no points, or too large to read, is an ERROR_INPUT. */
+gboolean chart_check(const Chart *chart, GError **error);
+
+/* Checks the chart, and writes the whole file or nothing. */
 gboolean chart_write(const Chart *chart, const char *path, GError **error);
+
+/* A new string, as a tick shows the value: "32 KiB", "1.5 µs", "40%". */
+char *chart_format(double value, ChartUnit unit);

@@ -1,0 +1,105 @@
+#include "tests/support/command.h"
+#include "tests/support/suite.h"
+
+#define ALLTOALL "simulate --platform star:8 --scenario ialltoall --no-data" IDEAL_COSTS
+#define TWO_ALGORITHMS ALLTOALL "--algorithm pairwise,linear --progress polling "
+
+/* Returns the file that the command line wrote. */
+static char *
+written(const char *name, const char *line)
+{
+  g_autoptr(Command) command = command_run("%s", line);
+
+  if (command->status != 0)
+    g_printerr("\n%s\n%s", line, command->err);
+  ASSERT_INT(command->status, 0);
+  char *text = scratch_read(name);
+  CU_ASSERT_PTR_NOT_NULL_FATAL(text);
+  return text;
+}
+
+/* Pairwise takes 7 x (2 us + 1 ns a byte), and linear 2 us + 7 ns a byte. */
+static void
+lines_hold_the_times_goodput_and_ratios(void)
+{
+  g_autofree char *time = written("a.gp", TWO_ALGORITHMS "--size 1000,2000 --plot a.gp");
+  g_autofree char *goodput =
+      written("a.gp", TWO_ALGORITHMS "--size 1000,2000 --plot a.gp --metric goodput");
+  g_autofree char *ratio =
+      written("a.gp", TWO_ALGORITHMS "--size 1000,2000 --plot a.gp --baseline linear");
+
+  ASSERT_CONTAINS(time, "\"pairwise\"\n1000 2.1e-05 2.1e-05 2.1e-05\n2000 2.8e-05 ");
+  ASSERT_CONTAINS(time, "\nset logscale x");
+  ASSERT_CONTAINS(goodput, "\n2000 125000000 ");
+  ASSERT_CONTAINS(ratio, "\n2000 1.75 ");
+}
+
+static void
+the_chart_follows_from_what_varied(void)
+{
+  g_autofree char *overlap = written("a.gp", TWO_ALGORITHMS "--size 1000 --polls 0,70 --plot a.gp");
+  g_autofree char *bars = written("a.gp", TWO_ALGORITHMS "--size 1000 --plot a.gp");
+  g_autofree char *map = written("a.gp", TWO_ALGORITHMS "--size 1000,2000 -n 4,8 --plot a.gp");
+  g_autofree char *panels = written("a.gp", ALLTOALL "--algorithm pairwise,linear --plot a.gp");
+
+  ASSERT_CONTAINS(overlap, "\n0 14.28571");
+  ASSERT_CONTAINS(bars, "boxxyerror");
+  ASSERT_CONTAINS(map, "\"9 µs\"");
+  CU_ASSERT_PTR_NULL(strstr(map, "pairwise"));
+  ASSERT_CONTAINS(panels, "# Panel \"offload\"");
+  CU_ASSERT_PTR_NULL(strstr(panels, "median"));
+}
+
+static void
+stored_results_draw_in_every_format(void)
+{
+  g_autofree char *svg =
+      written("b.svg", TWO_ALGORITHMS "--output b.json && for format in svg png pdf; do"
+                                      " simulate plot b.json --output b.$format || exit; done");
+  g_autofree char *png = scratch_read("b.png");
+  g_autofree char *pdf = scratch_read("b.pdf");
+  g_autofree char *kept = written("c.pdf", "simulate plot b.json --output c.gp && gnuplot c.gp");
+
+  ASSERT_CONTAINS(svg, "ialltoall on star:8");
+  ASSERT_CONTAINS(png, "\x89PNG");
+  ASSERT_CONTAINS(pdf, "%PDF");
+  ASSERT_CONTAINS(kept, "%PDF");
+}
+
+static void
+names_stay_text(void)
+{
+  g_autofree char *svg = written(
+      "d.svg",
+      "name='<b>\"`touch ran`@x_y.xml' && cp \"$SOURCE/platforms/torus.xml\" \"$name\" &&"
+      " simulate --platform \"$name\" -n 4 --scenario ibarrier --plot d.gp && gnuplot d.gp &&"
+      " simulate --platform \"$name\" -n 4 --scenario ibarrier --plot d.svg && xmllint --noout "
+      "d.svg");
+  g_autofree char *ran = scratch_read("ran");
+
+  ASSERT_CONTAINS(svg, "&lt;b>\"`touch ran`@x_y.xml");
+  CU_ASSERT_PTR_NULL(ran);
+}
+
+static void
+bad_requests_are_refused_before_any_run(void)
+{
+  static const char *const cases[][2] = {
+      {"--plot e.svg --metric godput", "'goodput'"},
+      {"--plot e.svg --baseline liner", "'linear'"},
+      {"--plot e.jpg", ".svg"},
+      {"--plot nowhere/e.svg", "nowhere"},
+      {"--plot e.svg --metric critical_path.latency", "--explain"},
+      {"--metric goodput", "--plot"}};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Command) command = command_run(TWO_ALGORITHMS "%s", cases[i][0]);
+    ASSERT_INT(command->status, 2);
+    ASSERT_CONTAINS(command->err, cases[i][1]);
+    CU_ASSERT_STRING_EQUAL(command->out, "");
+  }
+}
+
+TEST_MAIN(TEST(lines_hold_the_times_goodput_and_ratios), TEST(the_chart_follows_from_what_varied),
+          TEST(stored_results_draw_in_every_format), TEST(names_stay_text),
+          TEST(bad_requests_are_refused_before_any_run))
