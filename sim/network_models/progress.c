@@ -198,6 +198,14 @@ resume_rank(Node *node)
   } while (node->goes_on && !machine->halted);
 }
 
+/* A call that stays for its own operation's sake takes packets meanwhile, as LogGOPSim would. */
+static gboolean
+awaits_own_turn(const Node *node)
+{
+  return (node->held.head != NULL && node->held.head->op == node->own_op) ||
+         (node->chores.head != NULL && node->chores.head->op == node->own_op);
+}
+
 void
 progress_serve(Node *node)
 {
@@ -215,7 +223,7 @@ progress_serve(Node *node)
     }
     const gboolean is_poll = node->phase == PHASE_POLLING || node->phase == PHASE_LEAVING;
     if (serving_agent(node) != &node->cpu ||
-        !run_one(node, &node->cpu, !is_poll || node->budget > 0))
+        !run_one(node, &node->cpu, !is_poll || node->budget > 0 || awaits_own_turn(node)))
       return;
   }
 }

@@ -1,0 +1,191 @@
+/* `simulate compare` against closed forms, and `simulate calibrate` on times that we simulated. */
+#include "tests/support/command.h"
+#include "tests/support/suite.h"
+
+#define HEADER "machine,shape,ranks,ranks_per_node,collective,algorithm,bytes,seconds\n"
+
+/* The report lasts until the next call. */
+static JsonObject *
+compare(const char *text, const char *options)
+{
+  static JsonNode *report;
+
+  scratch_write("times.txt", text);
+  g_autoptr(Command) command =
+      command_run("simulate compare --measurements times.txt --output - %s", options);
+  ASSERT_INT(command->status, 0);
+  g_clear_pointer(&report, json_node_unref);
+  report = json_from_string(command->out, NULL);
+  CU_ASSERT_FATAL(report != NULL);
+  return json_node_get_object(report);
+}
+
+static double
+median_error(const char *text, const char *options)
+{
+  return json_object_get_double_member(compare(text, options), "median_error");
+}
+
+/* On a ring of two, a broadcast of n kB takes 1 + n microseconds, whatever its algorithm. */
+static void
+errors_and_skipped_rows_are_reported(void)
+{
+  JsonObject *report = compare(HEADER "m,2x1,2,1,ibcast,linear,1000,2e-6\n"
+                                      "m,2x1,2,1,ibcast,linear,4000,4e-6\n"
+                                      "m,2x1,2,1,ibcast,linear,9000,20e-6\n"
+                                      "m,2x1,2,1,ibcast,secret,1000,1e-6\n"
+                                      "m,2x1,9,1,ibcast,linear,1000,1e-6\n"
+                                      "m,3,3,1,iallgather,recursive-doubling,1000,1e-6\n",
+                               IDEAL_COSTS);
+  JsonArray *skipped = json_object_get_array_member(report, "skipped");
+
+  ASSERT_INT(json_object_get_int_member(report, "rows"), 3);
+  ASSERT_NEAR(json_object_get_double_member(report, "median_error"), 0.25, 1e-9);
+  ASSERT_INT(json_array_get_length(skipped), 3);
+  ASSERT_INT(json_object_get_int_member(json_array_get_object_element(skipped, 0), "line"), 5);
+}
+
+/* With short messages, recursive doubling is simulated faster than a ring. */
+static void
+a_pick_within_a_tenth_of_the_best_is_right(void)
+{
+  JsonObject *report = compare(HEADER "m,8,8,1,iallgather,ring,4,100e-6\n"
+                                      "m,8,8,1,iallgather,recursive-doubling,4,109e-6\n"
+                                      "m,8,8,1,iallgather,ring,8,100e-6\n"
+                                      "m,8,8,1,iallgather,recursive-doubling,8,111e-6\n",
+                               "");
+
+  ASSERT_NEAR(json_object_get_double_member(report, "best_pick"), 0.5, 1e-9);
+}
+
+static void
+a_spreadsheets_file_reads_like_a_clean_one(void)
+{
+  ASSERT_NEAR(median_error("\xEF\xBB\xBFOur times;;;;\r\n;;;;\r\n"
+                           "Seconds;\"Shape\";Collective;Algorithm;Bytes;Note\r\n"
+                           "1,35E-05;2 X 1;MPI_Bcast;Linear;12.500;\"a;\r\nb\"\r\n;;;;\r\n",
+                           IDEAL_COSTS),
+              0, 1e-9);
+}
+
+/* Through a switch: half a round trip is 2 + n us, and 64 messages and a reply take 4.004 + 64 n. */
+static void
+osu_output_is_replayed(void)
+{
+  ASSERT_NEAR(median_error("# OSU MPI Latency Test v5.9\n# Size  Latency (us)\n0  2.00\n8000  10.00\n",
+                           IDEAL_COSTS),
+              0, 1e-9);
+  ASSERT_NEAR(median_error("# OSU MPI Bandwidth Test v7.3\n# Size  Bandwidth (MB/s)\n"
+                           "# Datatype: MPI_CHAR.\n1000   941.12\n",
+                           IDEAL_COSTS),
+              0, 1e-5);
+}
+
+static void
+bad_files_are_refused_and_the_output_is_kept(void)
+{
+  static const char *const cases[][2] = {
+      {"", "bad.csv: neither the output of osu_latency"},
+      {HEADER, "bad.csv: the file has no measurements"},
+      {"shape,collective,algorithm,bytes\n", "bad.csv:1: the header has no column 'seconds'"},
+      {HEADER "m,8,8,1,ibcast,linear,8,fast\n", "bad.csv:2: seconds must be a positive number"},
+      {HEADER "\nm,8,8,1,ibcast,linear,8,0.00\n", "bad.csv:3: seconds is 0.00"},
+      {HEADER "m,8,8,1,ibcast,linear,8,1,5e-6\n", "bad.csv:2: this row has more cells"},
+      {HEADER "m,8,8,1,ibcast,linear,1.000,1\n", "bad.csv:2: bytes is '1.000'"},
+      {HEADER "m,8,8,1,ibcast,secret,8,1\n", "none of the measurements can be simulated"},
+      {HEADER "m,8,8,1,ibcast,linear,8,1\nn,8,8,1,ibcast,linear,8,1\n", "one machine at a time"},
+      {"# OSU MPI_Put Latency Test v5.9\n1 2.0\n", "bad.csv:1: of the OSU benchmarks, only"},
+  };
+
+  scratch_write("kept.ini", "kept");
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    scratch_write("bad.csv", cases[i][0]);
+    g_autoptr(Command) command =
+        command_run("simulate calibrate --measurements bad.csv --output kept.ini");
+    ASSERT_INT(command->status, 2);
+    ASSERT_CONTAINS(command->err, cases[i][1]);
+  }
+  g_autofree char *kept = scratch_read("kept.ini");
+  CU_ASSERT_STRING_EQUAL(kept, "kept");
+}
+
+/* Returns the settings file that is fitted to the times of the runs on a 4x2 torus. */
+static char *
+fit_to_simulation(const char *runs)
+{
+  g_autoptr(GString) csv = g_string_new(HEADER);
+  g_autoptr(Command) sweep = command_run(
+      "simulate --platform torus:4x2 --progress polling --compute 0 --no-data --output - %s", runs);
+
+  for (guint i = 0; i < json_array_get_length(command_runs(sweep)); i++) {
+    JsonObject *run = command_result(sweep, i);
+    g_string_append_printf(csv, "m,4x2,8,1,%s,%s,%d,%.9g\n",
+                           json_object_get_string_member(run, "scenario"),
+                           json_object_get_string_member(run, "algorithm"),
+                           (int) json_object_get_int_member(run, "bytes"),
+                           json_object_get_double_member(run, "time"));
+  }
+  scratch_write("simulated.csv", csv->str);
+  g_autoptr(Command) fit =
+      command_run("simulate calibrate --measurements simulated.csv --output fit.ini");
+  ASSERT_INT(fit->status, 0);
+  ASSERT_NEAR(median_error(csv->str, "--settings fit.ini"), 0, 0.002);
+  return scratch_read("fit.ini");
+}
+
+static void
+expect_setting(const char *file, const char *name, double expected, const char *unit)
+{
+  g_autofree char *start = g_strdup_printf("\n%s = ", name);
+  const char *line = strstr(file, start);
+  char *rest;
+
+  CU_ASSERT_FATAL(line != NULL);
+  ASSERT_NEAR(g_ascii_strtod(line + strlen(start), &rest), expected, expected * 0.03);
+  CU_ASSERT(g_str_has_prefix(rest, unit));
+}
+
+static void
+known_settings_are_recovered(void)
+{
+  g_autofree char *file = fit_to_simulation(
+      "--scenario iallreduce --algorithm ring,recursive-doubling,binomial,rabenseifner"
+      " --size 64,1KiB,8KiB,32KiB,128KiB,1MiB --set host.overhead=700ns --set link.latency=400ns"
+      " --set link.bandwidth=5GB/s --set host.copy=20GB/s --set host.reduce=3GB/s"
+      " --set host.collective=2us --set p2p.eager=32KiB");
+
+  expect_setting(file, "host.overhead", 700, "ns");
+  expect_setting(file, "link.latency", 400, "ns");
+  expect_setting(file, "link.bandwidth", 5, "GB/s");
+  expect_setting(file, "host.copy", 20, "GB/s");
+  expect_setting(file, "host.reduce", 3, "GB/s");
+  expect_setting(file, "host.collective", 2, "us");
+  expect_setting(file, "p2p.eager", 32, "KiB");
+  expect_setting(file, "nic.dma", 0, " ");
+}
+
+static void
+what_the_data_cannot_determine_is_named(void)
+{
+  g_autofree char *file = fit_to_simulation(
+      "--scenario ibcast --algorithm binomial,linear --size 8,32 --set host.overhead=1us");
+
+  CU_ASSERT(g_regex_match_simple("# host.reduce = 8GB/s +# undetermined: no row", file, 0, 0));
+  CU_ASSERT(g_regex_match_simple("link.bandwidth = .*# undetermined", file, 0, 0));
+}
+
+static void
+shipped_settings_are_found_by_name(void)
+{
+  const char *row = HEADER "m,2x2,4,1,ibcast,linear,8,1e-6\n";
+
+  ASSERT_NEAR(median_error(row, "--settings fugaku.ini"),
+              median_error(row, "--settings \"$SOURCE/platforms/fugaku.ini\""), 0);
+  CU_ASSERT(median_error(row, "--settings marenostrum5") != median_error(row, ""));
+}
+
+TEST_MAIN(TEST(errors_and_skipped_rows_are_reported),
+          TEST(a_pick_within_a_tenth_of_the_best_is_right),
+          TEST(a_spreadsheets_file_reads_like_a_clean_one), TEST(osu_output_is_replayed),
+          TEST(bad_files_are_refused_and_the_output_is_kept), TEST(known_settings_are_recovered),
+          TEST(what_the_data_cannot_determine_is_named), TEST(shipped_settings_are_found_by_name))

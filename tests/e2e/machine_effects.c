@@ -1,0 +1,90 @@
+/* Noise, faults and the effects that are off by default, against closed forms. Links take 1 us, and
+ * 1 us per 1,000 bytes. */
+#include "tests/support/command.h"
+#include "tests/support/suite.h"
+
+#define PURE " --progress polling --compute 0 --no-data "
+#define ONE_MESSAGE "--platform star:2 --scenario ibcast --algorithm linear" PURE
+
+static double
+microseconds(const char *options)
+{
+  g_autoptr(Command) command = command_run("simulate" IDEAL_COSTS "--output - %s", options);
+
+  ASSERT_INT(command->status, 0);
+  return json_object_get_double_member(command_result(command, 0), "time") * 1e6;
+}
+
+static void
+set_up_costs_are_paid_once_per_collective_and_at_each_end_of_a_rendezvous(void)
+{
+  ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 1000 --set host.collective=5us"), 5 + 2 + 1, 1e-6);
+  ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 1000 --set host.rendezvous=5us"), 2 + 1, 1e-6);
+  ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 20000 --set host.rendezvous=5us"),
+              2 * 5 + 3 * 2 + 20, 1e-6);
+}
+
+static void
+only_a_payload_above_the_inline_limit_waits_for_dma(void)
+{
+  ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 64 --set nic.dma=3us"), 2.064, 1e-6);
+  ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 65 --set nic.dma=3us"), 3 + 2.065, 1e-6);
+}
+
+static void
+bytes_beyond_the_cache_take_longer(void)
+{
+  ASSERT_NEAR(microseconds("--platform star:2 --scenario ireduce --algorithm binomial --size 8000" PURE
+                           "--set host.reduce=2GB/s --set host.cache=3000 --set host.reduce_miss=1GB/s"),
+              2 + 8 + 4 + 5, 1e-6);
+}
+
+#define GATHER "--platform star:4 --scenario igather --algorithm linear --size 4000" PURE
+
+static void
+the_senders_share_the_receivers_ejection_cap(void)
+{
+  ASSERT_NEAR(microseconds(GATHER "--set nic.ejection=100MB/s"), 2 + 3 * 40, 1e-6);
+  ASSERT_NEAR(microseconds(GATHER "--set nic.ejection=100MB/s --network flow"), 2 + 3 * 40, 1e-3);
+}
+
+static void
+a_degraded_link_and_a_slow_rank_slow_only_their_share(void)
+{
+  ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 4000 --set 'link.degraded=*' --set link.slowdown=3"),
+              2 + 3 * 4, 1e-6);
+  ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 1000 --set host.overhead=1us"
+                                       " --set noise.slow_rank=1 --set noise.slowdown=4"),
+              1 + 2 + 1 + 4, 1e-6);
+}
+
+#define NOISY_CALC                                                                                 \
+  "--platform star:2 --scenario calc.goal --set noise.period=100us --set noise.length=20us "
+
+/* 800 us of work meet ten interruptions, of which the first may be partly over. */
+static void
+noise_takes_its_share_of_the_cpu(void)
+{
+  scratch_write("calc.goal", "num_ranks 1\nrank 0 {\ncalc 800000\n}\n");
+  ASSERT_NEAR(microseconds(NOISY_CALC "--seed 1"), 990, 10 + 1e-6);
+  ASSERT_NEAR(microseconds(NOISY_CALC "--seed 2"), 990, 10 + 1e-6);
+}
+
+#define SKEWED ONE_MESSAGE "--size 1000 --set noise.skew=50us --set seed.jitter=0 "
+
+static void
+skew_is_bounded_and_follows_the_seed(void)
+{
+  const double first = microseconds(SKEWED "--seed 1");
+
+  CU_ASSERT(first > 3 && first < 53);
+  ASSERT_NEAR(microseconds(SKEWED "--seed 1"), first, 0);
+  CU_ASSERT(microseconds(SKEWED "--seed 2") != first);
+}
+
+TEST_MAIN(TEST(set_up_costs_are_paid_once_per_collective_and_at_each_end_of_a_rendezvous),
+          TEST(only_a_payload_above_the_inline_limit_waits_for_dma),
+          TEST(bytes_beyond_the_cache_take_longer),
+          TEST(the_senders_share_the_receivers_ejection_cap),
+          TEST(a_degraded_link_and_a_slow_rank_slow_only_their_share),
+          TEST(noise_takes_its_share_of_the_cpu), TEST(skew_is_bounded_and_follows_the_seed))
