@@ -37,8 +37,6 @@ typedef enum {
   /* Part of repeating an attempt that failed, as on a taken lock. Ranks that send nothing else
    * for long are in a deadlock. */
   PACKET_RETRY = 1 << 4,
-  /* With PACKET_FREE, from a handler: it leaves as the packet being handled begins to be taken. */
-  PACKET_AT_ARRIVAL = 1 << 5,
 } PacketFlags;
 
 #define PACKET_HEADER_LIMIT 128
@@ -130,6 +128,7 @@ typedef enum {
 
 typedef enum {
   TURN_AFTER_OLDER_WORK, /* when the agent is free of the sends and packets that came before */
+  TURN_AFTER_THIS_WORK,  /* when what has been charged has passed; for what costs nothing */
   TURN_WITH_LAST_SEND,   /* as the send that was given last starts */
 } TurnKind;
 

@@ -37,9 +37,13 @@ errand_in_turn(Endpoint *endpoint, TurnKind turn, Callback work)
 {
   Node *node = node_of(endpoint);
   Item *item = &errand_new(node, work, endpoint->op, endpoint->cause)->item;
+  ItemQueue *const queues[] = {[TURN_AFTER_OLDER_WORK] = &node->chores,
+                               [TURN_AFTER_THIS_WORK] = &node->postings,
+                               [TURN_WITH_LAST_SEND] = &node->held};
 
   item->age = ++node->machine->last_age;
-  item_queue_push(turn == TURN_WITH_LAST_SEND ? &node->held : &node->chores, item);
+  item->ready = node_now(node);
+  item_queue_push(queues[turn], item);
   progress_wake(node);
 }
 

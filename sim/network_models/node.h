@@ -90,8 +90,9 @@ struct Node {
   Time noise_phase;
   SpinState spin;
 
-  ItemQueue held; /* sends that wait for a paced NIC */
-  ItemQueue chores; /* other work that waits its turn among them */
+  ItemQueue held;     /* sends that wait for a paced NIC */
+  ItemQueue chores;   /* other work that waits its turn among them */
+  ItemQueue postings; /* the same, but needing no CPU once they are ready */
   Time send_gate, receive_gate, rdma_gate;
   Alarm gate_alarm;
   Time gate_alarm_at;
@@ -189,7 +190,7 @@ item_queue_pop(ItemQueue *queue)
 static inline gboolean
 node_has_work_in_turn(const Node *node)
 {
-  return node->held.head != NULL || node->chores.head != NULL;
+  return node->held.head != NULL || node->chores.head != NULL || node->postings.head != NULL;
 }
 
 static inline void

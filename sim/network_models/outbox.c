@@ -101,7 +101,7 @@ outbox_send(Transfer *transfer)
   note_activity(transfer);
   if (G_UNLIKELY(transfer->flags & PACKET_FREE)) {
     transfer->item.is_packet = FALSE;
-    wire_arrives_at(transfer, transfer->flags & PACKET_AT_ARRIVAL ? node->machine->engine.now : node_now(node), FALSE);
+    wire_arrives_at(transfer, node->machine->engine.now, FALSE);
     return;
   }
   count_packet(transfer);

@@ -55,6 +55,14 @@ run_received(Node *node, Agent *agent, Item *item)
   item->run(node, item);
 }
 
+static void
+run_own(Node *node, Agent *agent, Item *item)
+{
+  node->endpoint.op = item->op;
+  node->endpoint.cause = MAX(agent->last_event, item->cause);
+  item->run(node, item);
+}
+
 /* A gate has an alarm of its own, as a packet may give the agent work before it opens. */
 static void
 wake_at_gate(Node *node, Time time)
@@ -79,7 +87,7 @@ opens_at(const Node *node, const ItemQueue *queue)
 static ItemQueue *
 oldest_open_queue(Node *node, gboolean may_receive)
 {
-  ItemQueue *const queues[] = {&node->held, &node->chores, &node->inbox};
+  ItemQueue *const queues[] = {&node->held, &node->chores, &node->postings, &node->inbox};
   ItemQueue *oldest = NULL;
   Time first_opening = G_MAXINT64;
 
@@ -109,12 +117,13 @@ run_one(Node *node, Agent *agent, gboolean may_receive)
   node->running = agent;
   node->endpoint.op = item->op;
   if (queue != &node->inbox) {
-    node->endpoint.cause = MAX(agent->last_event, item->cause);
-    item->run(node, item);
+    run_own(node, agent, item);
   } else {
     node->budget -= agent == &node->cpu && node->budget > 0;
     run_received(node, agent, item);
   }
+  while (node->postings.head != NULL && node->postings.head->ready <= node->machine->engine.now)
+    run_own(node, agent, item_queue_pop(&node->postings));
   node->running = &node->cpu;
   return TRUE;
 }
@@ -124,7 +133,8 @@ serve_beside_rank(Node *node)
 {
   Agent *helper = &node->helper;
 
-  while ((node->inbox.head != NULL || node_has_work_in_turn(node)) && serving_agent(node) == helper) {
+  while ((node->inbox.head != NULL || node_has_work_in_turn(node)) &&
+         serving_agent(node) == helper) {
     const Time ready = MAX(helper->free_at, node->thread_awake_at);
     if (ready > node->machine->engine.now) {
       arm(node, helper, ready);
@@ -203,6 +213,7 @@ static gboolean
 awaits_own_turn(const Node *node)
 {
   return (node->held.head != NULL && node->held.head->op == node->own_op) ||
+         (node->postings.head != NULL && node->postings.head->op == node->own_op) ||
          (node->chores.head != NULL && node->chores.head->op == node->own_op);
 }
 

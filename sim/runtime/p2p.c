@@ -50,10 +50,10 @@ packet_of(P2pKind kind, int peer, const void *header, gsize header_size)
 }
 
 static void
-reply(Process *process, P2pKind kind, int peer, Reply header, guint flags)
+reply(Process *process, P2pKind kind, int peer, Reply header)
 {
   Packet packet = packet_of(kind, peer, &header, sizeof header);
-  packet.flags = flags | PACKET_UNORDERED;
+  packet.flags = PACKET_UNORDERED;
   if (kind == P2P_MATCHED && process->endpoint->handshake_free)
     packet.flags |= PACKET_FREE;
   transport_send(process->endpoint, &packet, (Callback){0});
@@ -148,9 +148,9 @@ fill(Receive *receive, const void *data, gsize length)
     memcpy(receive->data, data, length);
 }
 
-/* `data` is the eager payload, wherever it lies. The flags are for a reply. */
+/* `data` is the eager payload, wherever it lies. */
 static void
-deliver(Process *process, Receive *receive, const Arrival *arrival, const void *data, guint flags)
+deliver(Process *process, Receive *receive, const Arrival *arrival, const void *data)
 {
   Endpoint *endpoint = process->endpoint;
   const ArrivalInfo *info = &arrival->info;
@@ -163,11 +163,11 @@ deliver(Process *process, Receive *receive, const Arrival *arrival, const void *
   receive->length = info->length;
   if (arrival->announced) {
     transport_set_up(endpoint, process->settings->host_rendezvous);
-    reply(process, P2P_CLEAR, info->sender, header, flags);
+    reply(process, P2P_CLEAR, info->sender, header);
     return;
   }
   if (arrival->send != NULL)
-    reply(process, P2P_MATCHED, info->sender, header, flags);
+    reply(process, P2P_MATCHED, info->sender, header);
   transport_charge(endpoint, WORK_BOUNCE, header.length);
   fill(receive, data, header.length);
   receive->done(receive);
@@ -201,7 +201,7 @@ on_offer(Process *process, const Packet *packet)
   };
 
   if (receive != NULL)
-    deliver(process, receive, &arrival, packet->payload, PACKET_AT_ARRIVAL);
+    deliver(process, receive, &arrival, packet->payload);
   else
     keep_unexpected(process, &arrival, packet);
 }
@@ -226,7 +226,7 @@ on_cancel(Process *process, const Packet *packet)
   if (arrival == NULL || arrival->send == NULL)
     return;
   p2p_claim(process, arrival);
-  reply(process, P2P_CANCELLED, packet->peer, (Reply){.send = arrival->send}, 0);
+  reply(process, P2P_CANCELLED, packet->peer, (Reply){.send = arrival->send});
   g_free(arrival);
 }
 
@@ -274,7 +274,7 @@ p2p_receive_claimed(Process *process, Arrival *arrival, Receive *receive)
 {
   receive->op = process->endpoint->op;
   receive->link.next = NULL;
-  deliver(process, receive, arrival, arrival->has_data ? arrival->data : NULL, 0);
+  deliver(process, receive, arrival, arrival->has_data ? arrival->data : NULL);
   g_free(arrival);
 }
 

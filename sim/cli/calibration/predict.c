@@ -8,6 +8,7 @@
 
 /* Enough to make up for a fork, and few enough to keep all cores busy to the end. */
 #define BATCH_ROWS 32
+#define BATCH_RANKS 1024
 
 typedef struct {
   guint candidate;    /* which of the settings */
@@ -57,10 +58,12 @@ add_batches(Round *round, guint candidate)
       loader = round->tasks->len;
     }
     Task task = {.loader = loader};
-    for (; i < round->rows->len && batch.count < most; i++, batch.count++) {
+    for (int ranks = 0; i < round->rows->len && batch.count < most && ranks < BATCH_RANKS;
+         i++, batch.count++) {
       const Replica *replica = replica_at(round, round->order[i]);
       if (replica->platform != platform)
         break;
+      ranks += replica->sample.ranks;
       task.memory = MAX(task.memory, replica->memory);
     }
     g_array_append_val(round->batches, batch);

@@ -116,7 +116,8 @@ report_step(const Execution *execution, StepId id, Time start, gsize offered)
 
   if (step.kind != STEP_JOIN)
     ENDPOINT_EMIT(endpoint_of(execution), EVENT_STEP, event.start = MIN(start, event.time),
-                  event.step = (StepEvent){step_kind_name(step.kind), id, peer, MAX(step.bytes, offered)});
+                  event.step =
+                      (StepEvent){step_kind_name(step.kind), id, peer, MAX(step.bytes, offered)});
 }
 
 /* A receive gives the length of its message, which is reported if it was too long. */
@@ -273,7 +274,7 @@ start_step(Execution *execution, StepId id)
 /* ---- Under LogGOPS, where steps take turns ---- */
 
 static void
-compute_in_turn(gpointer data)
+start_in_turn(gpointer data)
 {
   Transfer *turn = data;
 
@@ -303,8 +304,9 @@ start_is_awaited(Successors successors)
   return FALSE;
 }
 
-/* As in LogGOPSim, of the steps that become ready together the computations come last, and a send
- * has not started until it has the CPU and the NIC. */
+/* As in LogGOPSim, of the steps that become ready together the computations come last, a receive
+ * is posted when the work that it required is over, and a send has not started until it has the CPU
+ * and the NIC. */
 static void
 start_ready_in_turn(Execution *execution)
 {
@@ -319,8 +321,13 @@ start_ready_in_turn(Execution *execution)
     next.items = schedule_successors(execution->schedule, id, &next.count);
     if (step.kind == STEP_COMPUTE && step.duration > 0) {
       g_queue_push_tail(&computations, transfer_new(execution, id, &step, next, 0));
+    } else if (step.kind == STEP_RECV &&
+               (schedule_wait_count(execution->schedule, id) > 0 || start_is_awaited(next))) {
+      transport_in_turn(endpoint, TURN_AFTER_THIS_WORK,
+                        (Callback){start_in_turn, transfer_new(execution, id, &step, next, 0)});
     } else if (step.kind == STEP_SEND && start_is_awaited(next)) {
-      start_send(execution, &step, transfer_new(execution, id, &step, next, transport_now(endpoint)));
+      start_send(execution, &step,
+                 transfer_new(execution, id, &step, next, transport_now(endpoint)));
       execution->unfinished++;
       transport_in_turn(endpoint, TURN_WITH_LAST_SEND,
                         (Callback){on_send_started, transfer_new(execution, id, &step, next, 0)});
@@ -330,7 +337,7 @@ start_ready_in_turn(Execution *execution)
   }
   while (!g_queue_is_empty(&computations))
     transport_in_turn(endpoint, TURN_AFTER_OLDER_WORK,
-                      (Callback){compute_in_turn, g_queue_pop_head(&computations)});
+                      (Callback){start_in_turn, g_queue_pop_head(&computations)});
 }
 
 /* ---- From start to end ---- */
