@@ -1,0 +1,56 @@
+/* Lesson 7: accumulate ordering.
+ *
+ * Rank 0 replaces an array at rank 1 with ones, twos, threes and fours, with no flush in between:
+ * first in a window that keeps accumulates in order, as MPI does by default, then in one that
+ * need not.
+ *
+ *   simulate --platform star:2 --scenario ordering.c --timeline ordering.png
+ */
+#include <mpi.h>
+#include <stdio.h>
+
+#define VERSIONS 4
+#define COUNT 2048
+
+static void
+replace(const char *ordering, int rank)
+{
+  static int array[COUNT], versions[VERSIONS][COUNT];
+  double seconds = 0;
+  MPI_Info info;
+  MPI_Win win;
+
+  for (int version = 0; version < VERSIONS; version++)
+    for (int i = 0; i < COUNT; i++)
+      versions[version][i] = version + 1;
+  MPI_Info_create(&info);
+  MPI_Info_set(info, "accumulate_ordering", ordering);
+  MPI_Win_create(array, sizeof array, sizeof *array, info, MPI_COMM_WORLD, &win);
+  MPI_Info_free(&info);
+
+  if (rank == 0) {
+    const double start = MPI_Wtime();
+    MPI_Win_lock(MPI_LOCK_SHARED, 1, MPI_MODE_NOCHECK, win);
+    for (int version = 0; version < VERSIONS; version++)
+      MPI_Accumulate(versions[version], COUNT, MPI_INT, 1, 0, COUNT, MPI_INT, MPI_REPLACE, win);
+    MPI_Win_unlock(1, win);
+    seconds = MPI_Wtime() - start;
+    printf("%s: %.1f us\n", ordering, seconds * 1e6);
+  }
+  MPI_Win_free(&win);
+  if (rank == 1)
+    printf("%s: rank 1 is left with %d\n", ordering, array[0]);
+}
+
+int
+main(int argc, char **argv)
+{
+  int rank;
+
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  replace("rar,raw,war,waw", rank);
+  replace("none", rank);
+  MPI_Finalize();
+  return 0;
+}
