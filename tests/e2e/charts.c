@@ -82,6 +82,17 @@ names_stay_text(void)
 }
 
 static void
+a_closed_pipe_does_not_lose_the_chart(void)
+{
+  /* The table is longer than standard output's buffer. */
+  g_autofree char *svg =
+      written("piped.svg", "simulate --platform star:2 --scenario ialltoall --size 1:1KiB "
+                           "--progress polling --compute 0 --plot piped.svg | true");
+
+  ASSERT_CONTAINS(svg, "bruck");
+}
+
+static void
 bad_requests_are_refused_before_any_run(void)
 {
   static const char *const cases[][2] = {
@@ -102,4 +113,5 @@ bad_requests_are_refused_before_any_run(void)
 
 TEST_MAIN(TEST(lines_hold_the_times_goodput_and_ratios), TEST(the_chart_follows_from_what_varied),
           TEST(stored_results_draw_in_every_format), TEST(names_stay_text),
+          TEST(a_closed_pipe_does_not_lose_the_chart),
           TEST(bad_requests_are_refused_before_any_run))

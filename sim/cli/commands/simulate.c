@@ -74,14 +74,14 @@ report(const Campaign *campaign, JsonObject *results, GError **error)
 {
   const Options *options = campaign->sweep->options;
 
-  /* The file comes first: whoever reads the table may close the pipe. */
+  /* The files come first: whoever reads the table may close the pipe. */
   provenance_complete(results, campaign);
   const gboolean written =
       options->output == NULL || results_write(results, options->output, error);
-  print_summary(campaign);
-  print_ending(campaign);
   if (written && campaign->finished->len > 0)
     plot_option_draw(campaign->sweep, results, error);
+  print_summary(campaign);
+  print_ending(campaign);
 }
 
 static int
