@@ -1,7 +1,7 @@
 /* Lesson 2: what assertions save.
  *
- * Each rank puts to the next between two fences: once with no assertions, and once saying that
- * no epoch precedes the first fence and none succeeds the second.
+ * Each rank puts to the next between two fences: once saying that no epoch precedes the first
+ * fence and none succeeds the second, and once saying nothing.
  *
  *   simulate --platform star:2 --scenario assertions.c --timeline assertions.png
  */
@@ -16,7 +16,7 @@ shift(const char *label, int opening, int closing, MPI_Win win)
 
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  usleep(2); /* stands for computation */
+  usleep(1); /* stands for computation */
 
   const double start = MPI_Wtime();
   MPI_Win_fence(opening, win);
@@ -35,8 +35,8 @@ main(int argc, char **argv)
   MPI_Init(&argc, &argv);
   MPI_Win_create(&inbox, sizeof inbox, sizeof inbox, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
 
-  shift("without assertions", 0, 0, win);
   shift("with assertions", MPI_MODE_NOPRECEDE, MPI_MODE_NOSUCCEED, win);
+  shift("without assertions", 0, 0, win);
 
   MPI_Win_free(&win);
   MPI_Finalize();

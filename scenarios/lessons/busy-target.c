@@ -36,8 +36,11 @@ main(int argc, char **argv)
     fetch("first", win);
     usleep(1);
     fetch("second", win);
-  } else {
-    usleep(10);
+    usleep(1);
+    MPI_Send(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD);
+  } else if (rank == 1) {
+    usleep(8);
+    MPI_Recv(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   }
 
   MPI_Win_free(&win);

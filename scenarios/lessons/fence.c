@@ -2,7 +2,7 @@
  *
  * Rank 0 puts a number to rank 1, which answers with the next. Two epochs take three fences.
  *
- *   simulate --platform star:2 --scenario fence.c --timeline fence.png
+ *   simulate --platform star:2 --scenario fence.c --set rma.fence=barrier --timeline fence.png
  */
 #include <mpi.h>
 #include <stdio.h>
@@ -17,11 +17,12 @@ main(int argc, char **argv)
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Win_create(&inbox, sizeof inbox, sizeof inbox, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
+  usleep(1); /* stands for computation */
 
   MPI_Win_fence(0, win); /* opens the first epoch */
-  usleep(2);             /* stands for computation */
   if (rank == 0)
     MPI_Put(&question, 1, MPI_INT, 1, 0, 1, MPI_INT, win);
+  usleep(2);
 
   MPI_Win_fence(0, win); /* closes the first epoch and opens the second */
   if (rank == 1) {

@@ -23,7 +23,7 @@ write_blocks(MPI_Win win)
   MPI_Win_flush_local(1, win); /* the buffer is ours again */
   printf("first block: %.1f us\n", (MPI_Wtime() - start) * 1e6);
 
-  usleep(3); /* stands for computation */
+  usleep(2); /* stands for computation */
   memset(buffer, 'b', BLOCK);
   start = MPI_Wtime();
   MPI_Put(buffer, BLOCK, MPI_CHAR, 1, BLOCK, BLOCK, MPI_CHAR, win);
@@ -52,6 +52,7 @@ main(int argc, char **argv)
     MPI_Win_sync(win);
     printf("rank 1 reads %c and %c\n", blocks[0][BLOCK - 1], blocks[1][BLOCK - 1]);
   }
+  usleep(1);
   MPI_Win_unlock_all(win);
 
   MPI_Win_free(&win);

@@ -20,7 +20,7 @@ update(int count, MPI_Win win)
   for (int slot = 0; slot < count; slot++)
     MPI_Put(&value, 1, MPI_INT, 1, slot, 1, MPI_INT, win);
   MPI_Win_unlock(1, win);
-  printf("puts: %d, MPI_Win_lock: %.1f us, the whole epoch: %.1f us\n", count,
+  printf("puts: %d, MPI_Win_lock: %.2f us, the whole epoch: %.2f us\n", count,
          (locked - start) * 1e6, (MPI_Wtime() - start) * 1e6);
 }
 
@@ -39,9 +39,14 @@ main(int argc, char **argv)
     update(1, win);
     usleep(1);
     update(3, win);
+    usleep(1);
+    MPI_Send(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD);
+  } else if (rank == 1) {
+    /* While it waits inside MPI, rank 1 serves rank 0 at once. */
+    MPI_Recv(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   }
 
-  MPI_Win_free(&win); /* rank 1 waits here, and serves rank 0 meanwhile */
+  MPI_Win_free(&win);
   MPI_Finalize();
   return 0;
 }

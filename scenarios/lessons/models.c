@@ -21,13 +21,15 @@ main(int argc, char **argv)
 
   MPI_Win_lock_all(MPI_MODE_NOCHECK, win);
   if (rank == 0) {
+    usleep(1); /* stands for computation */
     MPI_Put(&value, 1, MPI_INT, 1, 0, 1, MPI_INT, win);
     MPI_Win_flush(1, win); /* 42 is in the public copy */
     MPI_Send(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD);
+    usleep(3);
   } else if (rank == 1) {
     MPI_Recv(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     printf("before MPI_Win_sync: %d\n", inbox);
-    usleep(1);         /* stands for computation */
+    usleep(1);
     MPI_Win_sync(win); /* brings it into the private copy */
     printf("after MPI_Win_sync: %d\n", inbox);
     usleep(1);

@@ -13,10 +13,9 @@
 #define COUNT 2048
 
 static void
-replace(const char *ordering, int rank)
+replace(const char *name, const char *ordering, int rank)
 {
   static int array[COUNT], versions[VERSIONS][COUNT];
-  double seconds = 0;
   MPI_Info info;
   MPI_Win win;
 
@@ -26,6 +25,7 @@ replace(const char *ordering, int rank)
   MPI_Info_create(&info);
   MPI_Info_set(info, "accumulate_ordering", ordering);
   MPI_Win_create(array, sizeof array, sizeof *array, info, MPI_COMM_WORLD, &win);
+  MPI_Win_set_name(win, name);
   MPI_Info_free(&info);
 
   if (rank == 0) {
@@ -34,12 +34,15 @@ replace(const char *ordering, int rank)
     for (int version = 0; version < VERSIONS; version++)
       MPI_Accumulate(versions[version], COUNT, MPI_INT, 1, 0, COUNT, MPI_INT, MPI_REPLACE, win);
     MPI_Win_unlock(1, win);
-    seconds = MPI_Wtime() - start;
-    printf("%s: %.1f us\n", ordering, seconds * 1e6);
+    printf("%s: %.1f us\n", name, (MPI_Wtime() - start) * 1e6);
+    MPI_Send(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD);
+  } else if (rank == 1) {
+    MPI_Recv(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Win_lock(MPI_LOCK_SHARED, 1, MPI_MODE_NOCHECK, win);
+    printf("%s: rank 1 is left with %d\n", name, array[0]);
+    MPI_Win_unlock(1, win);
   }
   MPI_Win_free(&win);
-  if (rank == 1)
-    printf("%s: rank 1 is left with %d\n", ordering, array[0]);
 }
 
 int
@@ -49,8 +52,8 @@ main(int argc, char **argv)
 
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  replace("rar,raw,war,waw", rank);
-  replace("none", rank);
+  replace("ordered", "rar,raw,war,waw", rank);
+  replace("unordered", "none", rank);
   MPI_Finalize();
   return 0;
 }

@@ -3,7 +3,7 @@
  * Every rank starts a broadcast and a sum, and then waits for both. But the last rank starts them
  * the other way round, and collectives have no tags: they match by their order alone.
  *
- *   simulate --platform star:3 --scenario wrong-order.c --timeline wrong-order.png
+ *   simulate --platform star:2 --scenario wrong-order.c --timeline wrong-order.png
  */
 #include <mpi.h>
 #include <stdio.h>
@@ -13,7 +13,7 @@ int
 main(int argc, char **argv)
 {
   int rank, ranks, one = 1, sum = 0;
-  MPI_Comm for_bcast = MPI_COMM_WORLD, for_sum = MPI_COMM_WORLD;
+  MPI_Comm for_sum = MPI_COMM_WORLD;
   MPI_Request requests[2];
 
   MPI_Init(&argc, &argv);
@@ -21,15 +21,16 @@ main(int argc, char **argv)
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   int news = rank == 0 ? 42 : 0;
 
+  usleep(1); /* stands for computation */
   if (rank < ranks - 1) {
-    MPI_Ibcast(&news, 1, MPI_INT, 0, for_bcast, &requests[0]);
-    usleep(1); /* stands for computation */
+    MPI_Ibcast(&news, 1, MPI_INT, 0, MPI_COMM_WORLD, &requests[0]);
+    usleep(1);
     MPI_Iallreduce(&one, &sum, 1, MPI_INT, MPI_SUM, for_sum, &requests[1]);
   } else {
-    usleep(3);
+    usleep(1);
     MPI_Iallreduce(&one, &sum, 1, MPI_INT, MPI_SUM, for_sum, &requests[1]);
     usleep(1);
-    MPI_Ibcast(&news, 1, MPI_INT, 0, for_bcast, &requests[0]);
+    MPI_Ibcast(&news, 1, MPI_INT, 0, MPI_COMM_WORLD, &requests[0]);
   }
   MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
   printf("rank %d has %d and a sum of %d\n", rank, news, sum);
