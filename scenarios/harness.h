@@ -62,5 +62,8 @@ void harness_end(Harness *harness);
  * waits inside MPI. */
 void harness_serve(Harness *harness, Time busy, Callback test);
 
+/* All ranks leave this together, as they do harness_begin, but no measured region opens. */
+void harness_align(Harness *harness);
+
 /* Reports a comparison of data. The message is used only if it is not right. */
 void harness_verify(Harness *harness, gboolean right, const char *format, ...) G_GNUC_PRINTF(3, 4);

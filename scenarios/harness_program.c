@@ -112,6 +112,12 @@ harness_serve(Harness *harness, Time busy, Callback test)
 }
 
 void
+harness_align(Harness *harness)
+{
+  machine_align(harness->endpoint, (Callback){0}, (Callback){0});
+}
+
+void
 harness_verify(Harness *harness, gboolean right, const char *format, ...)
 {
   va_list arguments;

@@ -1,10 +1,17 @@
 /* Each rank but the first adds one to its own array at the first and reads the array back, again
- * and again with no flush between. workload.ordering says which orders the library has to keep. */
+ * and again with no flush between. workload.ordering says which orders the library has to keep.
+ * After the measured region the ranks do the same with no order, to show what it cost. */
 #include "scenarios/rma/common.h"
 #include "sim/base/error.h"
 #include "sim/rma_protocols/hints.h"
 
 #define HOME 0
+
+/* The repetition with accumulate_ordering=none. */
+typedef struct {
+  int finished; /* ranks */
+  Time began, ended;
+} Unordered;
 
 /* As the info key has it: commas would make the setting a sweep. */
 static char *
@@ -28,14 +35,12 @@ update_and_read(const Member *member, MPI_Win window, gint64 *seen)
                        MPI_INT64_T, HOME, place, count, MPI_INT64_T, MPI_NO_OP, window);
   }
   MPI_Win_flush(HOME, window);
-  harness_end(member->harness);
 }
 
 /* Read i follows i + 1 additions. Each order that is kept bounds what it may see. */
 static void
-verify_reads(const Member *member, const gint64 *seen)
+verify_reads(const Member *member, const gint64 *seen, const char *value)
 {
-  g_autofree char *value = ordering_value(member->settings);
   guint ordering = 0;
   hints_parse_ordering(value, &ordering);
   const gint64 count = member->bytes / (gint64) sizeof(gint64);
@@ -65,30 +70,67 @@ verify_sums(const Member *member, const gint64 *sums, gsize count)
 }
 
 static void
-ordering_main(Harness *harness, G_GNUC_UNUSED gpointer shared)
+measure(const Member *member, MPI_Win window, gint64 *seen)
 {
-  const Member member = member_init(harness);
-  const gboolean is_home = member.rank == HOME;
+  harness_begin(member->harness);
+  if (member->rank == HOME) {
+    member_serve(member);
+    return;
+  }
+  update_and_read(member, window, seen);
+  harness_end(member->harness);
+}
+
+static void
+time_unordered(const Member *member, MPI_Win window, gint64 *seen, Unordered *unordered)
+{
+  const Time busy = member->settings->workload_busy;
+  harness_align(member->harness);
+  unordered->began = MIN(unordered->began, harness_now(member->harness));
+  if (member->rank != HOME) {
+    update_and_read(member, window, seen);
+    unordered->ended = MAX(unordered->ended, harness_now(member->harness));
+    unordered->finished++;
+  }
+  while (member->rank == HOME && busy > 0 && unordered->finished < member->size - 1) {
+    MPIX_Compute(time_to_seconds(busy));
+    probe_for_progress(NULL);
+  }
+  harness_align(member->harness);
+}
+
+/* With no `unordered`, this is the measured region. */
+static void
+run_on_new_window(const Member *member, const char *ordering, Unordered *unordered)
+{
+  const gboolean is_home = member->rank == HOME;
   const gsize size =
-      (gsize) member.bytes * (is_home ? member.size - 1 : member.settings->workload_iterations);
-  g_autofree gint64 *values = member_buffer(&member, size);
-  g_autofree char *ordering = ordering_value(member.settings);
+      (gsize) member->bytes * (is_home ? member->size - 1 : member->settings->workload_iterations);
+  g_autofree gint64 *values = member_buffer(member, size);
   MPI_Win window = window_with_hint(is_home ? values : NULL, is_home ? size : 0,
                                     "accumulate_ordering", ordering);
 
   MPI_Win_lock_all(MPI_MODE_NOCHECK, window);
-  harness_begin(harness);
-  if (is_home)
-    member_serve(&member);
+  if (unordered == NULL)
+    measure(member, window, values);
   else
-    update_and_read(&member, window, values);
+    time_unordered(member, window, values, unordered);
   MPI_Win_unlock_all(window);
   MPI_Win_free(&window);
 
-  if (member.has_data && is_home)
-    verify_sums(&member, values, size / sizeof *values);
-  else if (member.has_data)
-    verify_reads(&member, values);
+  if (member->has_data && is_home)
+    verify_sums(member, values, size / sizeof *values);
+  else if (member->has_data)
+    verify_reads(member, values, ordering);
+}
+
+static void
+ordering_main(Harness *harness, gpointer unordered)
+{
+  const Member member = member_init(harness);
+  g_autofree char *ordering = ordering_value(member.settings);
+  run_on_new_window(&member, ordering, NULL);
+  run_on_new_window(&member, "none", unordered);
   MPI_Finalize();
 }
 
@@ -96,11 +138,14 @@ static gboolean
 run(G_GNUC_UNUSED const Scenario *scenario, Job *job, const Workload *workload,
     Measurement *measurement, GError **error)
 {
-  if (!harness_run_program(job, ordering_main, NULL, workload, measurement, error))
+  Unordered unordered = {.began = TIME_LIMIT};
+  if (!harness_run_program(job, ordering_main, &unordered, workload, measurement, error))
     return FALSE;
   const MachineConfig *config = job_config(job);
   measurement_add_throughput(measurement, 2.0 * (config->ranks - 1) *
                                               (double) config->settings->workload_iterations);
+  measurement_add(measurement, "time_unordered", METRIC_SECONDS,
+                  time_to_seconds(unordered.ended - unordered.began));
   return TRUE;
 }
 

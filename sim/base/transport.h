@@ -66,7 +66,6 @@ typedef struct {
   int unit;
   gpointer shared;  /* where ranks of the same host find this memory, in a shared window */
   gboolean dynamic; /* offsets are addresses, and only attached pieces may be reached */
-  Callback written; /* called, as progress allows, after each RDMA write or atomic */
 } Region;
 
 typedef enum {

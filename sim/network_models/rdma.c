@@ -92,11 +92,8 @@ on_request(Transfer *transfer)
   if (reads || operation->done.run != NULL)
     send_reply(request, old, served);
 
-  const Region *region = regions_find(node->regions, operation->region);
   endpoint->cause = transfer->item.cause;
-  if (writes && region != NULL && region->written.run != NULL)
-    errand_post(node, region->written, transfer->item.op, transfer->item.cause);
-  else if (writes)
+  if (writes)
     progress_serve(node); /* the rank may be waiting for that memory to change */
   transfer_free(transfer);
 }

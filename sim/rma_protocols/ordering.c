@@ -1,6 +1,6 @@
 #include "sim/rma_protocols/ordering.h"
 
-#include "sim/rma_protocols/target.h"
+#include "sim/rma_protocols/routes/routes.h"
 
 static gboolean
 uses_are_ordered(const RmaOp *op, guint earlier, guint later)
@@ -19,31 +19,50 @@ is_large(const RmaOp *op)
   return op->footprint.length > op->target->window->settings->rma_ordered_size;
 }
 
-static Unconfirmed
-summary_of(const RmaOp *op)
+static Reach
+reach_of(const RmaOp *op)
 {
   const Block span = op->footprint.span;
-  return (Unconfirmed){op->uses, is_large(op), span.offset, span.offset + span.length};
+  return (Reach){op->uses, span.offset, span.offset + span.length};
 }
 
-static gboolean
-must_follow(Unconfirmed earlier, const RmaOp *op)
+static void
+widen(Reach *reach, const RmaOp *op)
 {
-  const Unconfirmed later = summary_of(op);
+  const Reach added = reach_of(op);
+  *reach = reach->uses == 0 ? added
+                            : (Reach){reach->uses | added.uses, MIN(reach->low, added.low),
+                                      MAX(reach->high, added.high)};
+}
+
+/* Whether MPI puts these uses of the operation after what came earlier. */
+static gboolean
+must_follow(Reach earlier, const RmaOp *op, guint uses)
+{
+  const Reach later = reach_of(op);
   return earlier.low < later.high && later.low < earlier.high &&
-         uses_are_ordered(op, earlier.uses, later.uses);
+         uses_are_ordered(op, earlier.uses, uses);
 }
 
 gboolean
 ordering_binds(const RmaOp *earlier, const RmaOp *later)
 {
-  return must_follow(summary_of(earlier), later);
+  return must_follow(reach_of(earlier), later, later->uses);
+}
+
+/* Only under same_op does the route depend on the op, and so differ at one location. */
+static gboolean
+changes_route(const Unconfirmed *unconfirmed, const RmaOp *op)
+{
+  return op->target->window->hints.same_op && op->route != unconfirmed->route;
 }
 
 gboolean
 ordering_must_wait(const Unconfirmed *unconfirmed, const RmaOp *op)
 {
-  return (unconfirmed->any_large || is_large(op)) && must_follow(*unconfirmed, op);
+  const gboolean may_pass_any = is_large(op) || changes_route(unconfirmed, op);
+  return must_follow(may_pass_any ? unconfirmed->all : unconfirmed->large, op, op->uses) ||
+         must_follow(unconfirmed->nic_reads, op, op->uses & USE_WRITE);
 }
 
 void
@@ -51,15 +70,13 @@ ordering_note_issued(Unconfirmed *unconfirmed, const RmaOp *op)
 {
   if (op->uses == 0)
     return;
-  const Unconfirmed added = summary_of(op);
-  if (unconfirmed->uses == 0) {
-    *unconfirmed = added;
-    return;
-  }
-  unconfirmed->uses |= added.uses;
-  unconfirmed->any_large |= added.any_large;
-  unconfirmed->low = MIN(unconfirmed->low, added.low);
-  unconfirmed->high = MAX(unconfirmed->high, added.high);
+  unconfirmed->route =
+      unconfirmed->all.uses == 0 || unconfirmed->route == op->route ? op->route : NULL;
+  widen(&unconfirmed->all, op);
+  if (is_large(op))
+    widen(&unconfirmed->large, op);
+  if (op->route == &route_rdma && op->uses == USE_READ)
+    widen(&unconfirmed->nic_reads, op);
 }
 
 guint

@@ -1,16 +1,22 @@
 /* accumulate_ordering: which operations to one target must keep their order, and how.
  *
- * The network keeps the order of accumulates up to rma.ordered_size. Where a larger one is
- * involved, the later one waits until the earlier is confirmed. */
+ * The network keeps the order of accumulates up to rma.ordered_size, except that a NIC, as on
+ * InfiniBand, lets a write pass a read. Where an order is asked for that it does not keep, the
+ * later operation waits until the earlier is confirmed. */
 #pragma once
 
 #include "sim/rma_protocols/operation.h"
 
-/* A summary of the accumulates that a target has not confirmed. Zeroed, there are none. */
+/* How some accumulates use a window, and the range that covers them. Zeroed, there are none. */
 typedef struct {
   guint uses;
-  gboolean any_large;
   gint64 low, high;
+} Reach;
+
+/* The accumulates that a target has not confirmed. */
+typedef struct {
+  Reach all, large, nic_reads;
+  const Route *route; /* of them all; NULL if they differ */
 } Unconfirmed;
 
 /* Whether MPI orders these two, issued in this order. */

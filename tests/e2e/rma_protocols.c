@@ -171,6 +171,17 @@ order_that_the_network_lacks_costs_a_round_trip(void)
 }
 
 static void
+a_write_waits_for_a_read_by_the_nic(void)
+{
+#define ADD_AND_READ "lock_nocheck " FOUR("add read ") "unlock"
+  ASSERT_COST("--rma rdma", ADD_AND_READ, 4, 8 * 2);
+  ASSERT_COST("--rma rdma", "accumulate_ordering=war " ADD_AND_READ, 4, 8 * 2);
+  ASSERT_COST("--rma rdma", "accumulate_ordering=rar,raw,waw " ADD_AND_READ, 1, 8 * 2);
+  ASSERT_COST("--rma rdma", "lock_nocheck " FOUR("add ") FOUR("read ") "unlock", 1, 8 * 2);
+  ASSERT_COST("--rma message", ADD_AND_READ, 1, 4 + 4 * 2 + 2);
+}
+
+static void
 a_busy_target_stalls_only_software_that_polls(void)
 {
   const char *script = "lock put add unlock / compute";
@@ -308,6 +319,7 @@ TEST_MAIN(TEST(the_lazy_lock_rides_on_an_operation), TEST(the_early_request_take
           TEST(nocheck_saves_the_lock), TEST(lock_all_reaches_only_the_targets_used),
           TEST(a_flush_takes_one_round_trip), TEST(accumulating_under_a_lock_takes_three),
           TEST(same_op_spares_the_lock), TEST(order_that_the_network_lacks_costs_a_round_trip),
+          TEST(a_write_waits_for_a_read_by_the_nic),
           TEST(a_busy_target_stalls_only_software_that_polls),
           TEST(each_fence_assertion_saves_its_messages),
           TEST(pscw_sends_two_control_messages_per_pair), TEST(illegal_transitions_are_refused),

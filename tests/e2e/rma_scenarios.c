@@ -115,6 +115,19 @@ latency_grows_across_the_eager_limit(void)
   CU_ASSERT(field(run, 1, "latency") > field(run, 0, "latency"));
 }
 
+/* Under rdma each of the 16 additions waits for the read before it. */
+static void
+the_cost_of_order_is_reported(void)
+{
+  g_autoptr(Command) run = run_ideally(2, "accumulate-ordering",
+                                       "--size 8 --progress polling --rma rdma,message "
+                                       "--set workload.busy=0,30us");
+  assert_all_verified(run);
+  ASSERT_NEAR(field(run, 0, "time"), 16 * 4 * MICROSECOND, MICROSECOND);
+  ASSERT_NEAR(field(run, 0, "time_unordered"), 4 * MICROSECOND, 0.2 * MICROSECOND);
+  ASSERT_NEAR(field(run, 3, "time_unordered"), (30 + 2) * MICROSECOND, 0.2 * MICROSECOND);
+}
+
 /* A writer has the lock from the grant until its unlock is back: a round trip and the hold. */
 static void
 contention_follows_the_queue(void)
@@ -152,5 +165,5 @@ TEST_MAIN(TEST(each_checks_its_data_and_needs_none),
           TEST(each_survives_the_other_protocols_and_a_seed),
           TEST(halos_send_what_their_protocols_say), TEST(only_rdma_overlaps_a_halo_under_polling),
           TEST(latency_is_a_round_trip_unless_the_target_is_busy),
-          TEST(latency_grows_across_the_eager_limit), TEST(contention_follows_the_queue),
-          TEST(bad_workloads_are_refused))
+          TEST(latency_grows_across_the_eager_limit), TEST(the_cost_of_order_is_reported),
+          TEST(contention_follows_the_queue), TEST(bad_workloads_are_refused))

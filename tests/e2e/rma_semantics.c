@@ -149,6 +149,12 @@ a_seed_reorders_only_what_is_unordered(void)
 }
 
 static void
+order_holds_when_the_op_chooses_the_route(void)
+{
+  assert_behaves("order_under_same_op", TRANSFERS ACCUMULATES);
+}
+
+static void
 locks_admit_readers_and_make_progress(void)
 {
   assert_behaves("readers_share crossing_lock_alls spinning_on_the_own_lock", LOCKS PROGRESS);
@@ -166,5 +172,6 @@ TEST_MAIN(TEST(random_programs_match_the_model), TEST(random_programs_match_it_w
           TEST(windows_carry_hints_attributes_and_handlers),
           TEST(shared_parts_lie_as_their_hint_says), TEST(dynamic_windows_guard_their_ranges),
           TEST(padded_and_large_data_arrive), TEST(the_separate_model_shows_stale_data),
-          TEST(a_seed_reorders_only_what_is_unordered), TEST(locks_admit_readers_and_make_progress),
-          TEST(queueing_locks_starve_no_writer))
+          TEST(a_seed_reorders_only_what_is_unordered),
+          TEST(order_holds_when_the_op_chooses_the_route),
+          TEST(locks_admit_readers_and_make_progress), TEST(queueing_locks_starve_no_writer))

@@ -93,13 +93,10 @@ run_rdma(Item *item)
 {
   const Rdma *rdma = &item->rdma;
   Port *target = port_of(&item->origin->endpoint, rdma->target);
-  const Region *region = regions_find(target->regions, rdma->region);
   g_autofree void *operand = g_memdup2(rdma->source, rdma->length);
 
-  if (regions_apply(target->regions, rdma, item->buffered ? item->buffered : operand, item->header,
-                    rdma_reads(rdma) ? rdma->result : NULL) &&
-      region != NULL)
-    callback_run(region->written);
+  regions_apply(target->regions, rdma, item->buffered ? item->buffered : operand, item->header,
+                rdma_reads(rdma) ? rdma->result : NULL);
   item->origin->endpoint.op = item->op;
   callback_run(rdma->source_free);
   run_callback(item);

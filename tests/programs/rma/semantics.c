@@ -303,6 +303,26 @@ reordering(void)
   CHECK(count_inversions("waw") == 0);
 }
 
+/* One origin's calls are in order, not concurrent, so same_op lets it change the op. */
+static void
+order_under_same_op(void)
+{
+  const float _Complex two = 2, three = 3;
+  float _Complex cell = 0, seen[2];
+  MPI_Datatype type = MPI_C_FLOAT_COMPLEX;
+  MPI_Win window = window_on(&cell, sizeof cell, NULL);
+  set_hint(window, "accumulate_ops", "same_op");
+  MPI_Win_lock(MPI_LOCK_SHARED, next, MPI_MODE_NOCHECK, window);
+  MPI_Accumulate(&two, 1, type, next, 0, 1, type, MPI_SUM, window);
+  MPI_Fetch_and_op(NULL, &seen[0], type, next, 0, MPI_NO_OP, window);
+  MPI_Accumulate(&three, 1, type, next, 0, 1, type, MPI_PROD, window);
+  MPI_Accumulate(&two, 1, type, next, 0, 1, type, MPI_SUM, window);
+  MPI_Fetch_and_op(NULL, &seen[1], type, next, 0, MPI_NO_OP, window);
+  MPI_Win_unlock(next, window);
+  CHECK(seen[0] == 2 && seen[1] == 2 * 3 + 2);
+  MPI_Win_free(&window);
+}
+
 /* ---- Locks ---- */
 
 static void
@@ -405,6 +425,7 @@ main(int argc, char **argv)
                CASE(large_transfers),
                CASE(stale_copies),
                CASE(reordering),
+               CASE(order_under_same_op),
                CASE(readers_share),
                CASE(no_starvation),
                CASE(crossing_lock_alls),

@@ -38,6 +38,7 @@ static const ChartMetric metrics[] = {
     PART("critical_path.compute", "computation on the critical path", UNIT_SECONDS),
     GAIN("throughput", "operations per second", UNIT_NUMBER),
     COST("latency", "time per operation", UNIT_SECONDS),
+    COST("time_unordered", "time with no accumulate ordering", UNIT_SECONDS),
     COST("wait_median", "median wait", UNIT_SECONDS),
     COST("wait_p99", "99th percentile of the wait", UNIT_SECONDS),
     GAIN("fairness", "fairness", UNIT_NUMBER),
