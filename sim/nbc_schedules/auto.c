@@ -120,13 +120,26 @@ auto_as_mpich(const CollArgs *args)
 
 /* ---- Open MPI ---- */
 
+static void
+build_openmpi_chain(Sched *sched, const CollArgs *args)
+{
+  CollArgs segmented = *args;
+  segmented.segment = args->segment > 0 ? args->segment : 8192;
+  reduce_chain.build(sched, &segmented);
+}
+
+static const CollAlgorithm openmpi_chain = {.name = "chain",
+                                            .collectives = "ireduce",
+                                            .build = build_openmpi_chain,
+                                            .works_in_place = true};
+
 static const CollAlgorithm *
 openmpi_reduce(const CollArgs *args)
 {
   if (args->commutative && args->size > 2 && has_element_per_halving_rank(args))
     return &reduce_rabenseifner;
   return args->size > 4 || args->bytes < 65536 || !args->commutative ? &reduce_binomial
-                                                                     : &reduce_chain;
+                                                                     : &openmpi_chain;
 }
 
 static const CollAlgorithm *
@@ -144,7 +157,7 @@ auto_as_openmpi(const CollArgs *args)
   case COLL_BARRIER:
     return &barrier_dissemination;
   case COLL_BCAST:
-    return args->size <= 4 ? &bcast_linear : &bcast_binomial;
+    return args->size <= 4 ? &bcast_linear : &bcast_binomial_doubling;
   case COLL_GATHER:
   case COLL_GATHERV:
     return &gather_linear;

@@ -33,6 +33,15 @@ catalogue_new(void)
   return catalogue;
 }
 
+gboolean
+algorithm_is_shipped(const CollAlgorithm *algorithm)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS(shipped); i++)
+    if (shipped[i] == algorithm)
+      return TRUE;
+  return FALSE;
+}
+
 void
 catalogue_free(Catalogue *catalogue)
 {

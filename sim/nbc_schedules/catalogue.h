@@ -20,6 +20,7 @@ const CollAlgorithm *const *catalogue_list(const Catalogue *catalogue, Collectiv
 const CollAlgorithm *catalogue_find(const Catalogue *catalogue, Collective collective,
                                     const char *name, GError **error);
 
+gboolean algorithm_is_shipped(const CollAlgorithm *algorithm);
 gboolean algorithm_serves(const CollAlgorithm *algorithm, Collective collective);
 /* All its restrictions, for a listing: "a commutative op, a power-of-two number of ranks", or "".
  */

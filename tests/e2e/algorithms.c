@@ -144,7 +144,119 @@ a_users_mistakes_are_named(void)
   }
 }
 
-TEST_MAIN(TEST(times_on_a_star_are_the_textbooks),
+#define STRAY_SEND "s/^  sched_copy/  sched_send(sched, BUF_EMPTY, 0, STEP_NONE);&/"
+
+/* Without data, and with eager sends, each of these runs to its end. */
+static void
+a_flawed_schedule_fails_its_run(void)
+{
+  static const struct {
+    const char *edit, *scenario, *message;
+  } cases[] = {
+      {STRAY_SEND, "iallgather --no-data", "has no matching receive at rank 0"},
+      {"s/next, arrived/next, STEP_NONE/", "iallgather --no-data", "does not wait for it"},
+      {STRAY_SEND, "program.c", "64 sends of 224 bytes in all, but 56 receives"},
+  };
+  scratch_write("program.c",
+                "#include <mpi.h>\n"
+                "int main(void) { int all[8] = {0}; MPI_Init(0, 0);\n"
+                "MPI_Allgather(MPI_IN_PLACE, 1, MPI_INT, all, 1, MPI_INT, MPI_COMM_WORLD);\n"
+                "return MPI_Finalize(); }\n");
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Command) command = command_run(
+        "sed '%s' " EXAMPLE " > mine.c && "
+        "simulate --platform star:8 --progress polling --algorithm mine.c --scenario %s",
+        cases[i].edit, cases[i].scenario);
+    ASSERT_INT(command->status, 1);
+    ASSERT_CONTAINS(command->err, cases[i].message);
+  }
+}
+
+static void
+flaws_that_few_calls_have_are_found(void)
+{
+  static const char *const conditions[] = {
+      "args->in_turn",
+      "args->bytes > 4096 \\&\\& args->bytes < 65536",
+      "args->bytes == 4 \\&\\& args->topology->hosts < args->size",
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS(conditions); i++) {
+    g_autoptr(Command) command =
+        command_run("sed 's/^  sched_copy/  if (!(%s)) &/' " EXAMPLE " > mine.c && "
+                    "simulate verify --scenario iallgather --ranks 6 --algorithm mine.c",
+                    conditions[i]);
+    ASSERT_INT(command->status, 1);
+    ASSERT_CONTAINS(command->err, "written by no step");
+  }
+}
+
+/* With no latency, and handshakes that queue nowhere, a round is one segment's 1 us. 20 segments
+ * take 20 + ceil(log2 p) - 1. */
+static void
+a_circulant_bcast_takes_the_fewest_rounds(void)
+{
+  g_autoptr(Command) command =
+      command_run(PURE IDEAL_COSTS "--platform star:33 -n 5,16,17,33 --scenario ibcast --root 3 "
+                                   "--algorithm circulant --size 20000 --set coll.segment=1000 "
+                                   "--network flow --set link.latency=0 --set p2p.eager=0");
+  static const int rounds[] = {22, 23, 24, 25};
+  for (guint run = 0; run < G_N_ELEMENTS(rounds); run++)
+    ASSERT_NEAR(time_of(command, run), rounds[run] * 1e-6, 1e-11);
+}
+
+static void
+open_mpis_chain_has_segments_of_8_kib(void)
+{
+  g_autoptr(Command) command =
+      command_run(IDEAL "--platform star:2 --scenario ireduce --size 64KiB "
+                        "--algorithm auto --set coll.select=openmpi");
+  ASSERT_INT(json_object_get_int_member(command_result(command, 0), "messages"), 8);
+}
+
+/* The route from a to c is slower than the way through b. */
+#define DETOUR                                                                                     \
+  "<platform version='4.1'><zone id='z' routing='Full'><host id='a' speed='1Gf'/>"                 \
+  "<host id='b' speed='1Gf'/><host id='c' speed='1Gf'/>"                                           \
+  "<link id='near' bandwidth='1GBps' latency='1us'/>"                                              \
+  "<link id='far' bandwidth='1GBps' latency='99us'/>"                                              \
+  "<route src='a' dst='b'><link_ctn id='near'/></route>"                                           \
+  "<route src='b' dst='c'><link_ctn id='near'/></route>"                                           \
+  "<route src='a' dst='c'><link_ctn id='far'/></route></zone></platform>"
+
+static void
+no_algorithm_beats_the_lower_bound(void)
+{
+  static const struct {
+    const char *options;
+    double bound;
+  } cases[] = {
+      {"--platform detour.xml --scenario ibcast --size 8", 2e-6},
+      /* The cap is on what leaves: 8 blocks enter the root over 4 links. */
+      {"--platform torus:3x3 --scenario igather --size 100kB --set nic.bandwidth=1GB/s", 200e-6},
+      {"--platform torus:3x3 --scenario iscatter --size 100kB --set nic.bandwidth=1GB/s", 800e-6},
+      {"--platform star:4 --scenario iallgather --size 100kB --set link.degraded=star_link_3 "
+       "--set link.slowdown=4",
+       1200e-6},
+      {"--platform star:2 --ranks-per-node 2 --network loggops --scenario ibcast --size 8 "
+       "--set node.latency=1ms",
+       2.5e-6},
+  };
+  scratch_write("detour.xml", DETOUR);
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Command) command = command_run(IDEAL "--explain %s", cases[i].options);
+    for (guint run = 0; run < json_array_get_length(command_runs(command)); run++) {
+      JsonObject *bound =
+          json_object_get_object_member(command_result(command, run), "lower_bound");
+      ASSERT_NEAR(json_object_get_double_member(bound, "time"), cases[i].bound, 1e-11);
+      CU_ASSERT(time_of(command, run) >= cases[i].bound);
+    }
+  }
+}
+
+TEST_MAIN(TEST(a_flawed_schedule_fails_its_run), TEST(flaws_that_few_calls_have_are_found),
+          TEST(a_circulant_bcast_takes_the_fewest_rounds),
+          TEST(open_mpis_chain_has_segments_of_8_kib), TEST(no_algorithm_beats_the_lower_bound),
+          TEST(times_on_a_star_are_the_textbooks),
           TEST(the_bucket_algorithm_fills_every_link_of_a_torus),
           TEST(swing_leads_at_middle_sizes_and_the_bucket_at_the_largest),
           TEST(a_restriction_is_said_and_never_worked_around), TEST(too_many_segments_are_refused),

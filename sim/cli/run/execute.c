@@ -10,7 +10,8 @@
 
 /* In the order in which they finish: the checker first, since timelines show its findings. */
 static const RunObserver *const observers[] = {
-    &checker_observer, &collective_explainer, &trace_observer, &links_writer, &schedule_writer,
+    &checker_observer, &user_algorithm_checker, &collective_explainer,
+    &trace_observer,   &links_writer,           &schedule_writer,
 };
 #define OBSERVER_COUNT G_N_ELEMENTS(observers)
 

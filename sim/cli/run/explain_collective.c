@@ -1,76 +1,7 @@
 /* The collective's part of --explain: what its schedules amount to, and the lower bound. */
-#include <math.h>
-
 #include "sim/cli/run/measured_call.h"
+#include "sim/cli/run/network_limits.h"
 #include "sim/nbc_schedules/analysis/profile.h"
-
-/* ---- The network at its best ---- */
-
-static int
-host_of(const MachineConfig *config, int rank)
-{
-  return config->host_of_rank != NULL ? config->host_of_rank[rank] : rank;
-}
-
-static Time
-route_latency(gpointer data, int from, int to)
-{
-  const MachineConfig *config = data;
-  int count = 0;
-
-  if (host_of(config, from) == host_of(config, to))
-    return from == to ? 0 : config->settings->node_latency;
-  if (!network_needs_platform(config->network))
-    return config->settings->loggops_L;
-
-  const Link *links = platform_links(config->platform, &count);
-  const Route route = platform_route(config->platform, host_of(config, from), host_of(config, to));
-  Time latency = route.extra_latency;
-  for (int i = 0; i < route.length; i++)
-    latency = MIN(latency + links[route.links[i]].latency, TIME_LIMIT);
-  return latency;
-}
-
-/* Over the links by which the routes from one rank's host to the others leave it. */
-static double
-injection_bandwidth(const MachineConfig *config, int rank, const Link *links)
-{
-  g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-  double bandwidth = 0;
-
-  for (int peer = 0; peer < config->ranks; peer++) {
-    if (host_of(config, peer) == host_of(config, rank))
-      continue;
-    const Route route =
-        platform_route(config->platform, host_of(config, rank), host_of(config, peer));
-    if (route.is_missing)
-      continue;
-    if (route.length == 0 || links[route.links[0]].is_fatpipe)
-      return INFINITY;
-    if (g_hash_table_add(used, GUINT_TO_POINTER(route.links[0])))
-      bandwidth += links[route.links[0]].bandwidth;
-  }
-  return bandwidth > 0 ? bandwidth : INFINITY;
-}
-
-/* That of the best connected host. Of a large machine, evenly spaced ranks stand for all. */
-static double
-host_bandwidth(const MachineConfig *config)
-{
-  const gint64 route_budget = 1 << 18;
-  const Settings *settings = config->settings;
-  int count = 0;
-  double best = 0;
-
-  if (!network_needs_platform(config->network))
-    return settings->loggops_G > 0 ? (double) TIME_S / settings->loggops_G : INFINITY;
-
-  const Link *links = platform_links(config->platform, &count);
-  const gint64 stride = 1 + (gint64) config->ranks * config->ranks / route_budget;
-  for (gint64 rank = 0; rank < config->ranks; rank += stride)
-    best = fmax(best, injection_bandwidth(config, (int) rank, links));
-  return fmin(best, settings->nic_bandwidth);
-}
 
 /* ---- Reporting ---- */
 
@@ -154,8 +85,7 @@ finish(G_GNUC_UNUSED gpointer state, const RunContext *context, GError **error)
   g_auto(MeasuredCall) call = measured_call_of(context);
   if (!collective_profile(call.algorithm, &call.source, &profile, error))
     return FALSE;
-  const NetworkLimits network = {route_latency, (gpointer) config, host_bandwidth(config)};
-  const LowerBound bound = collective_lower_bound(&call.source, &network);
+  const LowerBound bound = machine_lower_bound(config, &call.source);
   add_fields(context, &profile, bound);
   add_text(context, call.algorithm->name, &profile, bound);
   return TRUE;

@@ -33,3 +33,4 @@ extern const RunObserver collective_explainer;
 extern const RunObserver links_writer;
 extern const RunObserver schedule_writer;
 extern const RunObserver trace_observer;
+extern const RunObserver user_algorithm_checker;

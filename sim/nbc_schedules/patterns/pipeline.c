@@ -26,20 +26,19 @@ typedef enum {
   DOWN = 1 << 1,
 } Directions;
 
-static gsize
-segment_length(const CollArgs *args, gsize length, gboolean by_default)
+gsize
+segment_length(const CollArgs *args, gsize by_default)
 {
-  gsize segment = args->segment;
-  if (segment == 0)
-    segment = by_default ? MAX(DEFAULT_SEGMENT, length / DEFAULT_MOST_SEGMENTS) : length;
+  const gsize segment =
+      args->segment > 0 ? args->segment : MAX(by_default, args->bytes / DEFAULT_MOST_SEGMENTS);
   return MAX(segment / args->element, 1) * args->element;
 }
 
-static Buf
-segment_of(const Pipeline *pipeline, Buf whole, gsize number)
+Buf
+segment_at(Buf whole, gsize segment, gsize number)
 {
-  const gsize offset = number * pipeline->segment;
-  return sched_slice(whole, offset, MIN(pipeline->segment, whole.length - offset));
+  const gsize offset = number * segment;
+  return sched_slice(whole, offset, MIN(segment, whole.length - offset));
 }
 
 static StepId
@@ -59,30 +58,30 @@ pass_up(Pipeline *pipeline, gsize number)
   Sched *sched = pipeline->sched;
   const Tree *tree = pipeline->tree;
   const int children = tree_child_count(tree);
-  Buf sum = segment_of(pipeline, pipeline->input, number);
+  Buf sum = segment_at(pipeline->input, pipeline->segment, number);
   StepId done = STEP_NONE;
 
   for (int child = children - 1; child >= 0; child--) {
     const gsize length = pipeline->input.length;
-    const Buf incoming =
-        segment_of(pipeline, sched_slice(pipeline->from_children, child * length, length), number);
-    const Buf result = segment_of(pipeline, pipeline->output, number);
+    const Buf incoming = segment_at(sched_slice(pipeline->from_children, child * length, length),
+                                    pipeline->segment, number);
+    const Buf result = segment_at(pipeline->output, pipeline->segment, number);
     const StepId received = sched_recv(sched, incoming, tree_child(tree, child).rank, STEP_NONE);
     done = sched_also_after(sched, sched_reduce(sched, sum, incoming, result, received), done);
     sum = result;
   }
   if (tree->parent != TREE_NO_PARENT)
     return stream_send(pipeline, children, number, sum, tree->parent, done);
-  return children > 0
-             ? done
-             : sched_copy(sched, sum, segment_of(pipeline, pipeline->output, number), done);
+  return children > 0 ? done
+                      : sched_copy(sched, sum,
+                                   segment_at(pipeline->output, pipeline->segment, number), done);
 }
 
 static void
 pass_down(Pipeline *pipeline, gsize number, StepId after)
 {
   const Tree *tree = pipeline->tree;
-  const Buf data = segment_of(pipeline, pipeline->output, number);
+  const Buf data = segment_at(pipeline->output, pipeline->segment, number);
   if (tree->parent != TREE_NO_PARENT)
     after = sched_recv(pipeline->sched, data, tree->parent, after);
   for (int child = 0; child < tree_child_count(tree); child++) {
@@ -120,12 +119,13 @@ run_on_shape(Sched *sched, const CollArgs *args, TreeShape shape, int root, Buf 
              Directions directions)
 {
   g_auto(Tree) tree = tree_new(args, shape, root);
-  Pipeline pipeline = {sched,
-                       &tree,
-                       sched_input(args),
-                       output,
-                       .segment = segment_length(args, args->bytes, shape == TREE_CHAIN),
-                       .in_turn = args->in_turn};
+  Pipeline pipeline = {
+      sched,
+      &tree,
+      sched_input(args),
+      output,
+      .segment = segment_length(args, shape == TREE_CHAIN ? DEFAULT_SEGMENT : args->bytes),
+      .in_turn = args->in_turn};
   run_pipeline(&pipeline, directions);
 }
 
@@ -171,7 +171,7 @@ twin_trees(Sched *sched, const CollArgs *args)
                          &tree,
                          sched_part(args, sched_input(args), which, 2),
                          sched_part(args, sched_output(args), which, 2),
-                         .segment = segment_length(args, args->bytes, TRUE),
+                         .segment = segment_length(args, DEFAULT_SEGMENT),
                          .in_turn = args->in_turn};
     run_pipeline(&pipeline, directions);
   }

@@ -3,6 +3,11 @@
 
 #include "sim/nbc_schedules/patterns/tree.h"
 
+/* coll.segment or, if that is not set, the default, which grows for very long vectors. */
+gsize segment_length(const CollArgs *args, gsize by_default);
+/* The last one may be shorter. */
+Buf segment_at(Buf whole, gsize segment, gsize number);
+
 /* Whole collectives. Unless coll.segment is set, only a chain is segmented. A reduction keeps rank
  * order if the shape does. */
 void tree_bcast(Sched *sched, const CollArgs *args, TreeShape shape);

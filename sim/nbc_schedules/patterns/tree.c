@@ -61,6 +61,20 @@ shape_knomial(Tree *tree, int node, int size, int radix)
       add_child(tree, run_from((int) (node + digit * span), span, size));
 }
 
+/* The parent is the node with its highest digit cleared. */
+static void
+shape_knomial_doubling(Tree *tree, int node, int size, int radix)
+{
+  gint64 weight = 1;
+  if (node > 0) {
+    tree->parent = node % largest_power(radix, node);
+    weight = (gint64) largest_power(radix, node) * radix;
+  }
+  for (; node + weight < size; weight *= radix)
+    for (gint64 digit = 1; digit < radix && node + digit * weight < size; digit++)
+      add_child(tree, (Subtree){.rank = (int) (node + digit * weight)});
+}
+
 static void
 shape_kary(Tree *tree, int node, int size, int radix)
 {
@@ -129,6 +143,11 @@ tree_new(const CollArgs *args, TreeShape shape, int root)
   case TREE_BINOMIAL:
   case TREE_KNOMIAL:
     shape_knomial(&tree, line.own, line.size, shape == TREE_BINOMIAL ? 2 : args->radix);
+    break;
+  case TREE_BINOMIAL_DOUBLING:
+  case TREE_KNOMIAL_DOUBLING:
+    shape_knomial_doubling(&tree, line.own, line.size,
+                           shape == TREE_BINOMIAL_DOUBLING ? 2 : args->radix);
     break;
   case TREE_BINE:
     shape_bine(&tree, line.own, line.size);

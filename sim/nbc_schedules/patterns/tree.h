@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   int parent;
   Subtree own;
-  GArray *children; /* of Subtree, in the order of a bcast: the farthest first */
+  GArray *children; /* of Subtree, in the order of a bcast: the largest subtree first */
 } Tree;
 
 typedef enum {
@@ -29,6 +29,9 @@ typedef enum {
   /* The children of v are kv + 1 to kv + k. */
   TREE_BINARY,
   TREE_KARY,
+  /* Binomial and k-nomial trees whose distances grow on the way down, where those above shrink. */
+  TREE_BINOMIAL_DOUBLING,
+  TREE_KNOMIAL_DOUBLING,
 } TreeShape;
 
 /* The radix is that of the call. */

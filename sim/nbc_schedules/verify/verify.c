@@ -19,6 +19,7 @@ typedef enum {
   OP_ON_FLOATS,
   OP_NOT_COMMUTATIVE,
   OP_ON_INTEGERS,
+  OP_USERS_COMMUTATIVE,
 } OpKind;
 
 typedef struct {
@@ -55,14 +56,36 @@ name_the_call(const Trial *trial, const CollArgs *shape, GError *error)
     g_string_append_printf(text, ", %zu bytes%s", shape->bytes, info->uneven ? " on average" : "");
   if (info->rooted)
     g_string_append_printf(text, ", root %d", shape->root);
+  if (info->reduces && !shape->predefined)
+    g_string_append_printf(text, ", a user's op that %s",
+                           shape->commutative ? "commutes" : "does not commute");
   if (shape->in_place)
     g_string_append(text, ", in place");
   if (shape->radix != settings->coll_radix || shape->window != settings->coll_window ||
       shape->segment != settings->coll_segment)
     g_string_append_printf(text, ", radix %d, window %d, segment %zu", shape->radix, shape->window,
                            shape->segment);
+  if (shape->in_turn != trial->shape.in_turn)
+    g_string_append_printf(text, ", fanout %s", shape->in_turn ? "in-turn" : "together");
   g_free(error->message);
   error->message = g_string_free(g_string_append_c(text, ']'), FALSE);
+}
+
+static gboolean
+ranks_agree_on_restrictions(const CollAlgorithm *algorithm, const CallSource *call,
+                            gboolean admitted, GError **error)
+{
+  for (int rank = 1; algorithm->lacks != NULL && rank < call->size; rank++) {
+    const CollArgs args = call_source_args(call, rank);
+    if ((algorithm_lacks(algorithm, &args) == NULL) != admitted) {
+      g_set_error(error, FENCEPOST_ERROR, ERROR_FAILED,
+                  "%s's %s: its .lacks admits the call at rank %d and refuses it at rank %d",
+                  collective_info(args.collective)->name, algorithm->name, admitted ? 0 : rank,
+                  admitted ? rank : 0);
+      return FALSE;
+    }
+  }
+  return TRUE;
 }
 
 /* Does nothing once a flaw is found. */
@@ -79,18 +102,20 @@ try_call(Trial *trial, const CollArgs *shape)
     algorithm = algorithm_auto(&first, trial->request->settings);
 
   const char *lacking = algorithm_lacks(algorithm, &first);
-  if (lacking != NULL)
-    trial->outcome->lacking = lacking;
-  else if (verify_call(algorithm, &call, trial->error))
-    trial->outcome->proved++;
-  else
+  if (!ranks_agree_on_restrictions(algorithm, &call, lacking == NULL, trial->error) ||
+      (lacking == NULL && !verify_call(algorithm, &call, trial->error)))
     name_the_call(trial, shape, *trial->error);
+  else if (lacking != NULL)
+    trial->outcome->lacking = lacking;
+  else
+    trial->outcome->proved++;
 }
 
 static void
 set_op(CollArgs *shape, OpKind op)
 {
-  shape->commutative = shape->predefined = op != OP_NOT_COMMUTATIVE;
+  shape->commutative = op != OP_NOT_COMMUTATIVE;
+  shape->predefined = op == OP_ON_FLOATS || op == OP_ON_INTEGERS;
   shape->exact = op == OP_ON_INTEGERS;
 }
 
@@ -132,14 +157,19 @@ uneven_bytes(int ranks)
   return (6 * (gsize) ranks + 7) * ELEMENT;
 }
 
+static gsize
+within_segments(const CollArgs *shape, gsize bytes)
+{
+  return shape->segment > 0 ? MIN(bytes, MOST_SEGMENTS * shape->segment / ELEMENT * ELEMENT)
+                            : bytes;
+}
+
 static void
 try_roots_and_lengths(Trial *trial)
 {
   CollArgs shape = trial->shape;
   const CollectiveInfo *info = collective_info(shape.collective);
-  gsize longest = (gsize) LONG_ELEMENTS * ELEMENT;
-  if (shape.segment > 0)
-    longest = MIN(longest, MOST_SEGMENTS * shape.segment / ELEMENT * ELEMENT);
+  const gsize longest = within_segments(&shape, (gsize) LONG_ELEMENTS * ELEMENT);
   const gsize lengths[] = {uneven_bytes(shape.size), ELEMENT, 0, longest};
   const int roots[] = {0, shape.size / 2, shape.size - 1};
 
@@ -163,12 +193,27 @@ try_a_few(Trial *trial, int variation)
   shape.radix = 2 + variation % 4;
   shape.window = 1 + variation;
   shape.segment = shape.bytes / 3;
+  shape.in_turn = variation % 2 == 1;
   set_op(&shape, OP_ON_INTEGERS);
   try_call(trial, &shape);
 
   shape.root = info->rooted ? shape.size - 1 - shape.root : 0;
   shape.in_place = info->has_in_place;
   try_ops(trial, shape);
+}
+
+/* One element, and a length between the full trial's: from 1 KiB to 256 KiB, by the variation. */
+static void
+try_other_lengths(Trial *trial, int variation)
+{
+  CollArgs shape = trial->shape;
+  if (collective_info(shape.collective)->output == SIDE_NONE)
+    return;
+  shape.bytes = ELEMENT;
+  try_commutative(trial, shape);
+  shape.bytes = within_segments(&shape, ((gsize) 1024 << 2 * variation) + ELEMENT);
+  set_op(&shape, OP_USERS_COMMUTATIVE);
+  try_call(trial, &shape);
 }
 
 static void
@@ -179,6 +224,7 @@ try_layout(Trial *trial, const Layout *layout, const char *placement, int variat
   if (trial->outcome->proved == 0)
     try_roots_and_lengths(trial);
   try_a_few(trial, variation);
+  try_other_lengths(trial, variation);
   topology_release(trial->shape.topology);
 }
 

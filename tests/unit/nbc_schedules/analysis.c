@@ -1,6 +1,7 @@
 /* Profiles, lower bounds and exports, on 8 ranks with 8,000 bytes. */
 #include "sim/nbc_schedules/algorithms/algorithms.h"
 #include "sim/nbc_schedules/analysis/export.h"
+#include "sim/nbc_schedules/analysis/lower_bound.h"
 #include "sim/nbc_schedules/analysis/profile.h"
 #include "sim/nbc_schedules/sample_call.h"
 #include "sim/nbc_schedules/topology.h"
@@ -58,16 +59,25 @@ profiles_have_the_textbook_rounds_and_bytes(void)
 }
 
 static Time
-latency_along_a_line(gpointer unused G_GNUC_UNUSED, int from, int to)
+latency_along_a_line(gconstpointer unused G_GNUC_UNUSED, int from, int to)
 {
   return ABS(from - to) * TIME_US;
+}
+
+static double
+a_byte_a_nanosecond(G_GNUC_UNUSED gconstpointer data, G_GNUC_UNUSED int rank,
+                    G_GNUC_UNUSED Direction direction)
+{
+  return 1e9;
 }
 
 static LowerBound
 bound_of(Collective collective, const Layout *layout)
 {
-  const NetworkLimits network = {latency_along_a_line, NULL, 1e9};
-  return collective_lower_bound(call_of(collective, layout), &network);
+  const CallSource *call = call_of(collective, layout);
+  const NetworkLimits network = {call_source_args(call, 0).topology, latency_along_a_line,
+                                 a_byte_a_nanosecond, NULL};
+  return collective_lower_bound(call, &network);
 }
 
 static void
@@ -95,8 +105,8 @@ static void
 exports_have_steps_dependencies_and_messages(void)
 {
   const CallSource *call = call_of(COLL_ALLREDUCE, NULL);
-  g_autofree char *goal =
-      schedule_export_goal(&allreduce_recursive_doubling, call, (StepTimer){eight_bytes_a_nanosecond, NULL}, NULL);
+  g_autofree char *goal = schedule_export_goal(&allreduce_recursive_doubling, call,
+                                               (StepTimer){eight_bytes_a_nanosecond, NULL}, NULL);
   ASSERT_CONTAINS(goal, "num_ranks 8\n\nrank 0 {\nl0: recv 8000b from 1 tag 0\n"
                         "l1: send 8000b to 1 tag 0\nl2: calc 1000\n");
   ASSERT_CONTAINS(goal, "l2 requires l0\nl2 requires l1\nl3 requires l2\n");

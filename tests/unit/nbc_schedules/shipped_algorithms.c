@@ -132,7 +132,8 @@ look_up(const ClosedForm *forms, const char *collective, const char *algorithm)
   return -1;
 }
 
-#define TREES "linear binomial knomial chain binary-tree kary-tree bine"
+#define TREES                                                                                      \
+  "linear binomial knomial binomial-doubling knomial-doubling chain binary-tree kary-tree bine"
 #define ALLGATHERS "iallgather iallgatherv"
 #define ALLTOALLS "ialltoall ialltoallv ialltoallw"
 #define REDUCE_SCATTERS "ireduce_scatter_block ireduce_scatter"
@@ -149,7 +150,8 @@ closed_form(const char *collective, const char *algorithm, int p)
   const ClosedForm forms[] = {
       {"ibarrier ialltoall " ALLGATHERS, "dissemination bruck", dissemination(2, p)},
       {"ibarrier ialltoall " ALLGATHERS, "k-dissemination k-bruck", dissemination(k, p)},
-      {"ibcast ireduce igather igatherv iscatter iscatterv", TREES " hierarchical", p - 1},
+      {"ibcast ireduce igather igatherv iscatter iscatterv", TREES " circulant hierarchical",
+       p - 1},
       {"ibcast ireduce", "double-binary-tree", 2 * (p - 1)},
       {"ibcast", "scatter-doubling-allgather", p - 1 + doubling},
       {"ibcast", "scatter-exchange-allgather", p - 1 + exchange},
@@ -164,7 +166,8 @@ closed_form(const char *collective, const char *algorithm, int p)
       {"iallreduce", "ring", 2 * all_pairs},
       {"iallreduce", "double-binary-tree", 4 * (p - 1)},
       {"iallreduce", "hierarchical", 2 * (p - hosts) + butterfly(2, hosts) + 2 * folded(2, hosts)},
-      {"ibarrier iallgather", "hierarchical", 2 * (p - hosts) + dissemination(2, hosts)},
+      {"ibarrier " ALLGATHERS, "hierarchical", 2 * (p - hosts) + dissemination(2, hosts)},
+      {"ialltoall", "hierarchical", 2 * (p - hosts) + hosts * (hosts - 1)},
       {"ibarrier iallreduce " REDUCE_SCATTERS, TREES, 2 * (p - 1)},
       {ALLGATHERS, "recursive-exchange-halving", exchange + p - folded(k, p) - palindromes},
       {ALLGATHERS, "neighbor-exchange", p * p / 2},
@@ -274,13 +277,37 @@ each_port_of_a_torus_has_its_own_messages(void)
 static void
 each_segment_is_a_message(void)
 {
-  static const char *const trees[] = {"chain", "binary-tree", "binomial", "double-binary-tree"};
+  static const char *const trees[] = {"chain", "binary-tree", "binomial", "double-binary-tree",
+                                      "circulant"};
   g_autoptr(Catalogue) catalogue = catalogue_new();
   for (gsize i = 0; i < G_N_ELEMENTS(trees); i++) {
     CollArgs shape = shape_on(COLL_BCAST, NULL, 10);
     shape.segment = shape.bytes / 8;
     assert_messages(catalogue_find(catalogue, COLL_BCAST, trees[i], NULL), shape, 8 * 9);
   }
+}
+
+/* Of a rank in a bcast from rank 0 on 8. */
+static int
+bcast_parent(const char *name, int rank)
+{
+  g_autoptr(Catalogue) catalogue = catalogue_new();
+  CollArgs args = shape_on(COLL_BCAST, NULL, 8);
+  topology_release(g_steal_pointer(&args.topology));
+  args.root = 0;
+  args.rank = rank;
+  g_autoptr(Schedule) schedule =
+      schedule_build(catalogue_find(catalogue, COLL_BCAST, name, NULL), &args, NULL);
+  return schedule_step(schedule, 0).peer;
+}
+
+static void
+a_doubling_tree_clears_the_highest_digit(void)
+{
+  ASSERT_INT(bcast_parent("binomial", 7), 6);
+  ASSERT_INT(bcast_parent("binomial-doubling", 7), 3);
+  ASSERT_INT(bcast_parent("knomial", 2 * RADIX + 1), 2 * RADIX);
+  ASSERT_INT(bcast_parent("knomial-doubling", 2 * RADIX + 1), 1);
 }
 
 /* ---- Size ---- */
@@ -309,5 +336,5 @@ logarithmic_schedules_stay_small_on_a_million_ranks(void)
 
 TEST_MAIN(TEST(every_algorithm_is_right), TEST(auto_is_right_under_both_rules),
           TEST(messages_follow_their_closed_forms), TEST(each_port_of_a_torus_has_its_own_messages),
-          TEST(each_segment_is_a_message),
+          TEST(each_segment_is_a_message), TEST(a_doubling_tree_clears_the_highest_digit),
           TEST(logarithmic_schedules_stay_small_on_a_million_ranks))
