@@ -27,6 +27,7 @@ typedef enum {
   EVENT_MATCH,        /* .match: the receive or probe `op` meets a send; schedules' too */
   EVENT_COLLECTIVE,   /* .collective: the program starts a collective call */
   EVENT_SCHEDULE,     /* .schedule: a schedule starts, also one inside a fence or a set-up */
+  EVENT_STEP_BEGIN,   /* .step: a send or a receive of it begins */
   EVENT_STEP,         /* .step: a step of it ran from start to time */
   EVENT_SCHEDULE_END, /* its last step is done */
   EVENT_AWAIT,        /* the call under way waits for or tests `op`, which is not complete */
@@ -41,6 +42,7 @@ typedef enum {
   EVENT_SYNC_END,    /* .sync: that call is about to return */
   EVENT_EPOCH,       /* .epoch: the rank's epoch state has changed */
   EVENT_LOCK,        /* .lock: what the protocol did about a lock of `rank`, the origin */
+  EVENT_BACKOFF,     /* an attempt at a lock has failed, and the rank pauses before the next */
   /* From anywhere. */
   EVENT_FINDING, /* .finding */
   EVENT_KIND_COUNT,
@@ -74,6 +76,7 @@ typedef struct {
   AgentKind agent;
   EventId previous; /* what this rank did before; differs from the cause when a packet is that */
   Time ready;       /* WORK_RECEIVE: since when it could have run; it lay waiting until start */
+  Time transfer;    /* WORK_RECEIVE under LogGOPS: how much of it is waiting for the bytes */
 } WorkEvent;
 
 typedef struct {

@@ -119,7 +119,7 @@ calls_end_phase(Node *node, Phase phase)
   /* Only now is its length known: a progress thread may have taken some of the core. */
   if (phase == PHASE_COMPUTING && node_now(node) > node->since &&
       events_wanted(node->endpoint.events, EVENT_WORK))
-    work_report(node, WORK_COMPUTE, node->since, node->since);
+    work_report(node, node->since, (WorkEvent){.kind = WORK_COMPUTE});
 }
 
 static void

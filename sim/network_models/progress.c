@@ -43,15 +43,18 @@ run_received(Node *node, Agent *agent, Item *item)
   const gboolean queued =
       agent->free_at > item->ready && (agent != &node->cpu || node->since <= item->ready);
   Time cost = item->is_packet ? costs_per_packet(costs, agent->kind) : 0;
+  Time transfer = 0;
 
   if (G_UNLIKELY(costs->paced) && item->is_packet) {
     cost = time_add(cost, costs_past_first_byte(costs->receive_per_byte, item->length));
+    transfer = costs_past_first_byte(costs->receive_per_byte - costs->send_per_byte, item->length);
     node->receive_gate = node_gate_after(node, node_now(node), item->length);
   }
   node->endpoint.cause = queued ? agent->last_event : item->cause;
   const Time start = work_reserve(node, cost);
   if (events_wanted(node->endpoint.events, EVENT_WORK))
-    work_report(node, WORK_RECEIVE, start, item->ready);
+    work_report(node, start,
+                (WorkEvent){.kind = WORK_RECEIVE, .ready = item->ready, .transfer = transfer});
   item->run(node, item);
 }
 

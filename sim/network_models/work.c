@@ -31,12 +31,14 @@ work_reserve(Node *node, Time duration)
 }
 
 void
-work_report(Node *node, WorkKind kind, Time start, Time ready)
+work_report(Node *node, Time start, WorkEvent work)
 {
   Endpoint *endpoint = &node->endpoint;
   Event event = endpoint_event(endpoint, EVENT_WORK);
 
   event.start = start;
-  event.work = (WorkEvent){kind, node->running->kind, node->running->last_event, ready};
+  event.work = work;
+  event.work.agent = node->running->kind;
+  event.work.previous = node->running->last_event;
   endpoint->cause = node->running->last_event = events_emit(endpoint->events, &event);
 }

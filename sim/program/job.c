@@ -25,6 +25,7 @@ struct Job {
 
   GError *stop;     /* why a rank stopped the run */
   GError *bad_exit; /* the first rank to end badly; the others go on, and may have more to say */
+  int stopper, bad_exiter, culprit; /* ranks */
   gboolean bad_status;
   gboolean interrupted;
 };
@@ -39,8 +40,10 @@ static void
 on_abort(Process *process, int status, const char *reason)
 {
   Job *job = job_of(process);
-  if (job->stop == NULL)
+  if (job->stop == NULL) {
     job->stop = ending_by_abort(process, status, reason);
+    job->stopper = process->rank;
+  }
   machine_stop(job->machine);
 }
 
@@ -60,6 +63,7 @@ job_new(const MachineConfig *config, const AlgorithmChoice *algorithms,
   g_autoptr(Job) job = g_new0(Job, 1);
   job->config = *config;
   job->report_deadlock = deadlock_report;
+  job->culprit = -1;
   job->machine = machine_new(&job->config, error);
   if (job->machine == NULL)
     return NULL;
@@ -172,6 +176,7 @@ record_exit(Job *job, const Process *process, int status, Site site)
     return;
   g_clear_error(&job->bad_exit);
   job->bad_exit = ending_by_exit(process, status, site);
+  job->bad_exiter = process->rank;
   job->bad_status = status != 0;
 }
 
@@ -181,6 +186,7 @@ job_exit_rank(Job *job, int rank, int status, Site site)
   Process *process = job->processes[rank];
   if (machine_running_rank(job->machine) != rank) {
     job->stop = ending_by_abort(process, ERROR_FAILED, "its reduction op called exit");
+    job->stopper = rank;
     faults_abandon_run();
   }
   if (job->launch.program_paused != NULL && process->library_depth == 0)
@@ -246,10 +252,14 @@ explain_outcome(Job *job, MachineOutcome outcome, const Process *running, const 
 {
   if (job->interrupted)
     return ending_by_interrupt(job, fault);
-  if (fault->signal != 0)
+  if (fault->signal != 0) {
+    job->culprit = running != NULL ? running->rank : -1;
     return ending_by_crash(job, running, job->buffers, fault);
-  if (job->stop != NULL)
+  }
+  if (job->stop != NULL) {
+    job->culprit = job->stopper;
     return g_steal_pointer(&job->stop);
+  }
   if (outcome == MACHINE_NO_ROUTE)
     return machine_missing_route(job_machine(job));
   if (outcome == MACHINE_OUT_OF_TIME)
@@ -259,6 +269,7 @@ explain_outcome(Job *job, MachineOutcome outcome, const Process *running, const 
   /* Waiting for a rank that has failed is not the others' fault. */
   if (outcome == MACHINE_STUCK && !job->bad_status)
     return report_deadlock(job);
+  job->culprit = job->bad_exit != NULL ? job->bad_exiter : -1;
   return g_steal_pointer(&job->bad_exit);
 }
 
@@ -274,6 +285,12 @@ job_run(Job *job, GError **error)
   if (failure != NULL)
     g_propagate_error(error, failure);
   return failure == NULL;
+}
+
+int
+job_culprit(const Job *job)
+{
+  return job->culprit;
 }
 
 gboolean

@@ -44,6 +44,8 @@ void job_measure_compute(Job *job);
  * sets the ErrorCode that fits: a crash, an abort, a non-zero return, a fatal finding, a deadlock
  * (emitted as a finding), Ctrl-C, a limit. The job can still be asked for its time and traffic. */
 gboolean job_run(Job *job, GError **error);
+/* After job_run: the rank whose abort, crash or bad exit failed it, or -1. */
+int job_culprit(const Job *job);
 /* Whether Ctrl-C ended the run. Its error is then an ERROR_FAILED that says where the ranks stand.
  */
 gboolean job_was_interrupted(const Job *job);

@@ -102,6 +102,7 @@ pause_length(const Window *window, gint64 failures)
 void
 backoff_start(Window *window, gint64 failures, Callback then)
 {
+  ENDPOINT_EMIT(window->endpoint, EVENT_BACKOFF, (void) 0);
   transport_timer(window->endpoint, pause_length(window, failures), then);
 }
 

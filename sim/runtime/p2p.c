@@ -34,7 +34,7 @@ typedef struct {
 
 static const char *const labels[] = {
     [P2P_EAGER] = "eager",         [P2P_MATCHED] = "matched", [P2P_READY] = "ready to send",
-    [P2P_CLEAR] = "clear to send", [P2P_DATA] = "data",       [P2P_CANCEL] = "cancel",
+    [P2P_CLEAR] = "clear to send", [P2P_DATA] = "rendezvous", [P2P_CANCEL] = "cancel",
     [P2P_CANCELLED] = "cancelled",
 };
 

@@ -109,7 +109,7 @@ on_event(const Event *event, gpointer data)
   /* An epoch may open between two regions, so the sketch hears of everything. */
   if (recorder->sketch != NULL)
     sketch_add(recorder->sketch, event, waited);
-  if (recorder->state == LISTENING)
+  if (recorder->state == LISTENING && !(EVENT_BIT(event->kind) & SKETCH_HINTS))
     follow_causes(recorder, event, waited);
 }
 
@@ -166,12 +166,17 @@ recorder_critical_path(const Recorder *recorder)
              : causes_follow(recorder->causes, recorder->end_cause, recorder->end);
 }
 
+void
+recorder_blame(Recorder *recorder, int rank, const char *reason)
+{
+  sketch_blame(recorder->sketch, rank, recorder->end, reason);
+}
+
 Trace *
-recorder_take_trace(Recorder *recorder, const char *title)
+recorder_take_trace(Recorder *recorder)
 {
   Trace *trace = sketch_finish(recorder->sketch);
 
-  trace->title = trace_text(trace, "%s", title);
   trace->path = recorder_critical_path(recorder);
   if (recorder->state == FULL)
     g_ptr_array_add(trace->notes,

@@ -34,5 +34,7 @@ gboolean recorder_holds_overlap_run(const Recorder *recorder);
 
 /* After recorder_stop. NULL if it was not asked for, or the run had too many events. */
 CriticalPath *recorder_critical_path(const Recorder *recorder);
-/* After recorder_stop, once, and only with a selection. */
-Trace *recorder_take_trace(Recorder *recorder, const char *title);
+/* These come after recorder_stop, once, and only with a selection. */
+/* Marks where the rank made the run fail. */
+void recorder_blame(Recorder *recorder, int rank, const char *reason);
+Trace *recorder_take_trace(Recorder *recorder);

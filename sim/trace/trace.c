@@ -13,8 +13,8 @@ const SpanStyle span_styles[SPAN_KIND_COUNT] = {
     [SPAN_WORK] = {"working in MPI", TRACK_WORK, 0x6DBDEC, FALSE},
     [SPAN_CALL] = {"waiting in MPI", TRACK_PROGRAM, 0xE2E2E2, FALSE},
     [SPAN_STUCK_CALL] = {"call that never returned", TRACK_PROGRAM, 0xF0A58C, TRUE},
-    [SPAN_THREAD_WORK] = {"progress thread's work", TRACK_THREAD, 0x0072B2, FALSE},
-    [SPAN_NIC_WORK] = {"NIC's work", TRACK_NIC, 0x3B3B78, FALSE},
+    [SPAN_THREAD_WORK] = {"progress thread's work", TRACK_THREAD, 0x3F95C9, FALSE},
+    [SPAN_NIC_WORK] = {"NIC's work", TRACK_NIC, 0x5CB8A5, FALSE},
     [SPAN_COLLECTIVE] = {"collective under way", TRACK_COLLECTIVE, 0xC9BCE6, FALSE},
     [SPAN_SEND_STEP] = {"send step", TRACK_STEP, 0xA592D4, FALSE},
     [SPAN_RECEIVE_STEP] = {"receive step", TRACK_STEP, 0xEDE8F7, FALSE},
@@ -24,7 +24,7 @@ const SpanStyle span_styles[SPAN_KIND_COUNT] = {
     [SPAN_ACCESS] = {"access epoch (start)", TRACK_ACCESS, 0xF3D48B, FALSE},
     [SPAN_PASSIVE] = {"access epoch (lock)", TRACK_ACCESS, 0xF8EFD4, FALSE},
     [SPAN_EXPOSURE] = {"exposure epoch (post)", TRACK_EXPOSURE, 0xE3B1CD, FALSE},
-    [SPAN_LOCK_WAIT] = {"waiting for a lock", TRACK_LOCK, 0xC4C4C4, TRUE},
+    [SPAN_LOCK_WAIT] = {"waiting for a lock", TRACK_LOCK, 0xC9A98A, TRUE},
     [SPAN_LOCK_SHARED] = {"holding a shared lock", TRACK_LOCK, 0xF2B27F, FALSE},
     [SPAN_LOCK_EXCLUSIVE] = {"holding an exclusive lock", TRACK_LOCK, 0xB04A00, FALSE},
 };
@@ -108,6 +108,12 @@ trace_shows_mark(const Trace *trace, const Mark *mark)
          trace_lane_of(trace, mark->rank) >= 0;
 }
 
+gboolean
+trace_shows_failure(const Trace *trace)
+{
+  return trace->failed && trace->to == trace->duration;
+}
+
 Time
 trace_horizon(const Trace *trace)
 {
@@ -115,7 +121,18 @@ trace_horizon(const Trace *trace)
 
   if (length == 0)
     return trace->to + TIME_US;
-  return trace->failed && trace->to == trace->duration ? trace->to + length / 5 : trace->to;
+  return trace_shows_failure(trace) ? trace->to + length / 5 : trace->to;
+}
+
+const Span *
+lane_call_around(const Lane *lane, const Span *work, guint *next)
+{
+  while (span_track(lane_span(lane, *next)) == TRACK_PROGRAM &&
+         lane_span(lane, *next)->end <= work->start)
+    ++*next;
+
+  const Span *span = lane_span(lane, *next);
+  return span_track(span) == TRACK_PROGRAM && span->start <= work->start ? span : NULL;
 }
 
 char *

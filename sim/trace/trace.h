@@ -68,7 +68,7 @@ typedef struct {
   guint repeats; /* further polls, back to back with the first, that it stands for */
   guint row;     /* the spans in one row of a track do not overlap */
   guint8 kind;
-  guint8 is_one_sided; /* of a call: an RMA operation or a synchronisation */
+  guint8 communicates; /* of a call: it is not a mere query */
   guint8 unfinished;   /* a failed run ended first */
 } Span;
 
@@ -77,6 +77,9 @@ typedef struct {
   GArray *spans; /* by track, then by start */
   guint rows[TRACK_COUNT];
 } Lane;
+
+/* The label of the packets that make and free windows. */
+#define SET_UP_LABEL "window set-up"
 
 typedef struct {
   const char *label;
@@ -108,6 +111,7 @@ typedef struct {
   Time duration; /* of the run */
   Time from, to; /* the part that is shown; spans are cut to it */
   gboolean failed;
+  gboolean has_windows;
   GArray *lanes; /* by rank */
   GArray *flights, *flight_kinds;
   GArray *marks;
@@ -127,8 +131,15 @@ const char *trace_text(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3
 /* The index of the rank's lane, or -1 if it is not shown. */
 int trace_lane_of(const Trace *trace, int rank);
 gboolean trace_shows_mark(const Trace *trace, const Mark *mark);
+/* Whether the axis goes on past the moment at which the run failed. */
+gboolean trace_shows_failure(const Trace *trace);
 /* Where a picture's axis ends: after a failure, far enough past the end to show who is stuck. */
 Time trace_horizon(const Trace *trace);
+
+/* The call in which the work is done, or NULL: a rank of a built-in scenario that has finished
+ * serves the others outside any. `*next` starts at 0 and moves on, as work is asked about in its
+ * order. */
+const Span *lane_call_around(const Lane *lane, const Span *work, guint *next);
 
 /* "MPI_Put (rank 3)", "recv from 2", "MPI_Test ×40". */
 char *span_label(const Span *span);

@@ -85,6 +85,35 @@ barrier_under_loggops(void)
   assert_every_run_has(command, (Parts){.latency = 15, .overhead = 6});
 }
 
+/* A message of s bytes takes 2o + L + (s - 1)G, of which the CPU's (s - 1)O is overhead. */
+static void
+bytes_under_loggops_are_transfer(void)
+{
+  const char *run =
+      "simulate --network loggops -n 2 --scenario ibcast --algorithm linear --size 1001"
+      " --progress polling,offload --set loggops.L=5us --set loggops.o=1us"
+      " --set loggops.G=6ns" EXPLAIN;
+  g_autoptr(Command) plain = command_run("%s", run);
+  g_autoptr(Command) costly = command_run("%s --set loggops.O=2ns", run);
+
+  assert_every_run_has(plain, (Parts){.latency = 5, .transfer = 6, .overhead = 2});
+  assert_every_run_has(costly, (Parts){.latency = 5, .transfer = 4, .overhead = 4});
+}
+
+/* Four ranks hold the lock for 1 ms in turn, also where the others only learn of that by retrying.
+ */
+static void
+the_path_goes_through_every_holder_of_a_lock(void)
+{
+  g_autoptr(Command) command = command_run(
+      "simulate --platform star:4 --scenario \"$SOURCE/tests/programs/timelines/busy_rank.c\""
+      " --progress offload --set rma.lock=piggyback,request,atomic,mcs" EXPLAIN "-- hold");
+
+  assert_every_run_adds_up(command);
+  for (guint i = 0; i < json_array_get_length(command_runs(command)); i++)
+    ASSERT_NEAR(parts_of(command_result(command, i)).compute, 4000, 1e-6);
+}
+
 /* The offer arrives at 2 us and lies until 1 ms; the answer and the 100 kB follow. */
 static void
 rendezvous_waits_for_progress_only_under_polling(void)
@@ -182,6 +211,8 @@ explains_the_overlap_run_when_compute_is_given(void)
 }
 
 TEST_MAIN(TEST(alltoall_on_a_star), TEST(barrier_under_loggops),
+          TEST(bytes_under_loggops_are_transfer),
+          TEST(the_path_goes_through_every_holder_of_a_lock),
           TEST(rendezvous_waits_for_progress_only_under_polling),
           TEST(computation_is_to_blame_where_progress_would_not_help),
           TEST(passive_target_makes_the_origin_wait), TEST(a_loop_of_polls_leads_to_the_sender),

@@ -159,6 +159,33 @@ failed_runs_get_their_timelines(void)
 
   ASSERT_EXITS(1, "simulate --platform star:2 --scenario " BUSY_RANK EVERY_FORMAT "-- abort");
   ASSERT_NEAR(tally("X", "MPI_Barrier").duration, 1000, 1e-9);
+  ASSERT_INT(tally("i", "failure").count, 1);
+  ASSERT_NEAR(tally("i", "failure").last, 1000, 1e-9);
+  ASSERT_PRINTS(">rank 1 stopped the run at busy_rank.c:", "cat t.svg");
+  ASSERT_PRINTS(">the run ends<", "cat t.svg");
+  ASSERT_PRINTS(">recv from 1<", "cat t.svg"); /* the step that never ends */
+}
+
+static void
+the_title_and_the_legend_have_only_what_bears_on_the_run(void)
+{
+  ASSERT_EXITS(0, "simulate --platform star:2 --scenario " BUSY_RANK " --set p2p.eager=1KiB"
+                  " --timeline t.svg -- late");
+  ASSERT_PRINTS(">busy_rank.c on star:2: network fifo, 2 ranks, progress polling, p2p.eager 1KiB<",
+                "cat t.svg");
+  ASSERT_PRINTS(">MPI_Send (rank 1)<", "cat t.svg");
+  ASSERT_PRINTS(">rendezvous (data)<", "cat t.svg");
+  /* The NIC's start takes the CPU no time, and nobody waits. */
+  ASSERT_EXITS(0, PAIRWISE "--compute 50us --progress offload --timeline t.svg");
+  ASSERT_PRINTS(">Ialltoall<", "cat t.svg");
+  ASSERT_EXITS(1, "grep 'waiting in MPI' t.svg");
+}
+
+static void
+short_calls_are_counted_by_name(void)
+{
+  ASSERT_EXITS(0, "simulate --platform star:2 --scenario fence --timeline t.svg");
+  ASSERT_PRINTS(">Put ×2<", "cat t.svg");
 }
 
 static void
@@ -263,7 +290,9 @@ TEST_MAIN(TEST(perfetto_has_a_flow_for_each_packet), TEST(compute_selects_the_ov
           TEST(a_loop_of_polls_is_one_span), TEST(pj_dump_reads_paje),
           TEST(pictures_have_a_title_an_axis_and_a_legend),
           TEST(a_large_run_is_aggregated_and_says_so), TEST(failed_runs_get_their_timelines),
-          TEST(a_long_spin_is_cut_off), TEST(a_sweep_writes_a_file_for_each_run),
+          TEST(the_title_and_the_legend_have_only_what_bears_on_the_run),
+          TEST(short_calls_are_counted_by_name), TEST(a_long_spin_is_cut_off),
+          TEST(a_sweep_writes_a_file_for_each_run),
           TEST(tracing_changes_no_time_and_repeats_itself),
           TEST(refuses_bad_options_before_the_run),
           TEST(hostile_names_stay_text_and_the_viewer_works))

@@ -1,5 +1,6 @@
 /* --timeline, and the critical path of --explain. */
 #include "sim/base/error.h"
+#include "sim/cli/input/scenario_lookup.h"
 #include "sim/cli/input/value_list.h"
 #include "sim/cli/run/explain_path.h"
 #include "sim/cli/sweep/parameters.h"
@@ -136,26 +137,56 @@ explain(const Tracing *tracing, const RunContext *context)
 
 /* A program goes by its file's name, without the folder. */
 static char *
-title_of(const Tracing *tracing, const RunContext *context)
+without_folder(const RunContext *context, const char *text)
 {
-  g_autofree char *run = run_title(context->sweep, context->run);
   const char *scenario = context->sweep->scenario->name, *slash = strrchr(scenario, '/');
-  const gsize folder = slash != NULL && g_str_has_prefix(run, scenario) ? slash + 1 - scenario : 0;
+  GString *shorter = g_string_new(text);
 
-  return g_strconcat(run + folder,
-                     recorder_holds_overlap_run(tracing->shown) ? " (overlap run)" : "", NULL);
+  if (slash != NULL)
+    g_string_replace(shorter, scenario, slash + 1, 0);
+  return g_string_free(shorter, FALSE);
+}
+
+static const char *
+title_of(Trace *trace, const Tracing *tracing, const RunContext *context)
+{
+  const gboolean is_auto = !scenario_is_builtin(context->sweep->scenario) &&
+                           context->run->algorithm != NULL &&
+                           g_str_equal(context->run->algorithm->label, "auto");
+  const guint idle =
+      (trace->has_windows ? 0 : 1U << PARAMETER_RMA) | (is_auto ? 1U << PARAMETER_ALGORITHM : 0);
+  g_autofree char *run = run_title(context->sweep, context->run, idle);
+  g_autofree char *title = without_folder(context, run);
+
+  return trace_text(trace, "%s%s", title,
+                    recorder_holds_overlap_run(tracing->shown) ? " (overlap run)" : "");
+}
+
+/* Misuse has its findings. Any other failure of one rank gets a mark like theirs. */
+static Trace *
+take_trace(const Tracing *tracing, const RunContext *context)
+{
+  const GError *failure = context->failure;
+  g_autofree char *reason = failure != NULL ? without_folder(context, failure->message) : NULL;
+  const gboolean has_culprit =
+      failure != NULL && failure->code != ERROR_MISUSE && job_culprit(context->job) >= 0;
+
+  if (has_culprit)
+    recorder_blame(tracing->shown, job_culprit(context->job), reason);
+
+  Trace *trace = recorder_take_trace(tracing->shown);
+  trace->title = title_of(trace, tracing, context);
+  if (failure != NULL && !has_culprit)
+    g_ptr_array_add(trace->notes, (gpointer) trace_text(trace, "The run failed: %s.", reason));
+  return trace;
 }
 
 static gboolean
 write_timelines(const Tracing *tracing, const RunContext *context, GError **error)
 {
   const Options *options = context->sweep->options;
-  g_autofree char *title = title_of(tracing, context);
-  g_autoptr(Trace) trace = recorder_take_trace(tracing->shown, title);
+  g_autoptr(Trace) trace = take_trace(tracing, context);
 
-  if (context->failure != NULL)
-    g_ptr_array_add(trace->notes,
-                    (gpointer) trace_text(trace, "The run failed: %s.", context->failure->message));
   for (char **pattern = options->timelines; *pattern != NULL; pattern++) {
     g_autofree char *path = run_file_name(context->sweep, context->run, *pattern);
     if (!timeline_write(trace, path, options->explain, error))

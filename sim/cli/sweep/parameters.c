@@ -139,14 +139,17 @@ is_mundane(const Parameter *parameter, const char *text)
 
 /* Appends "name value" for the parameters that vary, or for those that do not, or both. */
 static char *
-describe(GString *words, const Sweep *sweep, const Run *run, gboolean constant, gboolean varying)
+describe(GString *words, const Sweep *sweep, const Run *run, gboolean constant, gboolean varying,
+         guint idle)
 {
   const char *separator = words->len > 0 ? ": " : "";
 
   for (guint i = 0; i < sweep->parameters->len; i++) {
     const Parameter *parameter = &g_array_index(sweep->parameters, Parameter, i);
     g_autofree char *text = parameter_text(parameter, sweep, run);
-    if (text == NULL || !(parameter->varies ? varying : constant && !is_mundane(parameter, text)))
+    const gboolean is_idle = (idle >> parameter->kind & 1) != 0;
+    if (text == NULL ||
+        !(parameter->varies ? varying : constant && !is_idle && !is_mundane(parameter, text)))
       continue;
     if (parameter->kind == PARAMETER_PLATFORM && constant) {
       g_string_append_printf(words, " on %s", text);
@@ -164,19 +167,37 @@ describe(GString *words, const Sweep *sweep, const Run *run, gboolean constant, 
 char *
 sweep_heading(const Sweep *sweep)
 {
-  return describe(g_string_new(sweep->scenario->name), sweep, sweep_run(sweep, 0), TRUE, FALSE);
+  return describe(g_string_new(sweep->scenario->name), sweep, sweep_run(sweep, 0), TRUE, FALSE, 0);
 }
 
 char *
 run_label(const Sweep *sweep, const Run *run)
 {
-  return describe(g_string_new(NULL), sweep, run, FALSE, TRUE);
+  return describe(g_string_new(NULL), sweep, run, FALSE, TRUE, 0);
 }
 
+#define SETTINGS_NAMED 4
+
 char *
-run_title(const Sweep *sweep, const Run *run)
+run_title(const Sweep *sweep, const Run *run, guint idle)
 {
-  return describe(g_string_new(sweep->scenario->name), sweep, run, TRUE, TRUE);
+  g_autofree char *start =
+      describe(g_string_new(sweep->scenario->name), sweep, run, TRUE, TRUE, idle);
+  g_autoptr(GString) settings = g_string_new(NULL);
+  int count = 0;
+
+  for (guint i = 0; i < sweep->axes.assignments->len; i++) {
+    const Assignment *assignment = sweep->axes.assignments->pdata[i];
+    g_autofree char *value = setting_get_text(assignment->setting, &run->setup->settings);
+    if (assignment->values[1] != NULL ||
+        !setting_applies(assignment->setting, run->setup->platform))
+      continue;
+    g_string_append_printf(settings, ", %s %s", assignment->setting->name, value);
+    count++;
+  }
+  if (count > SETTINGS_NAMED)
+    g_string_printf(settings, ", %d settings given", count);
+  return g_strconcat(start, settings->str, NULL);
 }
 
 /* ---- File names ---- */

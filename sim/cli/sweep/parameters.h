@@ -38,8 +38,9 @@ char *parameter_text(const Parameter *parameter, const Sweep *sweep, const Run *
 char *sweep_heading(const Sweep *sweep);
 /* What sets the run apart: "size 1KiB, algorithm ring"; "" if it is the only one. */
 char *run_label(const Sweep *sweep, const Run *run);
-/* Both: "ialltoall on fattree.xml: 32 ranks, network fifo, size 1KiB, algorithm ring". */
-char *run_title(const Sweep *sweep, const Run *run);
+/* Both, and the settings given: "fence on star:4: network fifo, 4 ranks, rma.fence barrier".
+ * `idle` has the bit 1 << kind for each parameter that had no bearing on the run. */
+char *run_title(const Sweep *sweep, const Run *run, guint idle);
 /* The path with what sets the run apart before its extension: "out-1KiB-ring.svg". */
 char *run_file_name(const Sweep *sweep, const Run *run, const char *path);
 /* Checks, before the work starts, that each run can write its file, and that no two share one. */

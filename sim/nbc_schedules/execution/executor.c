@@ -108,14 +108,14 @@ address_of(const Execution *execution, Buf buffer)
 }
 
 static void
-report_step(const Execution *execution, StepId id, Time start, gsize offered)
+report_step(const Execution *execution, EventKind kind, StepId id, Time start, gsize offered)
 {
   const Step step = schedule_step(execution->schedule, id);
   const gboolean has_peer = (step.kind == STEP_SEND || step.kind == STEP_RECV) && step.peer >= 0;
   const int peer = has_peer ? world_rank_of(execution->comm, step.peer) : -1;
 
   if (step.kind != STEP_JOIN)
-    ENDPOINT_EMIT(endpoint_of(execution), EVENT_STEP, event.start = MIN(start, event.time),
+    ENDPOINT_EMIT(endpoint_of(execution), kind, event.start = MIN(start, event.time),
                   event.step =
                       (StepEvent){step_kind_name(step.kind), id, peer, MAX(step.bytes, offered)});
 }
@@ -125,7 +125,7 @@ static void
 finish_step(Execution *execution, StepId id, Successors successors, Time start, gsize offered)
 {
   if (G_UNLIKELY(events_wanted(endpoint_of(execution)->events, EVENT_STEP)))
-    report_step(execution, id, start, offered);
+    report_step(execution, EVENT_STEP, id, start, offered);
   execution->unfinished--;
   release_successors(execution, successors, FALSE);
 }
@@ -259,6 +259,9 @@ start_step(Execution *execution, StepId id)
   const Time start = events_wanted(endpoint->events, EVENT_STEP) ? transport_now(endpoint) : 0;
   Successors successors;
 
+  if (G_UNLIKELY(events_wanted(endpoint->events, EVENT_STEP_BEGIN)) &&
+      (step.kind == STEP_SEND || step.kind == STEP_RECV))
+    report_step(execution, EVENT_STEP_BEGIN, id, start, 0);
   successors.items = schedule_successors(execution->schedule, id, &successors.count);
   release_successors(execution, successors, TRUE);
   if (step.kind == STEP_SEND) {

@@ -1,5 +1,10 @@
 /* Spans for what a rank, its progress thread and its NIC do: calls, work and collectives. */
+#include "sim/runtime/comm.h"
+#include "sim/runtime/datatype.h"
 #include "sim/trace/record/parts.h"
+
+/* For each rank, in case the run fails before they end. A picture has rows for fewer. */
+#define OPEN_STEP_LIMIT 16
 
 static const char *const work_names[] = {
     [WORK_COMPUTE] = "computation", [WORK_SEND] = "send",        [WORK_RECEIVE] = "receive",
@@ -57,13 +62,28 @@ end_call(Sketch *sketch, RankSketch *rank, Time end)
   rank->last_poll = kept && rank->only_polls ? rank->spans->len : 0;
 }
 
+/* A call with several peers names none. */
 static void
 describe_call(RankSketch *rank, int peer, guint64 bytes)
 {
-  rank->call.peer = peer >= 0 ? peer : NO_PEER;
-  rank->call.bytes = bytes;
-  rank->call.is_one_sided = TRUE;
+  Span *call = &rank->call;
+
+  call->peer = peer >= 0 && (!call->communicates || call->peer == peer) ? peer : NO_PEER;
+  call->bytes += bytes;
+  call->communicates = TRUE;
   rank->only_polls = FALSE;
+}
+
+/* A receive's buffer says nothing of how much will come. */
+static void
+describe_message(RankSketch *rank, const Event *event)
+{
+  const MessageEvent *message = event->message;
+  const TypedBuffer *buffer = &message->buffer;
+
+  describe_call(rank,
+                message->peer >= 0 ? comm_peer_world_rank(message->comm, message->peer) : NO_PEER,
+                event->kind == EVENT_SEND ? buffer->count * buffer->type->size : 0);
 }
 
 void
@@ -124,11 +144,25 @@ add_work(Sketch *sketch, RankSketch *rank, const Event *event)
 
 /* ---- Collectives ---- */
 
+static void
+forget_open_step(RankSketch *rank, guint64 key)
+{
+  GList *link = rank->open_steps.head;
+
+  while (link != NULL && ((const OpenSpan *) link->data)->key != key)
+    link = link->next;
+  if (link == NULL)
+    return;
+  g_free(link->data);
+  g_queue_delete_link(&rank->open_steps, link);
+}
+
 /* Those inside a fence or a window's set-up would crowd out what the program itself does. */
 static void
 add_step(Sketch *sketch, RankSketch *rank, const Event *event)
 {
   const StepEvent *step = &event->step;
+  const guint64 key = (guint64) event->op << 32 | (guint32) step->index;
   Span span = span_of(event, SPAN_LOCAL_STEP, step->kind);
 
   if (g_hash_table_contains(sketch->window_calls, GSIZE_TO_POINTER(event->op)))
@@ -138,7 +172,12 @@ add_step(Sketch *sketch, RankSketch *rank, const Event *event)
     span.peer = step->peer;
   }
   span.bytes = step->bytes;
-  sketch_keep(sketch, rank, span);
+  if (event->kind == EVENT_STEP) {
+    forget_open_step(rank, key);
+    sketch_keep(sketch, rank, span);
+  } else if (rank->open_steps.length < OPEN_STEP_LIMIT) {
+    sketch_open(&rank->open_steps, span, key);
+  }
 }
 
 static void
@@ -149,7 +188,11 @@ begin_collective(Sketch *sketch, RankSketch *rank, const Event *event)
       trace_text(sketch->trace, "%s: %s", event->schedule.collective, event->schedule.algorithm));
 
   span.place = rank->in_call ? rank->call.place : NULL;
-  sketch_open(rank, span, event->op);
+  if (rank->in_call)
+    rank->call.communicates = TRUE;
+  if (g_strcmp0(g_hash_table_lookup(sketch->window_calls, GSIZE_TO_POINTER(event->op)),
+                SET_UP_LABEL) != 0)
+    sketch_open(&rank->open, span, event->op);
 }
 
 void
@@ -165,6 +208,14 @@ activity_add(Sketch *sketch, RankSketch *rank, const Event *event)
   case EVENT_RMA:
     describe_call(rank, event->rma->target, event->rma->length);
     break;
+  case EVENT_SEND:
+  case EVENT_RECEIVE:
+    describe_message(rank, event);
+    break;
+  case EVENT_SYNC_BEGIN: /* one that never ends still names its target */
+    if (event->sync->kind != SYNC_MEMORY && event->sync->target >= 0)
+      describe_call(rank, event->sync->target, 0);
+    break;
   case EVENT_SYNC_END:
     if (event->sync->kind != SYNC_MEMORY)
       describe_call(rank, event->sync->target, 0);
@@ -175,6 +226,7 @@ activity_add(Sketch *sketch, RankSketch *rank, const Event *event)
   case EVENT_SCHEDULE:
     begin_collective(sketch, rank, event);
     break;
+  case EVENT_STEP_BEGIN:
   case EVENT_STEP:
     add_step(sketch, rank, event);
     break;

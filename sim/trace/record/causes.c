@@ -5,8 +5,13 @@ causes_new(int ranks, EventId first, Time origin)
 {
   Causes *causes = g_new(Causes, 1);
 
-  *causes = (Causes){first, origin, g_array_new(FALSE, FALSE, sizeof(Node)),
-                     g_array_new(FALSE, FALSE, sizeof(Leg)), g_new0(PollLoop, ranks)};
+  *causes = (Causes){first,
+                     origin,
+                     g_array_new(FALSE, FALSE, sizeof(Node)),
+                     g_array_new(FALSE, FALSE, sizeof(Leg)),
+                     g_new0(PollLoop, ranks),
+                     handovers_new(ranks),
+                     g_hash_table_new(NULL, NULL)};
   return causes;
 }
 
@@ -16,7 +21,24 @@ causes_free(Causes *causes)
   g_array_unref(causes->nodes);
   g_array_unref(causes->legs);
   g_free(causes->loops);
+  handovers_free(causes->handovers);
+  g_hash_table_unref(causes->releases);
   g_free(causes);
+}
+
+const Node *
+find_node(const Causes *causes, NodeId id)
+{
+  guint low = 0, high = causes->nodes->len;
+
+  while (low < high) {
+    const guint middle = low + (high - low) / 2;
+    if (g_array_index(causes->nodes, Node, middle).id <= id)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low > 0 ? &g_array_index(causes->nodes, Node, low - 1) : NULL;
 }
 
 /* ---- Loops of polls ---- */
@@ -103,11 +125,40 @@ extend_last(Causes *causes, const Node *node)
   return TRUE;
 }
 
+static void
+note_handover(Causes *causes, const Event *event)
+{
+  const NodeId release = node_id(causes, handovers_add(causes->handovers, event));
+  const Node *grant = release != 0 ? find_node(causes, node_id(causes, event->cause)) : NULL;
+
+  if (grant != NULL)
+    g_hash_table_insert(causes->releases, GUINT_TO_POINTER(grant->id), GUINT_TO_POINTER(release));
+}
+
+static void
+append_receive(Causes *causes, Node node, Time transfer)
+{
+  const Node intake = {.start = node.end - transfer,
+                       .end = node.end,
+                       .id = node.id,
+                       .rank = node.rank,
+                       .kind = NODE_INTAKE};
+
+  node.end = intake.start;
+  g_array_append_val(causes->nodes, node);
+  if (transfer > 0)
+    g_array_append_val(causes->nodes, intake);
+}
+
 void
 causes_add(Causes *causes, const Event *event, Time waited, OpId last_op)
 {
   if (!(EVENT_BIT(event->kind) & CAUSE_EVENTS))
     return;
+  if (event->kind == EVENT_LOCK || event->kind == EVENT_BACKOFF) {
+    note_handover(causes, event);
+    return;
+  }
 
   const NodeKind kind = kind_of(event);
   Node node = {.start = kind == NODE_CALL ? event->time : event->start,
@@ -127,7 +178,9 @@ causes_add(Causes *causes, const Event *event, Time waited, OpId last_op)
     g_array_append_val(causes->legs, leg);
   }
   watch_loops(causes, event, &node);
-  if (!extend_last(causes, &node))
+  if (kind == NODE_RECEIVE)
+    append_receive(causes, node, event->work.transfer);
+  else if (!extend_last(causes, &node))
     g_array_append_val(causes->nodes, node);
 }
 

@@ -6,7 +6,8 @@
 
 #define CAUSE_EVENTS                                                                               \
   (EVENT_BIT(EVENT_CALL_BEGIN) | EVENT_BIT(EVENT_CALL_END) | EVENT_BIT(EVENT_WORK) |               \
-   EVENT_BIT(EVENT_PACKET) | EVENT_BIT(EVENT_DEPARTURE))
+   EVENT_BIT(EVENT_PACKET) | EVENT_BIT(EVENT_DEPARTURE) | EVENT_BIT(EVENT_LOCK) |                  \
+   EVENT_BIT(EVENT_BACKOFF))
 
 typedef struct Causes Causes;
 

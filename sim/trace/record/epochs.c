@@ -46,7 +46,7 @@ open_span(RankSketch *rank, SpanKind kind, const char *name, WindowId id, int pe
 {
   const Span span = {
       .start = start, .name = name, .place = rank->call.place, .peer = peer, .kind = kind};
-  sketch_open(rank, span, id);
+  sketch_open(&rank->open, span, id);
 }
 
 /* ---- Epochs ---- */
@@ -132,6 +132,7 @@ on_window(Sketch *sketch, RankSketch *rank, const WindowEvent *event, Time time)
 
   if (event->change == WINDOW_CREATED) {
     number_window(sketch, window, event->id);
+    sketch->trace->has_windows = TRUE;
   } else if (event->change == WINDOW_NAMED && *event->name != '\0') {
     window->suffix = trace_text(sketch->trace, " (%s)", event->name);
   } else if (event->change == WINDOW_FREED) {

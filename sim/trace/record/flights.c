@@ -2,9 +2,10 @@
 #include "sim/trace/record/parts.h"
 
 /* Dark, to stand out from the spans: from Paul Tol's schemes for colour-blind readers. */
-static const Colour data_colours[] = {0x004488, 0x882255, 0x117733, 0x997700};
-static const Colour control_colours[] = {0x333333, 0xAA4499, 0x009988,
-                                         0xCC3311, 0x0077BB, 0x999933};
+static const Colour data_colours[] = {0x004488, 0x997700, 0x117733, 0x882255, 0x6644BB, 0x000000};
+static const Colour control_colours[] = {0x333333, 0xAA4499, 0x009988, 0xCC3311,
+                                         0x0077BB, 0x999933, 0x663300, 0x332288};
+#define SET_UP_COLOUR 0xAAAAAA
 
 static guint
 kind_index(GArray *kinds, FlightKind kind)
@@ -18,16 +19,16 @@ kind_index(GArray *kinds, FlightKind kind)
   return kinds->len - 1;
 }
 
-/* The messages of a collective inside a fence or a window's set-up only synchronise. They go by the
- * name of that call, as the program sent none itself. */
+/* The messages of a collective inside a fence or a window's set-up only synchronise. They are
+ * named after that, as the program sent none itself. */
 static FlightKind
 kind_of(const Sketch *sketch, const Event *event)
 {
   const PacketEvent *packet = &event->packet;
-  const char *call = g_hash_table_lookup(sketch->window_calls, GSIZE_TO_POINTER(event->op));
+  const char *purpose = g_hash_table_lookup(sketch->window_calls, GSIZE_TO_POINTER(event->op));
 
-  if (call != NULL && g_strcmp0(packet->label, "eager") == 0)
-    return (FlightKind){.label = call + strlen("MPI_"), .is_control = TRUE};
+  if (purpose != NULL && g_strcmp0(packet->label, "eager") == 0)
+    return (FlightKind){.label = purpose, .is_control = TRUE};
   return (FlightKind){.label = packet->label != NULL ? packet->label : "packet",
                       .is_control = packet->is_control};
 }
@@ -88,8 +89,11 @@ flights_finish(Trace *trace)
 
   for (guint i = 0; i < trace->flight_kinds->len; i++) {
     FlightKind *kind = &g_array_index(trace->flight_kinds, FlightKind, i);
-    kind->colour = kind->is_control
-                       ? control_colours[control_kinds++ % G_N_ELEMENTS(control_colours)]
-                       : data_colours[data_kinds++ % G_N_ELEMENTS(data_colours)];
+    if (g_str_equal(kind->label, SET_UP_LABEL))
+      kind->colour = SET_UP_COLOUR;
+    else if (kind->is_control)
+      kind->colour = control_colours[control_kinds++ % G_N_ELEMENTS(control_colours)];
+    else
+      kind->colour = data_colours[data_kinds++ % G_N_ELEMENTS(data_colours)];
   }
 }

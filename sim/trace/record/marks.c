@@ -1,4 +1,4 @@
-/* Placing the checker's findings in a trace. */
+/* Placing the checker's findings, and a rank's failure, in a trace. */
 #include "sim/check/rules.h"
 #include "sim/trace/record/parts.h"
 
@@ -62,4 +62,17 @@ marks_add(Sketch *sketch, const Event *event)
     mark.text = trace_text(sketch->trace, "%s", party->text);
     g_array_append_val(sketch->trace->marks, mark);
   }
+}
+
+void
+sketch_blame(Sketch *sketch, int rank, Time end, const char *reason)
+{
+  const RankSketch *culprit = sketch_rank(sketch, rank);
+  const Mark mark = {.time = culprit != NULL && culprit->has_ended ? culprit->free_since : end,
+                     .rank = rank,
+                     .number = (int) g_hash_table_size(sketch->findings) + 1,
+                     .rule = "failure",
+                     .text = trace_text(sketch->trace, "%s", reason)};
+
+  g_array_append_val(sketch->trace->marks, mark);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/trace/record/causes.h"
+#include "sim/trace/record/handovers.h"
 
 typedef enum {
   NODE_CALL, /* a rank enters or leaves MPI */
@@ -9,6 +10,7 @@ typedef enum {
   NODE_OVERHEAD,
   NODE_POLL, /* one that repeats the last: the rank is waiting in a loop */
   NODE_RECEIVE,
+  NODE_INTAKE, /* the end of the receive before it, whose id it shares: LogGOPS's time per byte */
   NODE_PACKET,
   NODE_DEPARTURE,
 } NodeKind;
@@ -52,7 +54,12 @@ struct Causes {
   GArray *nodes; /* by id; a node also stands for the events up to the next one's */
   GArray *legs;
   PollLoop *loops; /* per rank */
+  Handovers *handovers;
+  GHashTable *releases; /* from the NodeId at which retries won a lock to that of its release */
 };
+
+/* The node that stands for the event, or NULL. */
+const Node *find_node(const Causes *causes, NodeId id);
 
 static inline NodeId
 node_id(const Causes *causes, EventId id)

@@ -11,9 +11,10 @@ typedef struct {
 
 /* A rank that is shown. */
 typedef struct {
-  GArray *spans; /* its lane's */
-  GQueue open;   /* of OpenSpan, the oldest first */
-  Span call;     /* the one under way, or the last */
+  GArray *spans;     /* its lane's */
+  GQueue open;       /* of OpenSpan, the oldest first */
+  GQueue open_steps; /* the same, for some of the sends and receives under way */
+  Span call;         /* the one under way, or the last */
   gboolean in_call, only_polls, has_ended;
   guint last_poll;                /* one past the index of the last call, if that only polled */
   guint last_work[AGENT_NIC + 1]; /* one past the index of each agent's last span */
@@ -28,14 +29,15 @@ struct Sketch {
   RankSketch *ranks; /* one for each lane */
   Time origin;
   gboolean stopped;
-  Time last_change;         /* when the last thing other than a repeated poll happened */
-  GArray *flight_ids;       /* the EventId of each flight */
-  GHashTable *places;       /* from SourceLine to text */
-  GHashTable *windows;      /* from WindowId to its number, from 1 */
-  const char **calls;       /* the latest of each rank, shown or not */
-  GHashTable *window_calls; /* from OpId to the name of an MPI_Win_* call that ran a schedule */
-  GHashTable *findings;     /* from rule and places to the finding's number */
-  GHashTable *marked;       /* the numbers and ranks that have a mark */
+  Time last_change;    /* when the last thing other than a repeated poll happened */
+  GArray *flight_ids;  /* the EventId of each flight */
+  GHashTable *places;  /* from SourceLine to text */
+  GHashTable *windows; /* from WindowId to its number, from 1 */
+  const char **calls;  /* the latest of each rank, shown or not */
+  GHashTable
+      *window_calls;    /* from the OpId of a schedule in an MPI_Win_* call to its packets' label */
+  GHashTable *findings; /* from rule and places to the finding's number */
+  GHashTable *marked;   /* the numbers and ranks that have a mark */
 };
 
 /* NULL if the rank is not shown. */
@@ -44,7 +46,7 @@ const char *sketch_place(Sketch *sketch, Site site);
 
 /* Keeps the span if the selection shows any of it. */
 gboolean sketch_keep(Sketch *sketch, RankSketch *rank, Span span);
-void sketch_open(RankSketch *rank, Span span, guint64 key);
+void sketch_open(GQueue *open, Span span, guint64 key);
 /* Ends the oldest open span that has this key and peer and is of a kind from `first` to `last`. */
 void sketch_close(Sketch *sketch, RankSketch *rank, SpanKind first, SpanKind last, guint64 key,
                   int peer, Time end);

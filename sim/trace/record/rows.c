@@ -10,25 +10,32 @@ typedef struct {
   guint turn;
 } Rows;
 
+static Time
+drawn_end(const Span *span)
+{
+  return span->unfinished ? G_MAXINT64 : span->end;
+}
+
 static guint
 take_row(Rows *rows, const Span *span)
 {
+  const Time end = drawn_end(span);
   Time *ends = (Time *) rows->ends->data;
   const guint count = rows->ends->len;
 
   for (guint row = 0; row < MIN(count, SEARCHED_ROWS); row++)
     if (ends[row] <= span->start) {
-      ends[row] = span->end;
+      ends[row] = end;
       return row;
     }
   if (count > SEARCHED_ROWS) {
     const guint row = SEARCHED_ROWS + rows->turn++ % (count - SEARCHED_ROWS);
     if (ends[row] <= span->start) {
-      ends[row] = span->end;
+      ends[row] = end;
       return row;
     }
   }
-  g_array_append_val(rows->ends, span->end);
+  g_array_append_val(rows->ends, end);
   return count;
 }
 
@@ -41,7 +48,7 @@ compare_spans(gconstpointer a, gconstpointer b)
     return (int) span_track(first) - (int) span_track(second);
   if (first->start != second->start)
     return first->start < second->start ? -1 : 1;
-  return (first->end > second->end) - (first->end < second->end);
+  return (drawn_end(first) > drawn_end(second)) - (drawn_end(first) < drawn_end(second));
 }
 
 void

@@ -46,6 +46,7 @@ free_ranks(Sketch *sketch)
   for (guint i = 0; i < sketch->trace->lanes->len; i++) {
     RankSketch *rank = &sketch->ranks[i];
     g_queue_clear_full(&rank->open, g_free);
+    g_queue_clear_full(&rank->open_steps, g_free);
     g_clear_pointer(&rank->last_calls, g_hash_table_unref);
     g_clear_pointer(&rank->windows, g_hash_table_unref);
   }
@@ -126,10 +127,10 @@ sketch_keep(Sketch *sketch, RankSketch *rank, Span span)
 }
 
 void
-sketch_open(RankSketch *rank, Span span, guint64 key)
+sketch_open(GQueue *open, Span span, guint64 key)
 {
-  const OpenSpan open = {span, key};
-  g_queue_push_tail(&rank->open, g_memdup2(&open, sizeof open));
+  const OpenSpan opened = {span, key};
+  g_queue_push_tail(open, g_memdup2(&opened, sizeof opened));
 }
 
 void
@@ -159,7 +160,8 @@ note_window_calls(Sketch *sketch, const Event *event)
   if (event->kind == EVENT_CALL_BEGIN)
     *call = event->call.name;
   else if (event->kind == EVENT_SCHEDULE && *call != NULL && g_str_has_prefix(*call, "MPI_Win_"))
-    g_hash_table_insert(sketch->window_calls, GSIZE_TO_POINTER(event->op), (gpointer) *call);
+    g_hash_table_insert(sketch->window_calls, GSIZE_TO_POINTER(event->op),
+                        g_str_equal(*call, "MPI_Win_fence") ? "fence" : SET_UP_LABEL);
 }
 
 void
@@ -221,6 +223,17 @@ leave_out_spinning(Sketch *sketch)
   }
 }
 
+static void
+keep_open_spans(Sketch *sketch, RankSketch *rank, const GQueue *open, Time end, gboolean failed)
+{
+  for (const GList *link = open->head; link != NULL; link = link->next) {
+    Span span = ((const OpenSpan *) link->data)->span;
+    span.end = end;
+    span.unfinished = failed;
+    sketch_keep(sketch, rank, span);
+  }
+}
+
 void
 sketch_stop(Sketch *sketch, Time end, gboolean failed)
 {
@@ -229,12 +242,8 @@ sketch_stop(Sketch *sketch, Time end, gboolean failed)
   for (guint i = 0; i < trace->lanes->len; i++) {
     RankSketch *rank = &sketch->ranks[i];
     activity_stop(sketch, rank, end, failed);
-    for (const GList *link = rank->open.head; link != NULL; link = link->next) {
-      Span span = ((const OpenSpan *) link->data)->span;
-      span.end = end;
-      span.unfinished = failed;
-      sketch_keep(sketch, rank, span);
-    }
+    keep_open_spans(sketch, rank, &rank->open, end, failed);
+    keep_open_spans(sketch, rank, &rank->open_steps, end, failed);
   }
   sketch->stopped = TRUE;
   trace->failed = failed;

@@ -9,22 +9,10 @@ typedef struct {
    * control in between. */
   const Leg *onward;
   NodeId last_news;
+  /* While the path is among a rank's retries for a lock, the release that ended them. */
+  const Node *release;
+  NodeId last_release;
 } Walk;
-
-static const Node *
-find_node(const Causes *causes, NodeId id)
-{
-  guint low = 0, high = causes->nodes->len;
-
-  while (low < high) {
-    const guint middle = low + (high - low) / 2;
-    if (g_array_index(causes->nodes, Node, middle).id <= id)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low > 0 ? &g_array_index(causes->nodes, Node, low - 1) : NULL;
-}
 
 static const Leg *
 leg_of(const Causes *causes, const Node *node)
@@ -108,6 +96,25 @@ news_of(Walk *walk, const Node *node)
   return find_node(walk->causes, node->news);
 }
 
+/* Attempts before the release were in vain, so from there the path goes on to the holder. Each
+ * release must be older than the last if the walk is to end. */
+static const Node *
+release_before(Walk *walk, const Node *node)
+{
+  const NodeId id =
+      GPOINTER_TO_UINT(g_hash_table_lookup(walk->causes->releases, GUINT_TO_POINTER(node->id)));
+
+  if (id != 0 && id < walk->last_release) {
+    walk->release = find_node(walk->causes, id);
+    walk->last_release = id;
+  }
+
+  const Node *cause = find_node(walk->causes, node->cause);
+  if (walk->release == NULL || (cause != NULL && cause->end > walk->release->end))
+    return NULL;
+  return g_steal_pointer(&walk->release);
+}
+
 /* Accounts for the node and for the gap before it. Returns the node before that. */
 static const Node *
 pass(Walk *walk, const Node *node)
@@ -118,12 +125,23 @@ pass(Walk *walk, const Node *node)
     spend(walk, news->end, node->rank, PART_OVERHEAD);
     return news;
   }
+  if (node->kind == NODE_INTAKE) {
+    spend(walk, node->start, node->rank, PART_TRANSFER);
+    return node - 1;
+  }
   if (leg_of(walk->causes, node) != NULL)
     spend_in_flight(walk, node);
   else
     spend(walk, node->start, node->rank, node->kind == NODE_COMPUTE ? PART_COMPUTE : PART_OVERHEAD);
   if (node->kind == NODE_CALL)
     walk->onward = NULL;
+
+  const Node *release = release_before(walk, node);
+  if (release != NULL) {
+    spend(walk, release->end, node->rank, PART_QUEUEING);
+    walk->onward = NULL;
+    return release;
+  }
 
   const Node *cause = cause_to_follow(walk, node);
   const Time enabled = cause != NULL ? cause->end : walk->causes->origin;
@@ -149,8 +167,11 @@ reverse(GArray *stretches)
 CriticalPath *
 causes_follow(const Causes *causes, EventId last, Time end)
 {
-  Walk walk = {
-      .causes = causes, .path = g_new0(CriticalPath, 1), .now = end, .last_news = G_MAXUINT32};
+  Walk walk = {.causes = causes,
+               .path = g_new0(CriticalPath, 1),
+               .now = end,
+               .last_news = G_MAXUINT32,
+               .last_release = G_MAXUINT32};
   const Node *node = find_node(causes, node_id(causes, last));
 
   walk.path->length = end - causes->origin;

@@ -48,6 +48,22 @@ put_to_passive_target(int rank)
   MPI_Win_free(&window);
 }
 
+/* Ranks take turns to hold a lock for 1 ms. */
+static void
+hold_lock(void)
+{
+  MPI_Win window;
+  char fetched = 0;
+
+  MPI_Win_create(buffer, BYTES, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+  MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window);
+  MPI_Get(&fetched, 1, MPI_CHAR, 0, 0, 1, MPI_CHAR, window);
+  MPI_Win_flush(0, window);
+  MPIX_Compute(1e-3);
+  MPI_Win_unlock(0, window);
+  MPI_Win_free(&window);
+}
+
 static void
 poll_until_sent(int rank, int sends)
 {
@@ -88,6 +104,8 @@ main(int argc, char **argv)
     send_to_late_receive(rank);
   else if (strcmp(argv[1], "passive") == 0)
     put_to_passive_target(rank);
+  else if (strcmp(argv[1], "hold") == 0)
+    hold_lock();
   else if (strcmp(argv[1], "poll") == 0)
     poll_until_sent(rank, 1);
   else if (strcmp(argv[1], "spin") == 0)

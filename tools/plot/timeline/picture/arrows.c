@@ -3,7 +3,7 @@
 
 #include "tools/plot/timeline/picture/layers.h"
 
-/* Arrows fade when there are more than this. */
+/* Arrows fade when there are more than this, and in thin lanes. */
 #define FULL_STRENGTH_ARROWS 120.0
 
 /* The edge of the rank's program row that faces the other rank. An arrow to or from a rank that is
@@ -70,21 +70,22 @@ draw_wait(Pen *pen, const Layout *layout, const Flight *flight, Point arrival)
 
 /* Data and control fade separately, so that a few puts stand out among many fence packets. */
 static double
-strength_of(const Trace *trace, gboolean control)
+strength_of(const Layout *layout, gboolean control)
 {
+  const Trace *trace = layout->trace;
   guint count = 1;
 
   for (guint i = 0; i < trace->flights->len; i++)
     count += trace_flight_kind(trace, trace_flight(trace, i)->kind)->is_control == control;
-  return fmin(1, sqrt(FULL_STRENGTH_ARROWS / count));
+  return fmin(sqrt(layout->scale), sqrt(layout->scale * FULL_STRENGTH_ARROWS / count));
 }
 
 void
 draw_arrows(Pen *pen, const Layout *layout)
 {
   const Trace *trace = layout->trace;
-  const double data_strength = strength_of(trace, FALSE),
-               control_strength = strength_of(trace, TRUE);
+  const double data_strength = strength_of(layout, FALSE),
+               control_strength = strength_of(layout, TRUE);
   Point from, to;
 
   clip_to_plot(pen, layout);
@@ -106,23 +107,32 @@ draw_arrows(Pen *pen, const Layout *layout)
 }
 
 /* At a rank it runs along the top of the row, which leaves the names of calls readable. */
-static void
-trace_stretch(Pen *pen, const Layout *layout, const Stretch *stretch)
+gboolean
+stretch_ends(const Layout *layout, const Stretch *stretch, Point *from, Point *to)
 {
   const int first = trace_lane_of(layout->trace, stretch->rank);
   const int last = trace_lane_of(layout->trace, stretch->target);
 
   if (first < 0 || last < 0 || stretch->end < layout->trace->from ||
-      stretch->start > layout->horizon) {
+      stretch->start > layout->horizon)
+    return FALSE;
+  *from = (Point){layout_x(layout, stretch->start), layout_row(layout, first, TRACK_PROGRAM, 0).y};
+  *to = (Point){layout_x(layout, stretch->end), layout_row(layout, last, TRACK_PROGRAM, 0).y};
+  if (first != last) {
+    from->y = edge_towards(layout, stretch->rank, stretch->target);
+    to->y = edge_towards(layout, stretch->target, stretch->rank);
+  }
+  return TRUE;
+}
+
+static void
+trace_stretch(Pen *pen, const Layout *layout, const Stretch *stretch)
+{
+  Point from, to;
+
+  if (!stretch_ends(layout, stretch, &from, &to)) {
     cairo_new_sub_path(pen->cairo);
     return;
-  }
-
-  Point from = {layout_x(layout, stretch->start), layout_row(layout, first, TRACK_PROGRAM, 0).y};
-  Point to = {layout_x(layout, stretch->end), layout_row(layout, last, TRACK_PROGRAM, 0).y};
-  if (first != last) {
-    from.y = edge_towards(layout, stretch->rank, stretch->target);
-    to.y = edge_towards(layout, stretch->target, stretch->rank);
   }
   cut_to_page(&from, &to);
   cairo_line_to(pen->cairo, from.x, from.y);

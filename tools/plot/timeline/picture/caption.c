@@ -38,14 +38,33 @@ add_entry(Legend *legend, const char *text)
   return (Box){corner.x, corner.y + 2.5, SAMPLE_WIDTH, LINE_HEIGHT - 5};
 }
 
+/* The labels of the kinds that are drawn as this one is, which are several once the colours have
+ * run out. NULL unless it is the first of them. */
+static char *
+labels_alike(const Trace *trace, guint index)
+{
+  const FlightKind *kind = trace_flight_kind(trace, index);
+  g_autoptr(GString) text = g_string_new(NULL);
+
+  for (guint i = 0; i < trace->flight_kinds->len; i++) {
+    const FlightKind *other = trace_flight_kind(trace, i);
+    if (other->is_control != kind->is_control || other->colour != kind->colour)
+      continue;
+    if (i < index)
+      return NULL;
+    g_string_append_printf(text, "%s%s", i > index ? " or " : "", other->label);
+  }
+  return g_strdup_printf("%s (%s)", text->str, kind->is_control ? "control" : "data");
+}
+
 static void
 add_arrows(Legend *legend, const Trace *trace, gboolean control)
 {
   for (guint i = 0; i < trace->flight_kinds->len; i++) {
     const FlightKind *kind = trace_flight_kind(trace, i);
-    if (kind->is_control != control)
+    g_autofree char *text = kind->is_control == control ? labels_alike(trace, i) : NULL;
+    if (text == NULL)
       continue;
-    g_autofree char *text = g_strdup_printf("%s (%s)", kind->label, control ? "control" : "data");
     const Box box = add_entry(legend, text);
     const double y = box.y + box.height / 2;
     pen_arrow(legend->pen, (Point){box.x, y}, (Point){box.x + box.width, y}, kind, 1, 1);
@@ -90,6 +109,10 @@ draw_legend(Pen *pen, const Layout *layout, double top)
     pen_span(pen, add_entry(&legend, traffic_styles[kind].legend), &traffic_styles[kind]);
   if (layout->has_path)
     add_bar(&legend, "critical path", COLOUR_CRITICAL_PATH);
+  if (trace_shows_failure(layout->trace)) {
+    const Box box = add_entry(&legend, "the run ends");
+    pen_fill(pen, (Box){box.x + box.width - 4, box.y, 1, box.height}, COLOUR_FINDING);
+  }
   break_line(&legend);
   return legend.next.y;
 }
@@ -99,7 +122,8 @@ draw_legend(Pen *pen, const Layout *layout, double top)
 static double
 draw_finding_line(Pen *pen, const Mark *mark, double top)
 {
-  g_autoptr(GString) text = g_string_new(mark->place);
+  const char *slash = mark->place != NULL ? strrchr(mark->place, '/') : NULL;
+  g_autoptr(GString) text = g_string_new(slash != NULL ? slash + 1 : mark->place);
 
   g_string_append_printf(text, "%s%s", mark->place != NULL ? ": " : "", mark->text);
   if (!mark->is_note)

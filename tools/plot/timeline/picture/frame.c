@@ -26,6 +26,8 @@ draw_axis(Pen *pen, const Layout *layout)
   const Time from = layout->trace->from, step = round_step(layout->horizon - from, 10);
   const double y = layout_bottom(layout);
   const Box plot = layout->plot;
+  /* No time passes after a failure. */
+  const Time last = trace_shows_failure(layout->trace) ? layout->trace->to : layout->horizon;
   Time unit = TIME_NS;
   int title = 0, decimals = 0;
 
@@ -33,7 +35,7 @@ draw_axis(Pen *pen, const Layout *layout)
     title++;
   for (Time digit = unit; digit > step; digit /= 10)
     decimals++;
-  for (Time tick = (from + step - 1) / step * step; tick <= layout->horizon; tick += step) {
+  for (Time tick = (from + step - 1) / step * step; tick <= last; tick += step) {
     const double x = layout_x(layout, tick);
     g_autofree char *text = g_strdup_printf("%.*f", decimals, (double) tick / (double) unit);
     pen_colour(pen, GRID, 1);
@@ -43,7 +45,7 @@ draw_axis(Pen *pen, const Layout *layout)
     pen_text(pen, tick_font, (Point){x, y + 10}, 0.5, text);
   }
   pen_colour(pen, INK, 1);
-  pen_line(pen, (Point){plot.x, y}, (Point){plot.x + plot.width, y}, 0.7);
+  pen_line(pen, (Point){plot.x, y}, (Point){layout_x(layout, last), y}, 0.7);
   pen_text(pen, tick_font, (Point){plot.x + plot.width / 2, y + 23}, 0.5, titles[title]);
 }
 
@@ -69,9 +71,12 @@ draw_lane_frames(Pen *pen, const Layout *layout)
   for (guint lane = 0; lane < layout->trace->lanes->len; lane++) {
     const Box row = layout_row(layout, lane, TRACK_PROGRAM, 0);
     g_autofree char *name = g_strdup_printf("rank %d", trace_lane(layout->trace, lane)->rank);
+    const double top = layout_lane_top(layout, lane);
     if (lane % 2 == 1)
-      pen_fill(pen, (Box){MARGIN, layout->plot.y + lane * pitch, row.x + row.width - MARGIN, pitch},
-               LANE_SHADE);
+      pen_fill(
+          pen,
+          (Box){MARGIN, top, row.x + row.width - MARGIN, layout_lane_top(layout, lane + 1) - top},
+          LANE_SHADE);
     if (lane % stride == 0)
       pen_text(pen, (Font){.size = roomy ? 9.5 : 8, .colour = INK, .bold = roomy},
                (Point){row.x - 5, row.y + row.height / 2}, 1, name);

@@ -6,47 +6,43 @@
 #define PADDING 1.5
 /* With more packets than this, only the legend names their kinds. */
 #define NAMED_ARROW_LIMIT 48
-#define NAMED_CALL_LIMIT 48
-/* Lanes any smaller have no room for labels between them. */
-#define ROOMY_SCALE 0.8
-#define CLUSTER_WIDTH 24.0
+#define NAMED_CALL_LIMIT 400
+/* Short calls that are closer than this share a label. */
+#define CLUSTER_GAP 10.0
 #define CLUSTER_NAMES 4
-#define LEFT_OVERHANG 40.0
+#define SMALL_FONT_SIZE 6.5
 #define PANEL_LABEL 14.0
-#define MARK_SIZE 12.0
-#define MARK_MOVES 4
 
 typedef struct {
   Pen *pen;
   const Layout *layout;
-  GArray *taken; /* of Box: what later labels must keep clear of */
+  Room *room;
 } Labels;
 
-static gboolean
-take_room(Labels *labels, Box box)
+static Box
+box_for(const Labels *labels, Font font, Point centre, const char *text)
 {
-  for (guint i = 0; i < labels->taken->len; i++) {
-    const Box other = g_array_index(labels->taken, Box, i);
-    if (box.x < other.x + other.width && other.x < box.x + box.width &&
-        box.y < other.y + other.height && other.y < box.y + box.height)
-      return FALSE;
-  }
-  g_array_append_val(labels->taken, box);
-  return TRUE;
+  const double width = pen_text_width(labels->pen, font, text) + 2 * PADDING;
+  return (Box){centre.x - width / 2, centre.y - font.size / 2, width, font.size};
 }
 
+static void
+write_in(const Labels *labels, Font font, Box box, const char *text)
+{
+  pen_text(labels->pen, font, (Point){box.x + box.width / 2, box.y + box.height / 2}, 0.5, text);
+}
+
+/* Between lanes. One that would stick out of the plot moves into it. */
 static gboolean
-try_label(Labels *labels, Font font, Point centre, double room, const char *text)
+try_label(Labels *labels, Font font, Point centre, const char *text)
 {
   const Box plot = labels->layout->plot;
-  const double width = pen_text_width(labels->pen, font, text);
-  const Box box = {centre.x - width / 2 - PADDING, centre.y - font.size / 2, width + 2 * PADDING,
-                   font.size};
+  Box box = box_for(labels, font, centre, text);
 
-  if (box.width > room || box.x < plot.x - LEFT_OVERHANG ||
-      box.x + box.width > PICTURE_WIDTH - MARGIN || !take_room(labels, box))
+  box.x = fmax(plot.x - MARGIN, fmin(box.x, plot.x + plot.width + MARGIN - box.width));
+  if (!room_take(labels->room, box))
     return FALSE;
-  pen_text(labels->pen, font, centre, 0.5, text);
+  write_in(labels, font, box, text);
   return TRUE;
 }
 
@@ -71,12 +67,6 @@ abbreviation(const Span *span)
   return g_strndup(span->name, strcspn(span->name, " :"));
 }
 
-static Font
-font_inside(Box box)
-{
-  return (Font){.size = fmin(0.68 * box.height, 8.5)};
-}
-
 /* A call has two colours, so neither would do. */
 static Colour
 halo_of(const Layout *layout, const Span *span)
@@ -88,69 +78,91 @@ halo_of(const Layout *layout, const Span *span)
   return span->kind == SPAN_CALL ? 0 : style->colour;
 }
 
-static void
+/* FALSE if it has no room for any label. */
+static gboolean
 label_span(Labels *labels, const Span *span, Box box)
 {
-  const SpanStyle *style = &span_styles[span->kind];
-  const Font font = {.size = font_inside(box).size,
-                     .colour = ink_on(style),
-                     .halo = halo_of(labels->layout, span)};
+  Font font = {.size = fmin(0.68 * box.height, 8.5),
+               .colour = ink_on(&span_styles[span->kind]),
+               .halo = halo_of(labels->layout, span)};
   const Point centre = {box.x + box.width / 2, box.y + box.height / 2};
 
   if (font.size < LEAST_FONT_SIZE || box.width < 2 * font.size)
-    return;
+    return FALSE;
 
   g_autofree char *whole = span_label(span);
   g_autofree char *brief = abbreviation(span);
   const char *texts[] = {whole, span_track(span) == TRACK_STEP ? brief : span->name, brief};
-  for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
-    if (try_label(labels, font, centre, box.width, texts[i]))
-      return;
+  for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
+    Box place = box_for(labels, font, centre, texts[i]);
+    const double slack = (box.width - place.width) / 2;
+    const int crossings = slack >= 0 ? room_take_near(labels->room, &place, slack) : -1;
+    if (crossings < 0)
+      continue;
+    if (crossings > 0 && font.halo == 0)
+      font.halo = PAPER;
+    write_in(labels, font, place, texts[i]);
+    return TRUE;
+  }
+  return FALSE;
 }
 
 /* ---- Calls that are too short to hold their names ---- */
 
-static gboolean
-is_short_call(Labels *labels, guint lane, const Span *span, Box *box)
+typedef struct {
+  const char *names[CLUSTER_NAMES]; /* in the order of their first calls */
+  guint counts[CLUSTER_NAMES];
+  int length;
+  gboolean has_more;
+  Box box; /* around the calls */
+} Cluster;
+
+static void
+cluster_add(Cluster *cluster, const Span *span, Box box)
 {
-  if (span->kind != SPAN_CALL || !layout_span(labels->layout, lane, span, box))
-    return FALSE;
-  /* Queries are not worth the room. */
-  if (span->start == span->end && !span->is_one_sided)
-    return FALSE;
-  return pen_text_width(labels->pen, font_inside(*box), without_prefix(span->name)) + 2 * PADDING >
-         box->width;
+  int i = 0;
+
+  if (cluster->length == 0)
+    cluster->box = box;
+  cluster->box.width = box.x + box.width - cluster->box.x;
+  while (i < cluster->length && !g_str_equal(cluster->names[i], span->name))
+    i++;
+  if (i == CLUSTER_NAMES) {
+    cluster->has_more = TRUE;
+    return;
+  }
+  cluster->names[i] = span->name;
+  cluster->counts[i] += span->repeats + 1;
+  cluster->length = MAX(cluster->length, i + 1);
 }
 
-/* Names the calls from `first` on that lie too close for a label each: "start, Put ×4". Returns the
- * index after them. */
-static guint
-label_cluster(Labels *labels, guint index, guint first, guint end, Box box)
+/* "start, Put ×4", over a rule that spans those calls. Empties the cluster. */
+static void
+label_cluster(Labels *labels, Cluster *cluster)
 {
-  const Lane *lane = trace_lane(labels->layout->trace, index);
-  const Font font = {.size = 6.5, .colour = INK, .halo = PAPER};
+  const Font font = {.size = SMALL_FONT_SIZE, .colour = INK, .halo = PAPER};
+  const Box box = cluster->box;
   g_autoptr(GString) text = g_string_new(NULL);
-  Box next, last = box;
-  guint i = first;
 
-  for (int names = 0; i < end && names < CLUSTER_NAMES; i++) {
-    const Span *span = lane_span(lane, i);
-    guint count = span->repeats + 1;
-    if (!is_short_call(labels, index, span, &next))
-      continue;
-    if (next.x > box.x + CLUSTER_WIDTH)
-      break;
-    for (last = next; i + 1 < end && lane_span(lane, i + 1)->name == span->name &&
-                      is_short_call(labels, index, lane_span(lane, i + 1), &next);
-         count += lane_span(lane, ++i)->repeats + 1)
-      last = next;
-    g_string_append_printf(text, "%s%s", names++ > 0 ? ", " : "", without_prefix(span->name));
-    if (count > 1)
-      g_string_append_printf(text, " ×%u", count);
+  for (int i = 0; i < cluster->length; i++) {
+    g_string_append_printf(text, "%s%s", i > 0 ? ", " : "", without_prefix(cluster->names[i]));
+    if (cluster->counts[i] > 1)
+      g_string_append_printf(text, " ×%u", cluster->counts[i]);
   }
-  try_label(labels, font, (Point){(box.x + last.x + last.width) / 2, box.y - 5}, PICTURE_WIDTH,
-            text->str);
-  return i;
+  if (cluster->has_more)
+    g_string_append(text, ", …");
+  if (text->len > 0 &&
+      try_label(labels, font, (Point){box.x + box.width / 2, box.y - 7}, text->str))
+    pen_fill(labels->pen, (Box){box.x - 0.5, box.y - 2.8, box.width + 1, 1}, FAINT_INK);
+  *cluster = (Cluster){0};
+}
+
+/* Queries are not worth the room. */
+static gboolean
+deserves_name(const Span *span)
+{
+  return span->kind == SPAN_STUCK_CALL ||
+         (span->kind == SPAN_CALL && (span->start < span->end || span->communicates));
 }
 
 static void
@@ -158,21 +170,23 @@ label_lane(Labels *labels, guint index)
 {
   const Layout *layout = labels->layout;
   const Lane *lane = trace_lane(layout->trace, index);
-  guint calls = 0;
+  const gboolean names_short_calls =
+      layout->scale >= ROOMY_SCALE &&
+      (lane->spans->len <= NAMED_CALL_LIMIT ||
+       span_track(lane_span(lane, NAMED_CALL_LIMIT)) != TRACK_PROGRAM);
+  Cluster cluster = {0};
   Box box;
 
   for (guint i = 0; i < lane->spans->len; i++) {
     const Span *span = lane_span(lane, i);
-    calls += span_track(span) == TRACK_PROGRAM;
-    if (span->kind != SPAN_WORK && layout_span(layout, index, span, &box))
-      label_span(labels, span, box);
+    if (span->kind == SPAN_WORK || !layout_span(layout, index, span, &box) ||
+        label_span(labels, span, box) || !names_short_calls || !deserves_name(span))
+      continue;
+    if (box.x > cluster.box.x + cluster.box.width + CLUSTER_GAP)
+      label_cluster(labels, &cluster);
+    cluster_add(&cluster, span, box);
   }
-  if (layout->scale < ROOMY_SCALE || calls > NAMED_CALL_LIMIT)
-    return;
-  for (guint i = 0; i < calls;)
-    i = is_short_call(labels, index, lane_span(lane, i), &box)
-            ? label_cluster(labels, index, i, calls, box)
-            : i + 1;
+  label_cluster(labels, &cluster);
 }
 
 /* In panels, the rank in the middle speaks for all. */
@@ -198,76 +212,52 @@ label_flight(Labels *labels, const Flight *flight)
 {
   const Layout *layout = labels->layout;
   const FlightKind *kind = trace_flight_kind(layout->trace, flight->kind);
-  const Font font = {.size = 6.5, .colour = kind->colour, .italic = TRUE, .halo = PAPER};
+  const Font font = {
+      .size = SMALL_FONT_SIZE, .colour = kind->colour, .italic = TRUE, .halo = PAPER};
   const int source = trace_lane_of(layout->trace, flight->source);
   const int target = trace_lane_of(layout->trace, flight->target);
   const int step = target > source ? 1 : -1;
+  const double line_height = SMALL_FONT_SIZE + 2;
+  const int lines = MAX(1, (int) (layout->gap / line_height) - 1);
   Point from, to;
 
-  if (source < 0 || target < 0)
+  if (source < 0 || target < 0 || g_str_equal(kind->label, SET_UP_LABEL))
     return;
   arrow_ends(layout, flight, &from, &to);
-  for (int lane = source; lane != target; lane += step) {
-    const double y =
-        layout->plot.y + MAX(lane, lane + step) * layout->tracks[TRACK_PROGRAM].pitch - 2.5;
-    const double x = from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
-    if (try_label(labels, font, (Point){x, y}, PICTURE_WIDTH, kind->label))
-      return;
-  }
-}
-
-/* ---- Findings ---- */
-
-/* One that would hide another moves to its right. Where lanes are thin, repeats are only dots. */
-static void
-place_mark(Labels *labels, const Mark *mark)
-{
-  const Layout *layout = labels->layout;
-  const Box row = layout_row(layout, trace_lane_of(layout->trace, mark->rank), TRACK_PROGRAM, 0);
-  Point centre = {layout_x(layout, mark->time), row.y + row.height / 2};
-
-  if (mark->is_repeat && layout->scale < ROOMY_SCALE) {
-    const double size = CLAMP(0.6 * row.height, 1.5, 5);
-    pen_fill(labels->pen, (Box){centre.x - size / 2, centre.y - size / 2, size, size},
-             COLOUR_FINDING);
-    return;
-  }
-  centre.x = fmax(centre.x, row.x + MARK_SIZE / 4);
-  for (int moves = 0; moves < MARK_MOVES; moves++) {
-    if (take_room(labels, (Box){centre.x - MARK_SIZE / 2, centre.y - MARK_SIZE / 2, MARK_SIZE,
-                                MARK_SIZE})) {
-      pen_mark(labels->pen, centre, mark->number, mark->is_note);
-      return;
+  for (int lane = source; lane != target; lane += step)
+    for (int line = 0; line < lines; line++) {
+      const double top = layout_lane_top(layout, MAX(lane, lane + step)) - layout->gap / 2;
+      const double y = top + ((lines / 2 + line) % lines + 0.6) * line_height;
+      const double x = from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
+      if (x >= layout->plot.x && x <= layout->plot.x + layout->plot.width &&
+          try_label(labels, font, (Point){x, y}, kind->label))
+        return;
     }
-    centre.x += MARK_SIZE + 1;
-  }
 }
 
-static void
-place_marks(Labels *labels, gboolean repeats)
+static guint
+count_named_flights(const Trace *trace)
 {
-  const Trace *trace = labels->layout->trace;
+  guint count = 0;
 
-  for (guint i = 0; i < trace->marks->len; i++)
-    if (trace_mark(trace, i)->is_repeat == repeats && trace_shows_mark(trace, trace_mark(trace, i)))
-      place_mark(labels, trace_mark(trace, i));
+  for (guint i = 0; i < trace->flights->len; i++)
+    count +=
+        !g_str_equal(trace_flight_kind(trace, trace_flight(trace, i)->kind)->label, SET_UP_LABEL);
+  return count;
 }
 
 void
-draw_labels(Pen *pen, const Layout *layout)
+draw_labels(Pen *pen, const Layout *layout, Room *room)
 {
   const Trace *trace = layout->trace;
-  g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(Box));
-  Labels labels = {pen, layout, taken};
+  Labels labels = {pen, layout, room};
 
-  place_marks(&labels, TRUE);
-  place_marks(&labels, FALSE);
   if (layout->in_panels)
     label_panels(&labels);
   for (guint i = 0; !layout->in_panels && i < trace->lanes->len; i++)
     label_lane(&labels, i);
-  if (layout->scale >= ROOMY_SCALE && trace->flights->len <= NAMED_ARROW_LIMIT &&
-      trace->flight_kinds->len > 1)
+  if (layout->scale >= ROOMY_SCALE && layout->has_arrows && trace->flight_kinds->len > 1 &&
+      count_named_flights(trace) <= NAMED_ARROW_LIMIT)
     for (guint i = 0; i < trace->flights->len; i++)
       label_flight(&labels, trace_flight(trace, i));
 }

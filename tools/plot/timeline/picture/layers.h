@@ -1,7 +1,7 @@
 /* The layers of a picture, from the bottom up. */
 #pragma once
 
-#include "tools/plot/timeline/picture/layout.h"
+#include "tools/plot/timeline/picture/room.h"
 
 /* frame.c: the time axis and its grid, and the names of ranks and tracks. */
 #define AXIS_HEIGHT 36.0
@@ -22,11 +22,15 @@ void draw_traffic(Pen *pen, const Layout *layout);
 #define TRAFFIC_KINDS 3
 extern const SpanStyle traffic_styles[TRAFFIC_KINDS];
 
-/* labels.c: the names of spans and packets, where there is room, and the marks of findings. */
-void draw_labels(Pen *pen, const Layout *layout);
+/* marks.c */
+void draw_marks(Pen *pen, const Layout *layout, Room *room);
+/* labels.c: the names of spans and packets, where there is room. */
+void draw_labels(Pen *pen, const Layout *layout, Room *room);
 
 /* arrows.c: where a packet's arrow begins and ends. */
 void arrow_ends(const Layout *layout, const Flight *flight, Point *from, Point *to);
+/* The same for a stretch of the critical path. FALSE if it is not shown. */
+gboolean stretch_ends(const Layout *layout, const Stretch *stretch, Point *from, Point *to);
 
 /* caption.c: the legend, the findings and the notes. Returns where they end. */
 double draw_caption(Pen *pen, const Layout *layout, double top);

@@ -6,6 +6,10 @@
 #define PROGRAM_ROW 17.0
 #define OTHER_ROW 11.0
 #define LANE_GAP 15.0
+/* Few lanes share this among their gaps, within these limits. */
+#define WIDE_GAPS 110.0
+#define WIDEST_GAP 40.0
+#define LEAST_WIDE_GAP 18.0
 #define PLOT_HEIGHT_LIMIT 860.0
 /* Lanes shrink to this before rows are given up, and to the next before there are panels. */
 #define READABLE_SCALE 0.7
@@ -14,6 +18,9 @@
 #define PANEL_HEIGHT_LIMIT 360.0
 #define PANEL_GAP 18.0
 #define TRAFFIC_HEIGHT 60.0
+
+/* In points, over all the spans of a kind in one lane. */
+#define LEAST_VISIBLE 0.3
 
 #define ROW_LIMIT 6
 #define SHAPE_LIMIT 20000
@@ -61,6 +68,7 @@ stack_tracks(Layout *layout, const Census *census, guint row_limit, gboolean wit
   for (Track track = 0; track < TRACK_COUNT; track++)
     layout->tracks[track].pitch = height;
   layout->scale = scale;
+  layout->gap = scale * LANE_GAP;
   layout->plot.height = height * layout->trace->lanes->len;
   return fmin(1, scale * PLOT_HEIGHT_LIMIT / layout->plot.height);
 }
@@ -89,6 +97,27 @@ arrange_lanes(Layout *layout, const Census *census)
   return FALSE;
 }
 
+static void
+pack_lanes(Layout *layout)
+{
+  const guint count = layout->trace->lanes->len;
+  double height = 0;
+
+  layout->packed = TRUE;
+  layout->gap = CLAMP(WIDE_GAPS / count, LEAST_WIDE_GAP, WIDEST_GAP);
+  for (guint lane = 0; lane < count; lane++) {
+    const guint *rows = trace_lane(layout->trace, lane)->rows;
+    height += lane > 0 ? layout->gap : LANE_GAP;
+    layout->tops[lane][TRACK_PROGRAM] = layout->tops[lane][TRACK_WORK] = height;
+    height += layout->tracks[TRACK_PROGRAM].row_height;
+    for (Track track = TRACK_WORK + 1; track < TRACK_COUNT; track++) {
+      layout->tops[lane][track] = height;
+      height += MIN(rows[track], layout->tracks[track].rows) * layout->tracks[track].row_height;
+    }
+  }
+  layout->plot.height = height + LANE_GAP / 2;
+}
+
 /* ---- A panel for each track ---- */
 
 static void
@@ -115,17 +144,27 @@ arrange_panels(Layout *layout, const Census *census)
 
 /* ---- What it shows, and what it does not ---- */
 
+/* Work hides the part of its call that it lies over. */
 static void
-find_kinds_shown(Layout *layout)
+find_kinds_shown(Layout *layout, guint index)
 {
-  for (guint i = 0; i < layout->trace->lanes->len; i++) {
-    const Lane *lane = trace_lane(layout->trace, i);
-    for (guint j = 0; j < lane->spans->len; j++) {
-      const Span *span = lane_span(lane, j);
-      layout->shows[span->kind] |= span->row < layout->tracks[span_track(span)].rows &&
-                                   (span->end > span->start || span->unfinished);
-    }
+  const Lane *lane = trace_lane(layout->trace, index);
+  double widths[SPAN_KIND_COUNT] = {0};
+  guint next_call = 0;
+  Box box;
+
+  for (guint i = 0; i < lane->spans->len; i++) {
+    const Span *span = lane_span(lane, i);
+    const Span *call = span->kind == SPAN_WORK ? lane_call_around(lane, span, &next_call) : NULL;
+    if (!layout_span(layout, index, span, &box))
+      continue;
+    widths[span->kind] += box.width;
+    if (call != NULL)
+      widths[call->kind] -= box.width;
   }
+  for (SpanKind kind = 0; kind < SPAN_KIND_COUNT; kind++)
+    layout->shows[kind] |=
+        widths[kind] > (span_styles[kind].track == TRACK_LOCK ? 0 : LEAST_VISIBLE);
 }
 
 static void
@@ -170,10 +209,12 @@ layout_init(Layout *layout, const Trace *trace, gboolean draw_path, double top)
       .trace = trace,
       .horizon = trace_horizon(trace),
       .plot = {MARGIN + LABEL_WIDTH, round(top), PICTURE_WIDTH - 3 * MARGIN - LABEL_WIDTH, 0},
-      .has_path = draw_path && trace->path != NULL,
+      .has_path = draw_path && trace->path != NULL && trace->path->length > 0,
       .notes = g_ptr_array_new_with_free_func(g_free)};
   if (!arrange_lanes(layout, &census))
     arrange_panels(layout, &census);
+  else if (trace->lanes->len <= FEW_LANES)
+    pack_lanes(layout);
   layout->tracks[TRACK_WORK] = layout->tracks[TRACK_PROGRAM];
 
   for (Track track = 0; track < TRACK_COUNT; track++)
@@ -186,7 +227,8 @@ layout_init(Layout *layout, const Trace *trace, gboolean draw_path, double top)
     layout->traffic.y += PANEL_GAP;
     layout->traffic.height = TRAFFIC_HEIGHT;
   }
-  find_kinds_shown(layout);
+  for (guint i = 0; i < trace->lanes->len; i++)
+    find_kinds_shown(layout, i);
   note_omissions(layout, &census);
 }
 
@@ -208,9 +250,18 @@ Box
 layout_row(const Layout *layout, guint lane, Track track, guint row)
 {
   const TrackLayout *place = &layout->tracks[track];
-  return (Box){layout->plot.x,
-               layout->plot.y + place->offset + lane * place->pitch + row * place->row_height,
-               layout->plot.width, place->row_height};
+  const double top =
+      layout->packed ? layout->tops[lane][track] : place->offset + lane * place->pitch;
+  return (Box){layout->plot.x, layout->plot.y + top + row * place->row_height, layout->plot.width,
+               place->row_height};
+}
+
+double
+layout_lane_top(const Layout *layout, guint lane)
+{
+  if (lane == layout->trace->lanes->len)
+    return layout->plot.y + layout->plot.height;
+  return fmax(layout->plot.y, layout_row(layout, lane, TRACK_PROGRAM, 0).y - layout->gap / 2);
 }
 
 gboolean

@@ -8,6 +8,8 @@
 #include "tools/plot/timeline/picture/layers.h"
 
 #define PNG_PIXELS_PER_POINT 2
+/* More arrows than this would hide a critical path under them. */
+#define ARROWS_OVER_PATH 120
 
 /* Returns where it ends. */
 static double
@@ -21,15 +23,22 @@ draw_title(Pen *pen, const Trace *trace)
 static void
 draw_all(Pen *pen, const Layout *layout)
 {
+  const gboolean path_on_top = layout->trace->flights->len > ARROWS_OVER_PATH;
+  g_auto(Room) room;
+
   pen_colour(pen, PAPER, 1);
   cairo_paint(pen->cairo);
   draw_title(pen, layout->trace);
   draw_frame(pen, layout);
   (layout->shaded ? draw_shading : draw_spans)(pen, layout);
-  if (layout->has_path)
+  if (layout->has_path && !path_on_top)
     draw_critical_path(pen, layout);
   (layout->has_arrows ? draw_arrows : draw_traffic)(pen, layout);
-  draw_labels(pen, layout);
+  if (layout->has_path && path_on_top)
+    draw_critical_path(pen, layout);
+  room_init(&room, layout);
+  draw_marks(pen, layout, &room);
+  draw_labels(pen, layout, &room);
   draw_caption(pen, layout, layout_bottom(layout) + AXIS_HEIGHT);
 }
 

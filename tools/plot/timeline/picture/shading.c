@@ -5,6 +5,8 @@
 
 #define PIXELS_PER_POINT 2
 #define HOLDER_PIXELS 3
+/* A call this wide begins with a dark edge, which tells it from the one before. */
+#define EDGED_CALL_PIXELS 12
 
 typedef struct {
   float channels[3]; /* colours times the area that they cover */
@@ -47,19 +49,6 @@ add_box(Image *image, Box box, Blend blend)
   }
 }
 
-/* Moves `*call` on through the lane's first track, as work comes in the order of time. A rank of a
- * built-in scenario that has finished serves the others outside any call. */
-static const Span *
-call_around(const Lane *lane, const Span *work, guint *call)
-{
-  while (span_track(lane_span(lane, *call)) == TRACK_PROGRAM &&
-         lane_span(lane, *call)->end <= work->start)
-    ++*call;
-
-  const Span *span = lane_span(lane, *call);
-  return span_track(span) == TRACK_PROGRAM && span->start <= work->start ? span : NULL;
-}
-
 static Box
 in_pixels(const Layout *layout, Box box)
 {
@@ -72,14 +61,19 @@ static void
 add_lane(Image *image, const Layout *layout, guint index)
 {
   const Lane *lane = trace_lane(layout->trace, index);
+  const Blend edge = {.channels = {-0.4F, -0.4F, -0.4F}};
   guint call = 0;
   Box box;
 
   for (guint i = 0; i < lane->spans->len; i++) {
     const Span *span = lane_span(lane, i);
-    if (layout_span(layout, index, span, &box))
-      add_box(image, in_pixels(layout, box),
-              blend_of(span, span->kind == SPAN_WORK ? call_around(lane, span, &call) : NULL));
+    if (!layout_span(layout, index, span, &box))
+      continue;
+    box = in_pixels(layout, box);
+    add_box(image, box,
+            blend_of(span, span->kind == SPAN_WORK ? lane_call_around(lane, span, &call) : NULL));
+    if (span_track(span) == TRACK_PROGRAM && box.width >= EDGED_CALL_PIXELS)
+      add_box(image, (Box){box.x, box.y, 1, box.height}, edge);
   }
 }
 

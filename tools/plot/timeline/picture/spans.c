@@ -13,7 +13,7 @@ draw_span(Pen *pen, const Layout *layout, guint lane, const Span *span)
     return;
   if (box.width >= LEAST_WIDTH || track == TRACK_WORK) {
     pen_span(pen, box, &span_styles[span->kind]);
-  } else if (box.width > 0 || track == TRACK_PROGRAM) {
+  } else if ((box.width > 0 && layout->shows[span->kind]) || track == TRACK_PROGRAM) {
     box.width = LEAST_WIDTH;
     pen_fill(pen, box, span->kind == SPAN_CALL ? 0xAAAAAA : span_styles[span->kind].colour);
   }
