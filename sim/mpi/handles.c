@@ -102,5 +102,5 @@ handle_table_clear(HandleTable *table)
     if (table->slots[i].destroy != NULL)
       table->slots[i].destroy(table->slots[i].object);
   g_free(table->slots);
-  *table = (HandleTable){NULL};
+  *table = (HandleTable){0};
 }

@@ -15,7 +15,8 @@ typedef struct {
   int thread_level;
   int timed_depth; /* the CALL_TIMED frames that are open */
   HandleTable handles;
-  GHashTable *keyvals; /* by number */
+  guint64 arrays_checked; /* arrays of requests, so that each has a number */
+  GHashTable *keyvals;    /* by number */
   int last_keyval;
   GHashTable *errhandler_handles; /* by Errhandler */
   GHashTable *predefined_types;   /* this rank's names and attributes for them, by handle */

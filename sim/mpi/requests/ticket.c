@@ -2,6 +2,7 @@
 
 #include "sim/mpi/requests/generalized.h"
 #include "sim/mpi/requests/status.h"
+#include "sim/mpi/state.h"
 
 static void
 ticket_free(gpointer data)
@@ -67,36 +68,24 @@ arg_ticket(Call *call, MPI_Request handle, Ticket **ticket)
                             : "the request was never started, or is already completed or freed");
 }
 
-static int
-list_request(Call *call, MPI_Request handle, int index)
-{
-  if (handle == MPI_REQUEST_NULL)
-    return MPI_SUCCESS;
-
-  Ticket *ticket;
-  PROPAGATE(arg_ticket(call, handle, &ticket));
-  if (ticket->listed && ticket->active != NULL)
-    return process_misuse(call->process, MPI_ERR_REQUEST, RULE_REQUEST_MISUSE,
-                          "request %d of the array repeats an earlier one", index);
-  ticket->listed = TRUE;
-  return MPI_SUCCESS;
-}
-
 int
 arg_requests(Call *call, int count, const MPI_Request *handles)
 {
   PROPAGATE(arg_count(call, count));
   PROPAGATE(arg_array(call, handles, count, "request"));
 
-  int error = MPI_SUCCESS;
-  for (int i = 0; i < count && error == MPI_SUCCESS; i++)
-    error = list_request(call, handles[i], i);
+  const guint64 array = ++mpi_state(call->process)->arrays_checked;
   for (int i = 0; i < count; i++) {
-    Ticket *ticket = ticket_find(call->process, handles[i]);
-    if (ticket != NULL)
-      ticket->listed = FALSE;
+    if (handles[i] == MPI_REQUEST_NULL)
+      continue;
+    Ticket *ticket;
+    PROPAGATE(arg_ticket(call, handles[i], &ticket));
+    if (ticket->listed_in == array && ticket->active != NULL)
+      return process_misuse(call->process, MPI_ERR_REQUEST, RULE_REQUEST_MISUSE,
+                            "request %d of the array repeats an earlier one", i);
+    ticket->listed_in = array;
   }
-  return error;
+  return MPI_SUCCESS;
 }
 
 void

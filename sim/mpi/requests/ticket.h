@@ -9,8 +9,8 @@ typedef struct {
   Request *active;      /* NULL while a persistent request is inactive */
   Comm *comm;           /* or NULL */
   Transfer *persistent; /* what MPI_Start starts; NULL for other requests */
+  guint64 listed_in;    /* the number of the last array that held it */
   guint reported : 1;   /* the observers have heard that `active` is complete */
-  guint listed : 1;     /* only while an array is checked for repeats */
   guint freed : 1;      /* a generalized request that only MPI_Grequest_complete may still name */
 } Ticket;
 

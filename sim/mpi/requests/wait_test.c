@@ -18,8 +18,10 @@ typedef struct {
 static Ticket *
 active_ticket(const Batch *batch, int index)
 {
-  Ticket *ticket = ticket_find(batch->call->process, batch->handles[index]);
+  if (batch->handles[index] == MPI_REQUEST_NULL)
+    return NULL;
 
+  Ticket *ticket = ticket_find(batch->call->process, batch->handles[index]);
   return ticket != NULL && ticket->active != NULL ? ticket : NULL;
 }
 
