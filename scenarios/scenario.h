@@ -79,6 +79,7 @@ typedef struct {
   const Settings *settings;
   const AlgorithmChoice *algorithms;
   int ranks;
+  gboolean is_traced; /* its events are recorded, for a timeline or a critical path */
 } RunOutline;
 
 typedef struct Scenario Scenario;

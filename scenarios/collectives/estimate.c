@@ -5,16 +5,32 @@
 #include "sim/nbc_schedules/schedule.h"
 #include "sim/nbc_schedules/topology.h"
 #include "sim/runtime/topology.h"
+#include "sim/trace/recorder.h"
 
 /* Bytes, rounded up from the peak memory of large runs. */
 #define PER_RANK 1536   /* its process, endpoint, communicator and request */
 #define PER_STEP 8      /* the executor's counters */
 #define PER_RECEIVE 160 /* a posted receive, with its place in the matcher */
 #define PER_SEND 320    /* a packet on its way */
+#define PER_CHUNK 32    /* each part of it that takes its own turn on the links */
+#define PER_TRACED_STEP 256
+/* A recorder stops listening at its limit of events. */
+#define LARGEST_TRACE (64.0 * RECORDER_EVENT_LIMIT)
 
 #define SAMPLES 8
 /* One sample that is this large says enough, and more would be slow. */
 #define LARGE_SCHEDULE 100000
+
+static double
+send_in_flight(guint64 bytes, const RunOutline *run)
+{
+  const Settings *settings = run->settings;
+  const gboolean buffered = !run->workload->no_data && bytes <= settings->p2p_eager;
+  const guint64 chunks =
+      MIN(bytes / MAX(settings->link_chunk, 1), (guint64) settings->link_max_chunks);
+
+  return PER_SEND + (double) PER_CHUNK * (double) chunks + (buffered ? (double) bytes : 0);
+}
 
 /* The most that the transfers of any one round hold. A step's round is the length of the longest
  * chain of transfers that it waits for. */
@@ -29,12 +45,11 @@ in_flight(const Schedule *schedule, const RunOutline *run)
   for (StepId id = 0; id < steps; id++) {
     const Step step = schedule_step(schedule, id);
     const gboolean transfers = step.kind == STEP_SEND || step.kind == STEP_RECV;
-    const gboolean buffered = !run->workload->no_data && step.bytes <= run->settings->p2p_eager;
     int count;
     const Successor *successors = schedule_successors(schedule, id, &count);
 
     if (transfers)
-      held[round[id]] += step.kind == STEP_RECV ? PER_RECEIVE : PER_SEND + buffered * step.bytes;
+      held[round[id]] += step.kind == STEP_RECV ? PER_RECEIVE : send_in_flight(step.bytes, run);
     most = MAX(most, held[round[id]]);
     for (int i = 0; i < count; i++)
       round[successors[i].step] = MAX(round[successors[i].step], round[id] + transfers);
@@ -48,6 +63,9 @@ memory_of(const Schedule *schedule, const RunOutline *run)
   double bytes = PER_RANK + (double) schedule_footprint(schedule) +
                  (double) PER_STEP * schedule_step_count(schedule) + in_flight(schedule, run);
 
+  if (run->is_traced)
+    bytes +=
+        MIN((double) PER_TRACED_STEP * schedule_step_count(schedule), LARGEST_TRACE / run->ranks);
   for (Slot slot = SLOT_SEND; !run->workload->no_data && slot < SLOT_COUNT; slot++)
     bytes += (double) schedule_slot_length(schedule, slot);
   return bytes;

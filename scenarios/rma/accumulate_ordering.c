@@ -6,6 +6,8 @@
 #include "sim/rma_protocols/hints.h"
 
 #define HOME 0
+/* An accumulate and a read that are pending: all are, until the flush. */
+#define BYTES_PER_ITERATION 2400
 
 /* The repetition with accumulate_ordering=none. */
 typedef struct {
@@ -163,8 +165,11 @@ admit(const Scenario *scenario, const RunOutline *outline, guint64 *memory, GErr
     return error_input(error, "%s adds 64-bit integers, so its size must be a multiple of 8",
                        scenario->name);
   const double arrays = (double) outline->workload->bytes * outline->ranks;
-  return rma_admit(scenario, outline, 2, arrays * (double) outline->settings->workload_iterations,
-                   arrays, memory, error);
+  const double iterations = (double) outline->settings->workload_iterations;
+  if (!rma_admit(scenario, outline, 2, arrays * iterations, arrays, memory, error))
+    return FALSE;
+  *memory += (guint64) (iterations * (outline->ranks - 1)) * BYTES_PER_ITERATION;
+  return TRUE;
 }
 
 const Scenario scenario_accumulate_ordering = {

@@ -9,23 +9,27 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
 /* Reads piecewise, because a pipe or a device has no size to check beforehand. */
-static gboolean
-read_bytes(const char *path, gsize limit, GString *bytes, GError **error)
+GString *
+file_read_bytes(const char *path, gsize limit, GError **error)
 {
+  g_autoptr(GString) bytes = g_string_new(NULL);
   g_autoptr(FILE) file = fopen(path, "rbe");
   char piece[16384];
   gsize length = 0;
 
   while (file != NULL && bytes->len <= limit && (length = fread(piece, 1, sizeof piece, file)) > 0)
     g_string_append_len(bytes, piece, (gssize) length);
-  if (file == NULL || ferror(file))
-    return error_input(error, "%s: %s", path,
-                       errno == EISDIR ? "is a folder, not a file" : g_strerror(errno));
+  if (file == NULL || ferror(file)) {
+    error_input(error, "%s: %s", path,
+                errno == EISDIR ? "is a folder, not a file" : g_strerror(errno));
+    return NULL;
+  }
   if (bytes->len > limit) {
     g_autofree char *size = units_format_bytes(limit);
-    return error_input(error, "%s: larger than the limit of %s", path, size);
+    error_input(error, "%s: larger than the limit of %s", path, size);
+    return NULL;
   }
-  return TRUE;
+  return g_steal_pointer(&bytes);
 }
 
 static void
@@ -43,10 +47,10 @@ normalise_line_ends(char *text)
 char *
 text_file_read(const char *path, gsize limit, GError **error)
 {
-  g_autoptr(GString) text = g_string_new(NULL);
+  g_autoptr(GString) text = file_read_bytes(path, limit, error);
   const char *end = NULL;
 
-  if (!read_bytes(path, limit, text, error))
+  if (text == NULL)
     return NULL;
   if (!g_utf8_validate_len(text->str, text->len, &end)) {
     int line = 1;

@@ -3,6 +3,9 @@
 
 #include <glib.h>
 
-/* Returns a UTF-8 file's text without its byte-order mark and with every line ended by "\n".
- * A folder, a file above `limit` bytes and bytes that are not UTF-8 are ERROR_INPUT, by name. */
+/* For a format that declares its own encoding. A folder and a file above `limit` bytes are
+ * ERROR_INPUT, by name. */
+GString *file_read_bytes(const char *path, gsize limit, GError **error);
+
+/* The same for UTF-8: its text without a byte-order mark, and with every line ended by "\n". */
 char *text_file_read(const char *path, gsize limit, GError **error);

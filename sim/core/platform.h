@@ -39,6 +39,8 @@ PlatformSource *platform_source_open(const char *name, GError **error);
 void platform_source_free(PlatformSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PlatformSource, platform_source_free)
 int platform_source_hosts(const PlatformSource *source);
+/* An estimate of the bytes that platform_load takes. */
+guint64 platform_source_memory(const PlatformSource *source);
 /* The number of the host with this name, or -1. */
 int platform_source_find_host(const PlatformSource *source, const char *name);
 /* What platform_layout will give. It lasts as long as the source. */

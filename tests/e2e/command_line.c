@@ -62,6 +62,7 @@ bad_options_get_one_line_and_status_2(void)
       {"$A -n 9", "9 ranks"},
       {"$A --size -8", "--size"},
       {"$A --size 99999999999999999999", "--size"},
+      {"$A --size 1,024", "a comma parts two values"},
       {"$A --compute nan", "--compute"},
       {"$A --jobs 0", "--jobs"},
       {"$A --shard 2/2", "--shard"},
@@ -71,6 +72,9 @@ bad_options_get_one_line_and_status_2(void)
       {"$A --output nowhere/results.json", "cannot write 'nowhere/results.json'"},
       {"$A --links nowhere/links.csv", "cannot write 'nowhere/links-"},
       {"$A --size 1000GiB", "--no-data"},
+      {"--platform star:9999 --scenario accumulate-ordering --no-data --set "
+       "workload.iterations=1000000",
+       "would need about"},
       {"$A stray", "unexpected argument 'stray'"},
       {"$A -- 1", "not a program"},
       {"--platform star:8 --scenario ibcast --root 8", "no rank 8"},
@@ -246,7 +250,19 @@ a_users_algorithm_that_crashes_is_reported(void)
   ASSERT_CONTAINS(command->err, "fatal.c crashed while building its schedule");
 }
 
-TEST_MAIN(TEST(a_users_algorithm_that_crashes_is_reported),
+static void
+a_bare_number_among_times_is_pointed_out(void)
+{
+  g_autoptr(Command) mixed = command_run(ONE_ALLTOALL "--set host.overhead=1,5us");
+  g_autoptr(Command) plain = command_run(ONE_ALLTOALL "--set host.overhead=0,5us --size 8,1KiB");
+
+  ASSERT_CONTAINS(mixed->err,
+                  "in the list '1,5us', a number with no unit of its own is in seconds");
+  CU_ASSERT_STRING_EQUAL(plain->err, "");
+}
+
+TEST_MAIN(TEST(a_bare_number_among_times_is_pointed_out),
+          TEST(a_users_algorithm_that_crashes_is_reported),
           TEST(the_table_has_units_a_heading_and_the_winner),
           TEST(progress_models_stand_side_by_side), TEST(bad_options_get_one_line_and_status_2),
           TEST(axes_that_cannot_matter_are_left_out),

@@ -75,12 +75,44 @@ a_crash_costs_no_other_run(void)
 }
 
 static void
-ctrl_c_keeps_the_finished_runs(void)
+a_repeated_shard_replaces_its_killed_run(void)
 {
   g_autoptr(Command) command =
-      command_run(PROGRAM "-n 1..4 --jobs 1 --output - -- hang 3 &"
-                          " while kill -0 $! && [ ! -e hanging ]; do sleep 0.02; done;"
-                          " kill -INT $!; wait $!");
+      command_run(PROGRAM "-n 2,3 --shard 1/2 --output good.json >table &&"
+                          " sed 's/\"time\": [^,]*/\"time\": null/; s/\"status\": 0/\"status\": "
+                          "1/' good.json >killed.json &&"
+                          " ! cmp good.json killed.json &&"
+                          " simulate merge good.json killed.json --output - | cmp - good.json &&"
+                          " simulate merge killed.json good.json --output - | cmp - good.json");
+
+  ASSERT_INT(command->status, 0);
+}
+
+/* Sends the signals while the third run hangs. */
+static Command *
+interrupt(const char *wrapper, const char *signals)
+{
+  return command_run("rm -f hanging; %s " PROGRAM "-n 1..4 --jobs 1 --output - -- hang 3 &"
+                     " while kill -0 $! && [ ! -e hanging ]; do sleep 0.02; done;"
+                     " for signal in %s; do kill -$signal $!; done; wait $!",
+                     wrapper, signals);
+}
+
+static void
+a_hangup_keeps_the_finished_runs_and_nohup_goes_on(void)
+{
+  g_autoptr(Command) hung_up = interrupt("env --default-signal=HUP", "HUP");
+  g_autoptr(Command) immune = interrupt("nohup", "HUP TERM");
+
+  ASSERT_INT(hung_up->status, 128 + SIGHUP);
+  ASSERT_INT(json_array_get_length(command_runs(hung_up)), 2);
+  ASSERT_INT(immune->status, 128 + SIGTERM);
+}
+
+static void
+ctrl_c_keeps_the_finished_runs(void)
+{
+  g_autoptr(Command) command = interrupt("", "INT");
 
   ASSERT_INT(command->status, 130);
   ASSERT_INT(json_array_get_length(command_runs(command)), 2);
@@ -125,10 +157,29 @@ seeds_share_a_row_with_their_median(void)
   CU_ASSERT(g_regex_match_simple(row, table->out, 0, 0));
 }
 
+static void
+the_estimate_of_memory_counts_the_platform_and_the_trace(void)
+{
+  /* ASan cannot start in so small an address space. */
+#ifndef __SANITIZE_ADDRESS__
+  g_autoptr(Command) platform =
+      command_run("ulimit -v 1000000; simulate --platform torus:64x64x64 --scenario ibarrier -n 2");
+  g_autoptr(Command) trace =
+      command_run("ulimit -v 1000000; simulate --platform star:1500 --scenario iallreduce "
+                  "--algorithm ring --size 64KiB --no-data --explain");
+
+  ASSERT_CONTAINS(platform->err, "most of that is the platform");
+  ASSERT_CONTAINS(trace->err, "would need about");
+#endif
+}
+
 TEST_MAIN(TEST(output_does_not_depend_on_the_jobs),
           TEST(each_run_of_a_program_has_its_output_together),
           TEST(algorithms_of_a_program_combine_and_multiply),
           TEST(shards_under_gnu_parallel_merge_into_the_whole), TEST(a_crash_costs_no_other_run),
+          TEST(a_repeated_shard_replaces_its_killed_run),
+          TEST(a_hangup_keeps_the_finished_runs_and_nohup_goes_on),
+          TEST(the_estimate_of_memory_counts_the_platform_and_the_trace),
           TEST(ctrl_c_keeps_the_finished_runs),
           TEST(explore_stops_at_a_failure_that_its_command_replays),
           TEST(seeds_share_a_row_with_their_median))

@@ -112,7 +112,10 @@ replica_plan(Replica *replica, const Catalogue *catalogue, const Settings *setti
     return TRUE;
 
   const Workload workload = workload_of(replica);
-  const RunOutline outline = {&workload, settings, &replica->choice, replica->sample.ranks};
+  const RunOutline outline = {.workload = &workload,
+                              .settings = settings,
+                              .algorithms = &replica->choice,
+                              .ranks = replica->sample.ranks};
   return replica->scenario->admit(replica->scenario, &outline, &replica->memory, error) &&
          (replica->memory <= memory_available() ||
           error_input(error, "there is not enough memory to simulate it"));
@@ -126,7 +129,8 @@ effort_of(const Traffic *traffic, const Settings *settings)
   const double packets = (double) traffic->messages;
   const double chunks = (double) traffic->wire_bytes / (double) settings->link_chunk;
   /* Long messages come with two more packets, of their rendezvous. */
-  return EFFORT_PER_PACKET * packets + MIN(chunks, packets / 3 * (double) settings->link_max_chunks);
+  return EFFORT_PER_PACKET * packets +
+         MIN(chunks, packets / 3 * (double) settings->link_max_chunks);
 }
 
 gboolean

@@ -3,13 +3,15 @@
 #include <math.h>
 
 #include "sim/base/error.h"
+#include "sim/cli/messages.h"
 
 /* How to read the numbers of one kind of list. */
 typedef struct NumberKind NumberKind;
 struct NumberKind {
   /* Gives a number that reads back as the same value when it is written with no unit. */
   gboolean (*parse)(const NumberKind *kind, const char *text, double *number, GError **error);
-  gboolean counts; /* 0 may begin a doubling range, and `1..10` makes sense */
+  gboolean counts;       /* 0 may begin a doubling range, and `1..10` makes sense */
+  const char *bare_unit; /* if few users mean it: what a number with no unit is in */
   gint64 low, high;
   const Setting *setting;
 };
@@ -112,6 +114,19 @@ expand_range(const char *item, const char *separator, const NumberKind *kind, GP
   return TRUE;
 }
 
+/* Commas part the values, though some write 1,024 or 1,5us for one, or 1,2,4us for three times. */
+static gboolean
+check_commas(const char *text, const NumberKind *kind, GError **error)
+{
+  if (g_regex_match_simple("[0-9],0[0-9][0-9]", text, G_REGEX_RAW, 0))
+    return error_input(error, "in '%s', a comma parts two values; write a number without one",
+                       text);
+  if (kind->bare_unit != NULL && g_ascii_isalpha(text[strlen(text) - 1]) &&
+      g_regex_match_simple("(^|,) *[1-9][0-9.]* *[,:]", text, G_REGEX_RAW, 0))
+    say_note("in the list '%s', a number with no unit of its own is in %s", text, kind->bare_unit);
+  return TRUE;
+}
+
 /* The list's values as text, with its ranges written out. */
 static GStrv
 expand_numbers(const char *text, const NumberKind *kind, GError **error)
@@ -119,7 +134,7 @@ expand_numbers(const char *text, const NumberKind *kind, GError **error)
   g_auto(GStrv) items = split_items(text, error);
   g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
 
-  if (items == NULL)
+  if (items == NULL || !check_commas(text, kind, error))
     return NULL;
   for (char **item = items; *item != NULL; item++) {
     const char *separator = strchr(*item, ':');
@@ -196,7 +211,7 @@ list_of_sizes(const char *text, GError **error)
 GArray *
 list_of_times(const char *text, GError **error)
 {
-  return list_of_numbers(text, &(NumberKind){.parse = parse_time}, error);
+  return list_of_numbers(text, &(NumberKind){.parse = parse_time, .bare_unit = "seconds"}, error);
 }
 
 /* ---- Settings ---- */
@@ -216,6 +231,9 @@ expand_setting(const char *text, const Setting *setting, GError **error)
   const NumberKind kind = {
       .parse = parse_setting,
       .counts = setting->type == SETTING_BYTES || setting->type == SETTING_INTEGER,
+      .bare_unit = setting->type == SETTING_TIME   ? "seconds"
+                   : setting->type == SETTING_RATE ? "bytes per second"
+                                                   : NULL,
       .setting = setting,
   };
 

@@ -1,4 +1,6 @@
 /* Joining result files. */
+#include <math.h>
+
 #include "sim/cli/messages.h"
 #include "sim/cli/results/json_text.h"
 #include "sim/cli/results/results.h"
@@ -46,7 +48,12 @@ gather_runs(GArray *gatherings, JsonObject *file)
 
   for (guint i = 0; i < count; i++) {
     const gint64 index = indices != NULL ? json_array_get_int_element(indices, i) : i;
-    g_tree_insert(gathering->runs, GINT_TO_POINTER(index), json_array_get_object_element(runs, i));
+    JsonObject *run = json_array_get_object_element(runs, i);
+    JsonObject *earlier = g_tree_lookup(gathering->runs, GINT_TO_POINTER(index));
+    /* A shard is run again because a run of it was killed; that attempt must not win. */
+    if (earlier == NULL ||
+        (isnan(member_number(earlier, "time")) && member_number(run, "time") >= 0))
+      g_tree_insert(gathering->runs, GINT_TO_POINTER(index), run);
   }
 }
 

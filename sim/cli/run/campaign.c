@@ -145,7 +145,8 @@ tasks_new(const Sweep *sweep)
   GArray *tasks = g_array_new(FALSE, FALSE, sizeof(Task));
 
   for (guint i = 0; i < sweep->runs->len; i++) {
-    const Task task = {sweep_run(sweep, i)->setup->loader, sweep_run(sweep, i)->memory};
+    const Run *run = sweep_run(sweep, i);
+    const Task task = {run->setup->loader, run->memory, run_platform_memory(run)};
     if (sweep_shard_has(sweep, i))
       g_array_append_val(tasks, task);
   }

@@ -206,28 +206,52 @@ judge_algorithms(Admission *admission, const Run *run, GError **error)
 /* ---- Memory ---- */
 
 static gboolean
-estimate(const Scenario *scenario, const Run *run, guint64 *memory, GError **error)
+estimate(const Sweep *sweep, Run *run, GError **error)
 {
-  const RunOutline outline = outline_of(run);
-  return scenario->admit(scenario, &outline, memory, error);
+  RunOutline outline = outline_of(run);
+
+  outline.is_traced = sweep->options->explain || sweep->options->timelines != NULL;
+  return sweep->scenario->admit(sweep->scenario, &outline, &run->memory, error);
+}
+
+static guint64
+with_platform(const Run *run)
+{
+  return run->memory + run_platform_memory(run);
+}
+
+static char *
+memory_hint(const Admission *admission, const Run *run)
+{
+  Run without_data = *run;
+
+  if (run_platform_memory(run) > run->memory)
+    return g_strdup("most of that is the platform, so take a smaller one");
+  without_data.workload.no_data = TRUE;
+  estimate(admission->sweep, &without_data, NULL);
+  if (without_data.memory >= run->memory)
+    return g_strdup("use fewer ranks");
+
+  g_autofree char *less = units_format_bytes(with_platform(&without_data));
+  return g_strdup_printf("--no-data gives the same times in about %s%s", less,
+                         with_platform(&without_data) > admission->memory
+                             ? ", which is still too much, so use fewer ranks too"
+                             : "");
 }
 
 static gboolean
-refuse_for_memory(const Admission *admission, const Run *run, GError **error)
+check_memory(const Admission *admission, const Run *run, GError **error)
 {
-  const Scenario *scenario = admission->sweep->scenario;
-  g_autofree char *needed = units_format_bytes(run->memory);
-  g_autofree char *available = units_format_bytes(admission->memory);
-  Run without_data = *run;
+  /* Another shard's run may be meant for a larger machine. */
+  if (with_platform(run) <= admission->memory ||
+      !sweep_shard_has(admission->sweep, admission->sweep->runs->len))
+    return TRUE;
 
-  without_data.workload.no_data = TRUE;
-  estimate(scenario, &without_data, &without_data.memory, NULL);
-  g_autofree char *less = units_format_bytes(without_data.memory);
-  g_autofree char *hint = without_data.memory < run->memory
-                              ? g_strdup_printf("--no-data gives the same times in about %s", less)
-                              : g_strdup("use fewer ranks");
+  g_autofree char *needed = units_format_bytes(with_platform(run));
+  g_autofree char *available = units_format_bytes(admission->memory);
+  g_autofree char *hint = memory_hint(admission, run);
   return error_input(error, "%s on %d ranks would need about %s of memory, and %s is available; %s",
-                     scenario->name, run->ranks, needed, available, hint);
+                     admission->sweep->scenario->name, run->ranks, needed, available, hint);
 }
 
 Verdict
@@ -239,13 +263,7 @@ admission_judge(Admission *admission, Run *run, GError **error)
   const Verdict verdict = judge_algorithms(admission, run, error);
   if (verdict != VERDICT_ADMITTED)
     return verdict;
-  if (!estimate(admission->sweep->scenario, run, &run->memory, error))
-    return VERDICT_REFUSED;
-  /* Another shard's run may be meant for a larger machine. */
-  if (run->memory > admission->memory &&
-      sweep_shard_has(admission->sweep, admission->sweep->runs->len)) {
-    refuse_for_memory(admission, run, error);
-    return VERDICT_REFUSED;
-  }
-  return VERDICT_ADMITTED;
+  return estimate(admission->sweep, run, error) && check_memory(admission, run, error)
+             ? VERDICT_ADMITTED
+             : VERDICT_REFUSED;
 }

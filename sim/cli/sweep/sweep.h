@@ -41,8 +41,15 @@ typedef struct {
   Workload workload;
   gboolean seeded;
   guint32 seed;
-  guint64 memory; /* an estimate, in bytes */
+  guint64 memory; /* an estimate, in bytes, without the platform's */
 } Run;
+
+static inline guint64
+run_platform_memory(const Run *run)
+{
+  const PlatformSource *source = run->setup->platform->source;
+  return source != NULL ? platform_source_memory(source) : 0;
+}
 
 /* The values that each option takes. An array of numbers holds gint64. */
 typedef struct {

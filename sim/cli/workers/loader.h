@@ -12,7 +12,8 @@ typedef struct {
 
 typedef struct {
   pid_t pid;
-  int socket; /* readable when a task has ended, or the loader has */
+  int socket;     /* readable when a task has ended, or the loader has */
+  guint64 memory; /* its tasks' loader_memory */
 } Loader;
 
 /* Fails with errno set. */

@@ -156,6 +156,7 @@ retire_loader(Pool *pool, Loader *loader)
     end_task(pool, slot, wait_status);
   if (pool->latest == loader)
     pool->latest = NULL;
+  pool->memory_used -= loader->memory;
   g_ptr_array_remove(pool->loaders, loader);
 }
 
@@ -172,19 +173,27 @@ hear_loader(Pool *pool, Loader *loader)
     retire_loader(pool, loader);
 }
 
+static gboolean
+next_task_has_loader(const Pool *pool)
+{
+  const Task *task = &pool->work.tasks[pool->begun];
+  return pool->latest != NULL && task[-1].loader == task->loader;
+}
+
 /* Makes `latest` the loader of the next task. */
 static gboolean
 prepare_loader(Pool *pool)
 {
-  const Task *task = &pool->work.tasks[pool->begun];
   Loader started;
 
-  if (pool->latest != NULL && task[-1].loader == task->loader)
+  if (next_task_has_loader(pool))
     return TRUE;
   if (pool->latest != NULL && find_slot(pool, pool->latest) < 0)
     retire_loader(pool, pool->latest);
   if (!loader_start(&started, &pool->work, pool->begun, pool->mailboxes))
     return FALSE;
+  started.memory = pool->work.tasks[pool->begun].loader_memory;
+  pool->memory_used += started.memory;
   pool->latest = g_memdup2(&started, sizeof started);
   g_ptr_array_add(pool->loaders, pool->latest);
   return TRUE;
@@ -196,14 +205,15 @@ static gboolean
 begin_tasks(Pool *pool)
 {
   while (pool->signal == 0 && pool->begun < pool->work.count) {
-    const guint64 memory = pool->work.tasks[pool->begun].memory;
+    const Task *task = &pool->work.tasks[pool->begun];
+    const guint64 memory = task->memory + (next_task_has_loader(pool) ? 0 : task->loader_memory);
     const int slot = find_slot(pool, NULL);
     if (slot < 0 || (pool->begun > pool->ended && pool->memory_used + memory > pool->memory_limit))
       break;
     if (!prepare_loader(pool))
       return FALSE;
     pool->slots[slot] = (Slot){pool->latest, pool->begun};
-    pool->memory_used += memory;
+    pool->memory_used += task->memory;
     loader_send_task(pool->latest, pool->begun++, slot);
   }
   return TRUE;
@@ -295,15 +305,27 @@ close_pool(Pool *pool)
   g_free(pool->slots);
 }
 
+static sigset_t
+ending_signals(void)
+{
+  sigset_t signals;
+  struct sigaction on_hangup;
+
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  /* A blocked signal is heard even if it is ignored, which would undo nohup. */
+  if (sigaction(SIGHUP, NULL, &on_hangup) == 0 && on_hangup.sa_handler != SIG_IGN)
+    sigaddset(&signals, SIGHUP);
+  return signals;
+}
+
 int
 workers_run(const Work *work, GError **error)
 {
-  sigset_t ending;
+  const sigset_t ending = ending_signals();
   sigset_t before;
 
-  sigemptyset(&ending);
-  sigaddset(&ending, SIGINT);
-  sigaddset(&ending, SIGTERM);
   sigprocmask(SIG_BLOCK, &ending, &before);
   signal(SIGCHLD, SIG_DFL);
 

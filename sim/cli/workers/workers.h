@@ -9,8 +9,8 @@
 #define WORKERS_LIMIT 1024
 
 typedef struct {
-  guint loader;   /* neighbours with the same number share what `load` makes */
-  guint64 memory; /* an estimate, in bytes */
+  guint loader;                  /* neighbours with the same number share what `load` makes */
+  guint64 memory, loader_memory; /* estimates of its own bytes, and of those that it shares */
 } Task;
 
 typedef struct {
@@ -38,8 +38,8 @@ typedef struct {
   gpointer data;
 } Work;
 
-/* Returns 0; or the signal, SIGINT or SIGTERM, after which no more tasks began; or -1 on error.
- * After a signal both stay blocked, so that a second one cannot lose what has been done. */
+/* Returns 0; or SIGINT, SIGTERM or SIGHUP, after which no more tasks began; or -1 on error.
+ * After a signal all three stay blocked, so that a second one cannot lose what has been done. */
 int workers_run(const Work *work, GError **error);
 
 /* Reads --jobs, which may be NULL for the number of cores. */

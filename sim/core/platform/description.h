@@ -28,7 +28,7 @@ typedef struct {
   GPtrArray *warnings;
   GStringChunk *names;
   GArray *hosts; /* of HostEntry, in our order; switches are numbered in it too */
-  int switches, groups;
+  int switches, groups, link_count;
   int *group_of_host;      /* NULL unless there are several groups */
   GHashTable *points;      /* the name of each host, router and zone, to its element */
   GHashTable *links;       /* that of each <link> and <backbone>, to its element */

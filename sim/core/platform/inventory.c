@@ -286,6 +286,7 @@ inventory_take(Description *description, GError **error)
   if (description->hosts->len == 0)
     return element_fail(description->root, error, "the platform has no hosts");
 
+  description->link_count = (int) inventory.links;
   description->top = find_top(description);
   if (description->cluster != description->top || g_hash_table_size(route_ends) > 0) {
     description->cluster = NULL;

@@ -4,45 +4,19 @@
 
 #include "sim/base/error.h"
 #include "sim/base/install_paths.h"
+#include "sim/base/text_file.h"
 #include "sim/core/platform/shape.h"
 #include "sim/core/platform/size_limits.h"
 
-#include <errno.h>
-#include <stdio.h>
+/* What SimGrid takes, rounded up from the peak memory of large shapes. */
+#define BYTES_PER_HOST 1280
+#define BYTES_PER_LINK 1664
 
 struct PlatformSource {
   char *name;
   GString *file;            /* its bytes; NULL for a shape */
   Description *description; /* under the default settings */
 };
-
-/* Not by its size, which a pipe or a device does not have. */
-static GString *
-read_file(const char *path, GError **error)
-{
-  g_autoptr(GString) bytes = g_string_new(NULL);
-  FILE *file = fopen(path, "rb");
-  int failure = errno;
-
-  if (file != NULL) {
-    char block[1 << 16];
-    for (gsize count;
-         bytes->len <= PLATFORM_FILE_LIMIT && (count = fread(block, 1, sizeof block, file)) > 0;)
-      g_string_append_len(bytes, block, (gssize) count);
-    failure = ferror(file) ? errno : 0;
-    fclose(file);
-  }
-  if (failure == EISDIR)
-    error_input(error, "%s: this is a folder, not a platform file", path);
-  else if (failure != 0)
-    error_input(error, "%s: %s", path, g_strerror(failure));
-  else if (bytes->len > PLATFORM_FILE_LIMIT)
-    error_input(error, "%s: a platform file may have %d MiB at most", path,
-                PLATFORM_FILE_LIMIT >> 20);
-  else
-    return g_steal_pointer(&bytes);
-  return NULL;
-}
 
 static void
 report_unknown(const char *name, GError **error)
@@ -72,9 +46,9 @@ find_file(const char *name, GError **error)
 {
   g_autofree char *shipped = install_path(INSTALL_PLATFORMS, name);
   if (g_file_test(name, G_FILE_TEST_EXISTS))
-    return read_file(name, error);
+    return file_read_bytes(name, PLATFORM_FILE_LIMIT, error);
   if (strchr(name, '/') == NULL && g_file_test(shipped, G_FILE_TEST_IS_REGULAR))
-    return read_file(shipped, error);
+    return file_read_bytes(shipped, PLATFORM_FILE_LIMIT, error);
   report_unknown(name, error);
   return NULL;
 }
@@ -123,6 +97,13 @@ int
 platform_source_hosts(const PlatformSource *source)
 {
   return (int) source->description->hosts->len;
+}
+
+guint64
+platform_source_memory(const PlatformSource *source)
+{
+  return (guint64) source->description->hosts->len * BYTES_PER_HOST +
+         (guint64) source->description->link_count * BYTES_PER_LINK;
 }
 
 int

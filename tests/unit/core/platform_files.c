@@ -26,8 +26,8 @@ check_error(const GError *error, const char *message)
 /* clang-format off */
 static const Mistake found_on_reading[] = {
   {"", "p.xml:1: the file is empty"},
-  {"/", "/: this is a folder"},
-  {"/dev/zero", "64 MiB at most"},
+  {"/", "/: is a folder"},
+  {"/dev/zero", "larger than the limit of 64 MiB"},
   {"fatree.xml", "did you mean 'fattree.xml'"},
   {"tours:4", "did you mean 'torus'"},
   {"torus:4,4", "as in torus:4x4x4"},
