@@ -177,15 +177,16 @@ typedef struct {
 } Suffix;
 
 /* The shortest digits that give the value back, in the largest unit in which any do. The last
- * suffix has a scale of 1. */
+ * suffix has a scale of 1. A whole value is rounded when it is read. */
 static char *
-format_exactly(double value, const Suffix *suffix)
+format_exactly(double value, const Suffix *suffix, gboolean is_whole)
 {
   for (;; suffix++) {
     const gboolean last = suffix->scale == 1;
     for (int digits = 6; digits <= (last ? 17 : 6) && (last || value >= suffix->scale); digits++) {
       g_autofree char *number = g_strdup_printf("%.*g", digits, value / suffix->scale);
-      if (g_ascii_strtod(number, NULL) * suffix->scale == value)
+      const double read = g_ascii_strtod(number, NULL) * suffix->scale;
+      if ((is_whole ? round(read) : read) == value)
         return g_strconcat(number, value == 0 || isinf(value) ? "" : suffix->name, NULL);
     }
     g_assert(!last);
@@ -204,17 +205,17 @@ setting_get_text(const Setting *setting, const Settings *settings)
 
   switch (setting->type) {
   case SETTING_TIME:
-    return format_exactly((double) *(const Time *) field, times);
+    return format_exactly((double) *(const Time *) field, times, TRUE);
   case SETTING_BYTE_TIME:
-    return format_exactly(*(const double *) field, times);
+    return format_exactly(*(const double *) field, times, FALSE);
   case SETTING_BYTES:
-    return format_exactly(number, sizes);
+    return format_exactly(number, sizes, FALSE);
   case SETTING_RATE:
-    return format_exactly(number, rates);
+    return format_exactly(number, rates, FALSE);
   case SETTING_INTEGER:
     return g_strdup_printf("%.0f", number);
   case SETTING_REAL:
-    return format_exactly(number, none);
+    return format_exactly(number, none, FALSE);
   case SETTING_CHOICE: {
     g_auto(GStrv) choices = g_strsplit(setting->choices, "|", -1);
     return g_strdup(choices[(int) number]);

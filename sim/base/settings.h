@@ -18,6 +18,10 @@ typedef enum {
 
 /* The values of the choices, in the order in which their rows name them. */
 enum {
+  LINK_TIES_UPWARDS,
+  LINK_TIES_SPLIT
+};
+enum {
   THREAD_CORE_SPARE,
   THREAD_CORE_SHARED
 };

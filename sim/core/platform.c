@@ -19,7 +19,7 @@ Platform *
 platform_load(const PlatformSource *source, const Settings *settings, GError **error)
 {
   g_autoptr(Description) description = platform_source_describe(source, settings, error);
-  if (description == NULL)
+  if (description == NULL || !router_check_ties(description, settings, error))
     return NULL;
 
   const gboolean trusted = platform_source_is_shape(source) || is_fully_checked(description);
@@ -32,7 +32,7 @@ platform_load(const PlatformSource *source, const Settings *settings, GError **e
     g_printerr("%s\n", (const char *) description->warnings->pdata[i]);
   the_platform = (Platform){.links = links,
                             .link_count = simgrid_link_count(),
-                            .router = router_new(description),
+                            .router = router_new(description, settings),
                             .flows.ended = g_ptr_array_new()};
   the_platform.description = g_steal_pointer(&description);
   return &the_platform;

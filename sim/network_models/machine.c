@@ -77,6 +77,16 @@ lay_out(Machine *machine, GError **error)
   return TRUE;
 }
 
+static gboolean
+check_ties(const Machine *machine, GError **error)
+{
+  return machine->network != &flow_network || machine->layout.dimensions == 0 ||
+         machine->config.settings->link_ties == LINK_TIES_UPWARDS ||
+         error_input(
+             error,
+             "the network model flow takes SimGrid's own routes, so it needs link.ties=upwards");
+}
+
 static void
 init_node(Machine *machine, int rank)
 {
@@ -112,7 +122,7 @@ machine_new(const MachineConfig *config, GError **error)
     error_input(error, "the network model %s needs a platform", config->network);
     return NULL;
   }
-  if (!lay_out(machine, error))
+  if (!lay_out(machine, error) || !check_ties(machine, error))
     return NULL;
 
   machine->costs = machine->network->costs(config->settings);

@@ -34,9 +34,10 @@ only_a_payload_above_the_inline_limit_waits_for_dma(void)
 static void
 bytes_beyond_the_cache_take_longer(void)
 {
-  ASSERT_NEAR(microseconds("--platform star:2 --scenario ireduce --algorithm binomial --size 8000" PURE
-                           "--set host.reduce=2GB/s --set host.cache=3000 --set host.reduce_miss=1GB/s"),
-              2 + 8 + 4 + 5, 1e-6);
+  ASSERT_NEAR(
+      microseconds("--platform star:2 --scenario ireduce --algorithm binomial --size 8000" PURE
+                   "--set host.reduce=2GB/s --set host.cache=3000 --set host.reduce_miss=1GB/s"),
+      2 + 8 + 4 + 5, 1e-6);
 }
 
 #define GATHER "--platform star:4 --scenario igather --algorithm linear --size 4000" PURE
@@ -56,6 +57,40 @@ a_degraded_link_and_a_slow_rank_slow_only_their_share(void)
   ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 1000 --set host.overhead=1us"
                                        " --set noise.slow_rank=1 --set noise.slowdown=4"),
               1 + 2 + 1 + 4, 1e-6);
+}
+
+#define ACROSS_THE_RING "--platform torus:4 --scenario across.goal --set link.chunk=1MiB "
+
+/* On a ring of four, split ties give each of the four messages two links of its own. */
+static void
+split_ties_share_no_link_across_a_ring_of_four(void)
+{
+  g_autoptr(GString) goal = g_string_new("num_ranks 4\n");
+  for (int rank = 0; rank < 4; rank++)
+    g_string_append_printf(goal, "rank %d {\nsend 8000b to %d\nrecv 8000b from %d\n}\n", rank,
+                           rank ^ 2, rank ^ 2);
+  scratch_write("across.goal", goal->str);
+
+  ASSERT_NEAR(microseconds(ACROSS_THE_RING "--set link.ties=split"), 2 + 8, 1e-6);
+  ASSERT_NEAR(microseconds(ACROSS_THE_RING), 1 + 2 * 8, 1e-6);
+}
+
+static void
+split_ties_are_refused_where_they_cannot_hold(void)
+{
+  g_autoptr(Command) flow = command_run(
+      "simulate --platform torus:4 --scenario ibarrier --set link.ties=split --network flow");
+  scratch_write("limited.xml", "<platform version='4.1'><cluster id='c' prefix='n' suffix='' "
+                               "radical='0-3' speed='1Gf' bw='1GBps' lat='1us' topology='TORUS' "
+                               "topo_parameters='4' limiter_link='1GBps'/></platform>");
+  g_autoptr(Command) limited =
+      command_run("simulate --platform limited.xml --scenario ibarrier --set link.ties=split");
+
+  ASSERT_INT(flow->status, 2);
+  ASSERT_CONTAINS(flow->err, "needs link.ties=upwards");
+  ASSERT_INT(limited->status, 2);
+  ASSERT_CONTAINS(limited->err, "link.ties=split needs");
+  ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 1000 --set link.ties=split"), 2 + 1, 1e-6);
 }
 
 #define NOISY_CALC                                                                                 \
@@ -87,4 +122,6 @@ TEST_MAIN(TEST(set_up_costs_are_paid_once_per_collective_and_at_each_end_of_a_re
           TEST(bytes_beyond_the_cache_take_longer),
           TEST(the_senders_share_the_receivers_ejection_cap),
           TEST(a_degraded_link_and_a_slow_rank_slow_only_their_share),
+          TEST(split_ties_share_no_link_across_a_ring_of_four),
+          TEST(split_ties_are_refused_where_they_cannot_hold),
           TEST(noise_takes_its_share_of_the_cpu), TEST(skew_is_bounded_and_follows_the_seed))

@@ -47,13 +47,14 @@ simulate(Search *search, const Settings *settings, guint count, GError **error)
   const guint rows = search->rows->len;
   g_autofree Prediction *predictions =
       study_predict(search->study, search->rows, settings, count, error);
-  double *ratios = predictions != NULL ? g_new(double, (gsize) count * rows + 1) : NULL;
+  double *ratios = predictions != NULL ? g_new(double, (gsize) count *rows + 1) : NULL;
 
   for (gsize i = 0; ratios != NULL && i < (gsize) count * rows; i++) {
     const Replica *replica =
         study_replica(search->study, g_array_index(search->rows, guint, i % rows));
     /* Settings under which a row fails are as bad as can be for it. */
-    ratios[i] = isnan(predictions[i].seconds) ? 0 : predictions[i].seconds / replica->sample.seconds;
+    ratios[i] =
+        isnan(predictions[i].seconds) ? 0 : predictions[i].seconds / replica->sample.seconds;
     search->effort += predictions[i].effort;
   }
   return ratios;
@@ -217,12 +218,42 @@ follow_slopes(Search *search, GError **error)
     g_autofree double *ratios = simulate(search, &next, 1, error);
     if (ratios == NULL)
       return FALSE;
-    const int effects_dropped = count_effects(search, &search->settings) - count_effects(search, &next);
+    const int effects_dropped =
+        count_effects(search, &search->settings) - count_effects(search, &next);
     if (gain_of(search, &next, ratios) > -MAX(effects_dropped, 0) * tangent_significance(tangent)) {
       move_to(search, &next, ratios);
       break;
     }
   }
+  return TRUE;
+}
+
+/* The costs have bent to make up for a wrong threshold, so a trial is judged by the loss that it
+ * promises once they have been fitted again. */
+static double
+promise_of(const Search *search, const Settings *settings, double *ratios)
+{
+  Tangent moved = search->tangent;
+  double costs[KNOBS_LIMIT];
+
+  moved.ratios = ratios;
+  read_costs(search, settings, moved.costs);
+  return tangent_solve(&moved, costs);
+}
+
+/* Moves to the trial and follows the slopes from there, but comes back if the promise was false. */
+static gboolean
+keep_if_better(Search *search, const Settings *trial, const double *ratios, GError **error)
+{
+  const Settings before = search->settings;
+  g_autofree double *ratios_before =
+      g_memdup2(search->tangent.ratios, search->rows->len * sizeof(double));
+
+  move_to(search, trial, ratios);
+  if (!follow_slopes(search, error))
+    return FALSE;
+  if (gain_of(search, &before, ratios_before) >= 0)
+    move_to(search, &before, ratios_before);
   return TRUE;
 }
 
@@ -232,24 +263,29 @@ try_other_values(Search *search, int index, GError **error)
   const Knobs *knobs = search->tangent.knobs;
   Settings trials[KNOB_MAX_TRIALS];
   const int count = knob_trials(knobs, &knobs->items[index], &search->settings, trials);
+  if (count == 0)
+    return TRUE;
+
   g_autofree double *all = simulate(search, trials, count, error);
-  double best_gain = tangent_significance(&search->tangent);
+  double least = promise_of(search, &search->settings, search->tangent.ratios) -
+                 tangent_significance(&search->tangent);
   int best = -1;
 
-  if (count > 0)
-    search->mattered[index] = FALSE;
+  search->mattered[index] = FALSE;
   for (int n = 0; all != NULL && n < count; n++) {
-    const double *ratios = all + (gsize) n * search->rows->len;
-    const double gain = gain_of(search, &trials[n], ratios);
-    search->mattered[index] |= differ_from_now(search, ratios);
-    if (gain > best_gain) {
-      best_gain = gain;
+    double *ratios = all + (gsize) n * search->rows->len;
+    if (!differ_from_now(search, ratios))
+      continue;
+    const double promise = promise_of(search, &trials[n], ratios);
+    search->mattered[index] = TRUE;
+    if (promise < least) {
+      least = promise;
       best = n;
     }
   }
-  if (best >= 0)
-    move_to(search, &trials[best], all + (gsize) best * search->rows->len);
-  return all != NULL;
+  if (best < 0)
+    return all != NULL;
+  return keep_if_better(search, &trials[best], all + (gsize) best * search->rows->len, error);
 }
 
 /* Trials are misleading while the costs are still far off, so the first round has none. */
@@ -266,7 +302,8 @@ run_round(Search *search, int round, gboolean *settled, GError **error)
   for (int i = 0; round > 1 && i < tangent->knobs->count; i++)
     if (!try_other_values(search, i, error))
       return FALSE;
-  *settled = round > 1 && -gain_of(search, &before, ratios_before) < tangent_significance(tangent) / 2;
+  *settled =
+      round > 1 && -gain_of(search, &before, ratios_before) < tangent_significance(tangent) / 2;
   g_printerr("round %d: median error %.1f%%\n", round, 100 * median_deviation(search, FALSE));
   return TRUE;
 }

@@ -28,6 +28,7 @@ static const struct {
     {"link.latency", KNOB_COST, MICROSECOND},
     {"link.bandwidth", KNOB_COST, GIGABYTE_PER_SECOND / 10},
     {"link.taper", KNOB_STEP, 0},
+    {"link.ties", KNOB_STEP, 0},
     {"node.latency", KNOB_COST, MICROSECOND},
     {"node.bandwidth", KNOB_COST, GIGABYTE_PER_SECOND / 10},
     {"loggops.L", KNOB_COST, MICROSECOND},
@@ -47,6 +48,9 @@ replica_has_use_for(const Replica *replica, const Setting *setting)
     return replica->sample.ranks_per_node > 1;
   if (g_str_equal(setting->name, "link.taper"))
     return g_str_has_prefix(replica->platform, "fattree:");
+
+  if (g_str_equal(setting->name, "link.ties"))
+    return g_str_has_prefix(replica->platform, "torus:");
   return setting_applies(setting, &platform);
 }
 
@@ -54,6 +58,8 @@ static gboolean
 study_has_use_for(const Study *study, const Setting *setting)
 {
   if (g_str_has_prefix(setting->name, "loggops.") == network_needs_platform(study->network))
+    return FALSE;
+  if (g_str_equal(setting->name, "link.ties") && g_str_equal(study->network, "flow"))
     return FALSE;
   for (guint i = 0; i < study->replicas->len; i++) {
     const Replica *replica = study_replica(study, i);
@@ -117,6 +123,14 @@ knob_set_cost(const Knob *knob, Settings *settings, double cost)
 
 /* ---- Trials ---- */
 
+static int
+ties_trial(const Settings *settings, Settings *trial)
+{
+  *trial = *settings;
+  trial->link_ties = settings->link_ties == LINK_TIES_SPLIT ? LINK_TIES_UPWARDS : LINK_TIES_SPLIT;
+  return 1;
+}
+
 /* Sizes are often measured eight times apart, and a smaller change may then alter nothing. */
 static int
 step_trials(const Knob *knob, const Settings *settings, Settings *trials)
@@ -171,6 +185,8 @@ knob_trials(const Knobs *knobs, const Knob *knob, const Settings *settings, Sett
 {
   gboolean may_change_links = FALSE;
 
+  if (knob->setting->type == SETTING_CHOICE)
+    return ties_trial(settings, trials);
   if (knob->kind != KNOB_CAP)
     return knob->kind == KNOB_STEP ? step_trials(knob, settings, trials) : 0;
   for (int i = 0; i < knobs->count; i++)

@@ -3,13 +3,13 @@
 
 #include "sim/cli/calibration/study.h"
 
-#define KNOBS_LIMIT 24
+#define KNOBS_LIMIT 32
 #define KNOB_MAX_TRIALS 4
 
 typedef enum {
   KNOB_COST, /* a time or a rate: every simulated time is piecewise linear in its cost */
   KNOB_CAP,  /* nic.bandwidth: a cost, which has no slope until it is what limits a transfer */
-  KNOB_STEP, /* a threshold or a ratio, which has no slope and is tried at other values */
+  KNOB_STEP, /* a threshold, a ratio or a choice, which has no slope and is tried at other values */
 } KnobKind;
 
 typedef struct {

@@ -164,7 +164,7 @@ drop_one_effect(Problem *problem)
   return best.tangent != NULL;
 }
 
-void
+double
 tangent_solve(const Tangent *tangent, double *costs)
 {
   Problem problem = {.tangent = tangent};
@@ -178,6 +178,7 @@ tangent_solve(const Tangent *tangent, double *costs)
   while (drop_one_effect(&problem))
     continue;
   memcpy(costs, problem.costs, sizeof problem.costs);
+  return problem.loss;
 }
 
 /* ---- What the data determine ---- */

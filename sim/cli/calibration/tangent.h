@@ -22,8 +22,9 @@ double tangent_loss(const Tangent *tangent, const double *ratios, const double *
 /* By how much an effect or a trial must lower the loss to be believed. */
 double tangent_significance(const Tangent *tangent);
 
-/* Finds the costs of least loss, with 0 for each optional effect that is not significant. */
-void tangent_solve(const Tangent *tangent, double *costs);
+/* Finds the costs of least loss, with 0 for each optional effect that is not significant, and
+ * returns that loss. */
+double tangent_solve(const Tangent *tangent, double *costs);
 
 typedef struct {
   double spread; /* the standard deviation of the cost's logarithm */

@@ -35,7 +35,9 @@ gboolean handover(const Description *description, gboolean trusted, GError **err
 Link *links_collect(const Description *description, const Settings *settings, GError **error);
 
 /* routes.c */
-Router *router_new(const Description *description);
+gboolean router_check_ties(const Description *description, const Settings *settings,
+                           GError **error);
+Router *router_new(const Description *description, const Settings *settings);
 /* Past the caches. The route lies in `links`, an array of guint32. */
 Route route_from_simgrid(const Description *description, int source, int target, GArray *links);
 void report_missing_route(const Description *description, int source, int target, GError **error);

@@ -2,6 +2,7 @@
  * hosts talk only once, so a cache of whole routes would not help. We keep the parts of its answers
  * that other pairs share: on a torus each hop, and elsewhere all that follows the first link. */
 
+#include "sim/base/error.h"
 #include "sim/core/platform/loaded.h"
 #include "sim/core/platform/simgrid.h"
 
@@ -24,6 +25,7 @@ struct Router {
   const Wiring *torus; /* or NULL */
   guint32 *hops;       /* by host, dimension and direction */
   guint32 *path;
+  gboolean splits_ties;
 
   int *switch_of_host;
   int *hosts_on_switch;
@@ -33,16 +35,43 @@ struct Router {
   GArray *pool;
 };
 
+static gboolean
+is_routed_hop_by_hop(const Description *description)
+{
+  return description->is_plain_torus && !element_has(description->cluster, "limiter_link");
+}
+
+static gboolean
+holds_torus(const Element *element)
+{
+  gboolean found =
+      element_is(element, "cluster") && g_strcmp0(element_get(element, "topology"), "TORUS") == 0;
+
+  for (guint i = 0; !found && i < element->children->len; i++)
+    found = holds_torus(element->children->pdata[i]);
+  return found;
+}
+
+gboolean
+router_check_ties(const Description *description, const Settings *settings, GError **error)
+{
+  return settings->link_ties == LINK_TIES_UPWARDS || is_routed_hop_by_hop(description) ||
+         !holds_torus(description->root) ||
+         error_input(error, "link.ties=split needs the torus to be the whole platform, with a "
+                            "rising radical and no limiter_link");
+}
+
 Router *
-router_new(const Description *description)
+router_new(const Description *description, const Settings *settings)
 {
   const gsize hosts = description->hosts->len;
   Router *router = g_new0(Router, 1);
 
   router->description = description;
   router->answer = g_array_new(FALSE, FALSE, sizeof(guint32));
-  if (description->is_plain_torus && !element_has(description->cluster, "limiter_link")) {
+  if (is_routed_hop_by_hop(description)) {
     router->torus = &description->wiring;
+    router->splits_ties = settings->link_ties == LINK_TIES_SPLIT;
     router->hops = g_new0(guint32, hosts * router->torus->levels * 2);
     router->path = g_new(guint32, hosts);
     return router;
@@ -114,10 +143,12 @@ report_missing_route(const Description *description, int source, int target, GEr
 
 /* The shorter way round. SimGrid breaks a tie upwards, except from the middle of the ring. */
 static gboolean
-goes_up(int from, int to, int side)
+goes_up(const Router *router, int from, int to, int side)
 {
   const int steps_up = to > from ? to - from : to - from + side;
-  return 2 * steps_up < side || (2 * steps_up == side && to != 0);
+  if (2 * steps_up != side)
+    return 2 * steps_up < side;
+  return router->splits_ties ? from % 2 == 0 : to != 0;
 }
 
 static Route
@@ -130,7 +161,7 @@ route_on_torus(Router *router, int source, int target)
     const int side = router->torus->sizes[dimension];
     const int goal = target % side;
     int at = source % side;
-    const gboolean up = goes_up(at, goal, side);
+    const gboolean up = goes_up(router, at, goal, side);
 
     while (at != goal) {
       const int next = up ? (at == side - 1 ? 0 : at + 1) : (at == 0 ? side - 1 : at - 1);
