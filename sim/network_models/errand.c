@@ -1,5 +1,6 @@
 #include "sim/network_models/errand.h"
 
+#include "sim/base/pool.h"
 #include "sim/network_models/progress.h"
 
 typedef struct {
@@ -13,13 +14,13 @@ static void
 run_errand(G_GNUC_UNUSED Node *node, Item *item)
 {
   callback_run(((Errand *) item)->callback);
-  g_free(item);
+  pool_free(item, sizeof(Errand));
 }
 
 static Errand *
 errand_new(Node *node, Callback callback, OpId op, EventId cause)
 {
-  Errand *errand = g_new(Errand, 1);
+  Errand *errand = pool_alloc(sizeof *errand);
   *errand = (Errand){
       .item = {.run = run_errand, .op = op, .cause = cause}, .node = node, .callback = callback};
   return errand;
