@@ -76,11 +76,12 @@ trace_text(Trace *trace, const char *format, ...)
   g_autofree char *raw = g_strdup_vprintf(format, arguments);
   va_end(arguments);
 
-  g_autofree char *text = g_utf8_make_valid(raw, -1);
-  for (char *c = text; *c != '\0'; c++)
-    if (g_ascii_iscntrl(*c))
-      *c = ' ';
-  return g_string_chunk_insert_const(trace->texts, text);
+  g_autofree char *valid = g_utf8_make_valid(raw, -1);
+  g_autoptr(GString) text = g_string_sized_new(strlen(valid));
+  /* XML and Cairo refuse some of what is valid UTF-8 but no character, such as U+FFFF. */
+  for (const char *c = valid; *c != '\0'; c = g_utf8_next_char(c))
+    g_string_append_unichar(text, g_unichar_isprint(g_utf8_get_char(c)) ? g_utf8_get_char(c) : ' ');
+  return g_string_chunk_insert_const(trace->texts, text->str);
 }
 
 static int

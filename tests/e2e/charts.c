@@ -50,6 +50,37 @@ the_chart_follows_from_what_varied(void)
   CU_ASSERT_PTR_NULL(strstr(panels, "median"));
 }
 
+/* A put of 1000 bytes and its acknowledgement take 5 us, however many follow each other. */
+static void
+goodput_is_that_of_one_operation(void)
+{
+  g_autofree char *script = written(
+      "a.gp",
+      "simulate --platform star:2 --scenario rma-latency --rma message --progress polling"
+      " --size 1000 --set workload.iterations=1,10 --metric goodput --plot a.gp" IDEAL_COSTS);
+
+  ASSERT_CONTAINS(script, "\n1 200000000 ");
+  ASSERT_CONTAINS(script, "\n10 200000000 ");
+}
+
+static void
+a_chart_says_what_it_compares(void)
+{
+  g_autofree char *ties = written("a.gp", ALLTOALL "--algorithm linear,scattered --progress polling"
+                                                   " --size 1000,2000 -n 4,8 --plot a.gp");
+  g_autofree char *shapes = written(
+      "a.gp", "simulate --platform star:4,torus:2x2 --scenario ibarrier"
+              " --algorithm dissemination --explain --metric schedule.messages.max --plot a.gp");
+  g_autofree char *preset = written("a.gp", "simulate --platform star:2 --scenario lock --rma rdma"
+                                            " --set rma.lock=piggyback --plot a.gp");
+
+  ASSERT_CONTAINS(ties, "\"9 µs*\"");
+  ASSERT_CONTAINS(shapes, "torus:2x2");
+  ASSERT_CONTAINS(shapes, "\n0 2 2 2\n");
+  ASSERT_CONTAINS(preset, "rma.lock piggyback");
+  CU_ASSERT_PTR_NULL(strstr(preset, "rma.transfer"));
+}
+
 static void
 stored_results_draw_in_every_format(void)
 {
@@ -112,6 +143,7 @@ bad_requests_are_refused_before_any_run(void)
 }
 
 TEST_MAIN(TEST(lines_hold_the_times_goodput_and_ratios), TEST(the_chart_follows_from_what_varied),
+          TEST(goodput_is_that_of_one_operation), TEST(a_chart_says_what_it_compares),
           TEST(stored_results_draw_in_every_format), TEST(names_stay_text),
           TEST(a_closed_pipe_does_not_lose_the_chart),
           TEST(bad_requests_are_refused_before_any_run))

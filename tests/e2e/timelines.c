@@ -283,11 +283,22 @@ hostile_names_stay_text_and_the_viewer_works(void)
   ASSERT_CONTAINS(report, "pan: moved later\n");
   ASSERT_CONTAINS(report, "reset: 0 to 3.0");
   ASSERT_CONTAINS(report, "path: drawn only when asked for; waiting for progress|99");
+  ASSERT_CONTAINS(report, "legend ends with: critical path\n");
 }
 
-TEST_MAIN(TEST(perfetto_has_a_flow_for_each_packet), TEST(compute_selects_the_overlap_run),
-          TEST(options_choose_ranks_and_times), TEST(shows_epochs_and_locks),
-          TEST(a_loop_of_polls_is_one_span), TEST(pj_dump_reads_paje),
+static void
+names_with_no_glyphs_spoil_no_format(void)
+{
+  ASSERT_EXITS(0, "name=$(printf 'a\\nb\\357\\277\\277$c\\\\d.xml') && cp "
+                  "\"$SOURCE/platforms/torus.xml\" \"$name\" &&"
+                  " simulate --platform \"$name\" -n 2 --scenario ibarrier" EVERY_FORMAT
+                  "&& pj_dump t.paje");
+  ASSERT_PRINTS("ibarrier on a b $c\\d.xml", "xmllint --xpath 'string(/*)' t.svg");
+}
+
+TEST_MAIN(TEST(names_with_no_glyphs_spoil_no_format), TEST(perfetto_has_a_flow_for_each_packet),
+          TEST(compute_selects_the_overlap_run), TEST(options_choose_ranks_and_times),
+          TEST(shows_epochs_and_locks), TEST(a_loop_of_polls_is_one_span), TEST(pj_dump_reads_paje),
           TEST(pictures_have_a_title_an_axis_and_a_legend),
           TEST(a_large_run_is_aggregated_and_says_so), TEST(failed_runs_get_their_timelines),
           TEST(the_title_and_the_legend_have_only_what_bears_on_the_run),

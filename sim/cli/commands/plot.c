@@ -21,7 +21,8 @@ check_metric(const Sweep *sweep, GError **error)
 
   if (metric == NULL)
     return FALSE;
-  if (g_str_has_prefix(metric->name, "critical_path.") && !sweep->options->explain)
+  if (g_regex_match_simple("^(critical_path|lower_bound|schedule)\\.", metric->name, 0, 0) &&
+      !sweep->options->explain)
     return error_input(error, "--metric %s needs --explain", metric->name);
   if ((g_str_has_prefix(metric->name, "overlap.") && !(sweep->scenario->axes & AXIS_OVERLAP)) ||
       (g_str_equal(metric->name, "goodput") && !(sweep->scenario->axes & AXIS_SIZE)))

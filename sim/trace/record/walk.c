@@ -22,12 +22,13 @@ leg_of(const Causes *causes, const Node *node)
   return &g_array_index(causes->legs, Leg, node->leg);
 }
 
-/* Moves back to the time, if that is earlier, and returns how far. */
+/* Moves back to the time, if that is earlier, but not past a release. Returns how far. */
 static Time
 step_back(Walk *walk, Time time, int rank, int target, const char *what)
 {
   const Time origin = walk->causes->origin;
-  const Stretch stretch = {MAX(time, origin) - origin, walk->now - origin, rank, target, what};
+  const Time limit = walk->release != NULL ? walk->release->end : origin;
+  const Stretch stretch = {MAX(time, limit) - origin, walk->now - origin, rank, target, what};
   GArray *stretches = walk->path->stretches;
   Stretch *later =
       stretches->len > 0 ? &g_array_index(stretches, Stretch, stretches->len - 1) : NULL;

@@ -119,11 +119,11 @@ refine(guint *groups, GPtrArray *runs, const Factor *factor)
   return g_hash_table_size(numbers);
 }
 
-static gboolean
-is_constant(GPtrArray *runs, const Factor *factor)
+static guint
+count_values(GPtrArray *runs, const Factor *factor)
 {
   g_autofree guint *groups = g_new0(guint, runs->len);
-  return refine(groups, runs, factor) == 1;
+  return refine(groups, runs, factor);
 }
 
 GArray *
@@ -143,6 +143,8 @@ factors_varied(GPtrArray *runs)
     if (refined <= count)
       continue;
     count = refined;
+    factor.is_family &=
+        count_values(runs, &factor) < count_values(runs, &(Factor){.field = factor.field});
     /* A rate of "inf" has no place on an axis. */
     for (guint run = 0; run < runs->len; run++)
       factor.is_quantity &=
@@ -158,7 +160,7 @@ shared_text(GPtrArray *runs, const Factor *factor)
 {
   JsonNode *node = node_of(factor, runs->pdata[0]);
 
-  if (node == NULL || !JSON_NODE_HOLDS_VALUE(node) || !is_constant(runs, factor))
+  if (node == NULL || !JSON_NODE_HOLDS_VALUE(node) || count_values(runs, factor) > 1)
     return NULL;
   return factor_text(factor, runs->pdata[0]);
 }
@@ -168,9 +170,13 @@ factors_title(GPtrArray *runs)
 {
   g_autofree char *scenario = shared_text(runs, &(Factor){.field = "scenario"});
   g_autofree char *platform = shared_text(runs, &(Factor){.field = "platform"});
+  g_autofree char *family = shared_text(runs, &(Factor){.field = "platform", .is_family = TRUE});
 
   return g_strconcat(scenario != NULL ? scenario : "Several scenarios",
-                     platform != NULL ? " on " : NULL, platform, NULL);
+                     platform != NULL ? " on "
+                     : family != NULL ? " on a "
+                                      : NULL,
+                     platform != NULL ? platform : family, NULL);
 }
 
 static gboolean
@@ -188,6 +194,18 @@ is_worth_saying(const Factor *factor, const char *text)
   return !g_str_equal(factor->field, "scenario") && !g_str_equal(factor->field, "platform");
 }
 
+/* The --rma preset makes these choices, so they are news only if the command made them again. */
+static gboolean
+is_changed(const Setting *setting, const char *value, const char *initial, JsonObject *run)
+{
+  if (setting->type != SETTING_CHOICE || !g_str_has_prefix(setting->name, "rma."))
+    return !g_str_equal(value, initial);
+
+  g_autofree char *command = factor_text(&(Factor){.field = "command"}, run);
+  g_autofree char *assignment = g_strconcat(setting->name, "=", NULL);
+  return strstr(command, assignment) != NULL;
+}
+
 static void
 append_changed_settings(GString *text, GPtrArray *runs)
 {
@@ -203,7 +221,7 @@ append_changed_settings(GString *text, GPtrArray *runs)
         factor.is_quantity && isfinite(setting_get_number(&settings[i], &defaults))
             ? chart_format(setting_get_number(&settings[i], &defaults), factor.unit)
             : setting_get_text(&settings[i], &defaults);
-    if (value != NULL && !g_str_equal(value, initial))
+    if (value != NULL && is_changed(&settings[i], value, initial, runs->pdata[0]))
       g_string_append_printf(text, "%s%s %s", text->len > 0 ? ", " : "", factor.label, value);
   }
 }
@@ -215,9 +233,11 @@ factors_subtitle(GPtrArray *runs)
 
   for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
     g_autofree char *value = shared_text(runs, &fields[i]);
-    g_autofree char *phrase = factor_phrase(&fields[i], runs->pdata[0]);
-    if (value != NULL && is_worth_saying(&fields[i], value))
-      g_string_append_printf(text, "%s%s", text->len > 0 ? ", " : "", phrase);
+    if (value == NULL || !is_worth_saying(&fields[i], value))
+      continue;
+    g_autofree char *phrase = fields[i].is_quantity ? factor_phrase(&fields[i], runs->pdata[0])
+                                                    : g_strjoin(" ", fields[i].label, value, NULL);
+    g_string_append_printf(text, "%s%s", text->len > 0 ? ", " : "", phrase);
   }
   append_changed_settings(text, runs);
   return g_string_free(text, FALSE);

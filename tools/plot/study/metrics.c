@@ -16,6 +16,9 @@
   {                                                                                                \
     name, label, unit, FALSE, TRUE                                                                 \
   }
+#define PER_RANK(name, label, unit)                                                                \
+  COST(name ".mean", label " per rank, mean", unit),                                               \
+      COST(name ".max", label " per rank, most", unit)
 
 static const ChartMetric metrics[] = {
     COST("time", "time", UNIT_SECONDS),
@@ -36,6 +39,15 @@ static const ChartMetric metrics[] = {
     PART("critical_path.overhead", "overhead on the critical path", UNIT_SECONDS),
     PART("critical_path.progress", "waiting for progress on the critical path", UNIT_SECONDS),
     PART("critical_path.compute", "computation on the critical path", UNIT_SECONDS),
+    COST("lower_bound.time", "lower bound on the time", UNIT_SECONDS),
+    COST("lower_bound.latency", "lower bound from latency", UNIT_SECONDS),
+    COST("lower_bound.bandwidth", "lower bound from bandwidth", UNIT_SECONDS),
+    PART("schedule.rounds", "rounds", UNIT_COUNT),
+    PER_RANK("schedule.messages", "messages", UNIT_NUMBER),
+    PER_RANK("schedule.bytes_sent", "bytes sent", UNIT_BYTES),
+    PER_RANK("schedule.bytes_copied", "bytes copied", UNIT_BYTES),
+    PER_RANK("schedule.bytes_reduced", "bytes reduced", UNIT_BYTES),
+    PER_RANK("schedule.scratch", "scratch memory", UNIT_BYTES),
     GAIN("throughput", "operations per second", UNIT_NUMBER),
     COST("latency", "time per operation", UNIT_SECONDS),
     COST("time_unordered", "time with no accumulate ordering", UNIT_SECONDS),
@@ -79,17 +91,33 @@ number_in(JsonNode *node)
   return isfinite(json_node_get_double(node)) ? json_node_get_double(node) : NAN;
 }
 
+/* `name` is a path of members, with dots between them. */
 static double
-field_value(JsonObject *run, const char *name)
+field_value(JsonObject *object, const char *name)
 {
   g_auto(GStrv) path = g_strsplit(name, ".", 2);
-  JsonNode *node = json_object_get_member(run, path[0]);
+  JsonNode *node = json_object_get_member(object, name);
 
-  if (path[1] == NULL)
+  if (node != NULL || path[1] == NULL)
     return number_in(node);
+  node = json_object_get_member(object, path[0]);
   return node != NULL && JSON_NODE_HOLDS_OBJECT(node)
-             ? number_in(json_object_get_member(json_node_get_object(node), path[1]))
+             ? field_value(json_node_get_object(node), path[1])
              : NAN;
+}
+
+/* `time` is that of one collective, but of all the operations or exchanges of an RMA scenario. */
+static double
+operations_per_second(JsonObject *run)
+{
+  JsonNode *rma = json_object_get_member(run, "rma");
+
+  if (!isnan(field_value(run, "throughput")))
+    return field_value(run, "throughput");
+  if (!isnan(field_value(run, "latency")))
+    return 1 / field_value(run, "latency");
+  const gboolean is_halo = rma != NULL && !JSON_NODE_HOLDS_NULL(rma);
+  return (is_halo ? field_value(run, "settings.workload.exchanges") : 1) / field_value(run, "time");
 }
 
 double
@@ -98,6 +126,6 @@ chart_metric_value(const ChartMetric *metric, JsonObject *run)
   if (!g_str_equal(metric->name, "goodput"))
     return field_value(run, metric->name);
 
-  const double goodput = field_value(run, "bytes") / field_value(run, "time");
+  const double goodput = field_value(run, "bytes") * operations_per_second(run);
   return isfinite(goodput) ? goodput : NAN;
 }

@@ -14,7 +14,8 @@ typedef struct {
   char *place; /* its panel and position, which its rivals share */
   char *row, *column, *series;
   double x, y;
-  GArray *values; /* in order, once all are there */
+  GArray *values;         /* in order, once all are there */
+  gboolean wins, is_tied; /* in a map */
 } Sample;
 
 static void
@@ -139,23 +140,38 @@ add_ratios(Chart *chart, GPtrArray *samples, const char *baseline, GError **erro
   return TRUE;
 }
 
+/* Of the rivals that have the best figure, the first wins. `auto` only repeats one of the others.
+ */
 static void
-add_winners(Chart *chart, GPtrArray *samples, const ChartMetric *metric)
+find_winners(GPtrArray *samples, const ChartMetric *metric)
 {
   g_autoptr(GHashTable) winners = g_hash_table_new(g_str_hash, g_str_equal);
   const double sign = metric->more_is_better ? 1 : -1;
 
   for (guint i = 0; i < samples->len; i++) {
     Sample *sample = samples->pdata[i];
-    const Sample *best = g_hash_table_lookup(winners, sample->place);
-    if (best == NULL || sign * sample_median(sample) > sign * sample_median(best))
-      g_hash_table_insert(winners, sample->place, sample);
+    Sample *best = g_hash_table_lookup(winners, sample->place);
+    const double lead = best != NULL ? sign * (sample_median(sample) - sample_median(best)) : 1;
+    if (lead < 0 || (lead == 0 && !g_str_equal(best->series, "auto"))) {
+      best->is_tied |= lead == 0 && !g_str_equal(sample->series, "auto");
+      continue;
+    }
+    if (best != NULL)
+      best->wins = best->is_tied = FALSE;
+    sample->wins = TRUE;
+    g_hash_table_insert(winners, sample->place, sample);
   }
+}
+
+static void
+add_winners(Chart *chart, GPtrArray *samples, const ChartMetric *metric)
+{
   for (guint i = 0; i < samples->len; i++) {
     const Sample *sample = samples->pdata[i];
-    if (g_hash_table_lookup(winners, sample->place) != sample)
+    if (!sample->wins)
       continue;
-    g_autofree char *note = chart_format(sample_median(sample), metric->unit);
+    g_autofree char *figure = chart_format(sample_median(sample), metric->unit);
+    g_autofree char *note = g_strconcat(figure, sample->is_tied ? "*" : "", NULL);
     chart_add(chart, &(ChartPoint){.row = sample->row,
                                    .column = sample->column,
                                    .series = sample->series,
@@ -181,22 +197,33 @@ axis_of(const Factor *factor, GPtrArray *samples)
   return (ChartAxis){factor->label, factor->unit, doubles || most >= WORTH_LOG_AXIS * least};
 }
 
+static void
+append_omission(GString *text, guint runs, const char *which)
+{
+  if (runs > 0)
+    g_string_append_printf(text, "; without %u run%s %s", runs, runs == 1 ? "" : "s", which);
+}
+
 static char *
-subtitle_of(GPtrArray *runs, GPtrArray *samples, guint all_runs)
+subtitle_of(GPtrArray *runs, GPtrArray *samples, guint all_runs, gboolean is_map)
 {
   g_autofree char *shared = factors_subtitle(runs);
   GString *text = g_string_new(shared);
   guint shown = 0, seeds = 1;
+  gboolean has_ties = FALSE;
 
   for (guint i = 0; i < samples->len; i++) {
-    shown += ((Sample *) samples->pdata[i])->values->len;
-    seeds = MAX(seeds, ((Sample *) samples->pdata[i])->values->len);
+    const Sample *sample = samples->pdata[i];
+    shown += sample->values->len;
+    seeds = MAX(seeds, sample->values->len);
+    has_ties |= sample->is_tied;
   }
   if (seeds > 1)
-    g_string_append_printf(text, "; median and range of %u runs", seeds);
-  if (shown < all_runs)
-    g_string_append_printf(text, "; without %u runs that failed or have no such figure",
-                           all_runs - shown);
+    g_string_append_printf(text, "; median %sof %u runs", is_map ? "" : "and range ", seeds);
+  append_omission(text, all_runs - runs->len, "that failed");
+  append_omission(text, runs->len - shown, "with no such figure");
+  if (has_ties)
+    g_string_append(text, "; * another algorithm does just as well");
   return g_string_free(text, FALSE);
 }
 
@@ -253,7 +280,10 @@ study_chart(JsonArray *all, const char *metric_name, const char *baseline, GErro
                 metric->name);
     return NULL;
   }
-  g_autofree char *subtitle = subtitle_of(runs, samples, json_array_get_length(all));
+  if (roles.y != NULL)
+    find_winners(samples, metric);
+  g_autofree char *subtitle =
+      subtitle_of(runs, samples, json_array_get_length(all), roles.y != NULL);
   g_autoptr(Chart) chart = empty_chart(runs, subtitle, &roles, samples, metric, baseline);
 
   if (baseline != NULL)

@@ -192,8 +192,8 @@ append_trace(Page *page)
 
   g_string_append_printf(page->json,
                          "{\"from\":%" G_GINT64_FORMAT ",\"to\":%" G_GINT64_FORMAT
-                         ",\"horizon\":%" G_GINT64_FORMAT ",\"title\":",
-                         trace->from, trace->to, trace_horizon(trace));
+                         ",\"horizon\":%" G_GINT64_FORMAT ",\"showsFailure\":%d,\"title\":",
+                         trace->from, trace->to, trace_horizon(trace), trace_shows_failure(trace));
   json_append_string(page->json, trace->title);
   append_texts(page->json, "notes", (const char *const *) page->notes->pdata, page->notes->len);
   append_styles(page);

@@ -81,6 +81,19 @@ strength_of(const Layout *layout, gboolean control)
 }
 
 void
+draw_waits(Pen *pen, const Layout *layout)
+{
+  Point from, to;
+
+  clip_to_plot(pen, layout);
+  for (guint i = 0; i < layout->trace->flights->len; i++) {
+    arrow_ends(layout, trace_flight(layout->trace, i), &from, &to);
+    draw_wait(pen, layout, trace_flight(layout->trace, i), to);
+  }
+  cairo_restore(pen->cairo);
+}
+
+void
 draw_arrows(Pen *pen, const Layout *layout)
 {
   const Trace *trace = layout->trace;
@@ -89,10 +102,6 @@ draw_arrows(Pen *pen, const Layout *layout)
   Point from, to;
 
   clip_to_plot(pen, layout);
-  for (guint i = 0; i < trace->flights->len; i++) {
-    arrow_ends(layout, trace_flight(trace, i), &from, &to);
-    draw_wait(pen, layout, trace_flight(trace, i), to);
-  }
   for (guint i = 0; i < trace->flights->len; i++) {
     const Flight *flight = trace_flight(trace, i);
     const FlightKind *kind = trace_flight_kind(trace, flight->kind);
@@ -106,7 +115,7 @@ draw_arrows(Pen *pen, const Layout *layout)
   cairo_restore(pen->cairo);
 }
 
-/* At a rank it runs along the top of the row, which leaves the names of calls readable. */
+/* At a rank it runs between the row's top edge, where packets wait, and the names of calls. */
 gboolean
 stretch_ends(const Layout *layout, const Stretch *stretch, Point *from, Point *to)
 {
@@ -116,8 +125,10 @@ stretch_ends(const Layout *layout, const Stretch *stretch, Point *from, Point *t
   if (first < 0 || last < 0 || stretch->end < layout->trace->from ||
       stretch->start > layout->horizon)
     return FALSE;
-  *from = (Point){layout_x(layout, stretch->start), layout_row(layout, first, TRACK_PROGRAM, 0).y};
-  *to = (Point){layout_x(layout, stretch->end), layout_row(layout, last, TRACK_PROGRAM, 0).y};
+
+  const Box row = layout_row(layout, first, TRACK_PROGRAM, 0);
+  *from = (Point){layout_x(layout, stretch->start), row.y + 0.17 * row.height};
+  *to = (Point){layout_x(layout, stretch->end), from->y};
   if (first != last) {
     from->y = edge_towards(layout, stretch->rank, stretch->target);
     to->y = edge_towards(layout, stretch->target, stretch->rank);

@@ -77,6 +77,10 @@ draw_lane_frames(Pen *pen, const Layout *layout)
           pen,
           (Box){MARGIN, top, row.x + row.width - MARGIN, layout_lane_top(layout, lane + 1) - top},
           LANE_SHADE);
+    pen_colour(pen, GRID, 1); /* gives arrows something to end at where a rank is in no call */
+    cairo_set_line_width(pen->cairo, 0.4 * layout->scale);
+    cairo_rectangle(pen->cairo, row.x, row.y, row.width, row.height);
+    cairo_stroke(pen->cairo);
     if (lane % stride == 0)
       pen_text(pen, (Font){.size = roomy ? 9.5 : 8, .colour = INK, .bold = roomy},
                (Point){row.x - 5, row.y + row.height / 2}, 1, name);

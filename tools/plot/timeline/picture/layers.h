@@ -15,6 +15,7 @@ void draw_spans(Pen *pen, const Layout *layout);
 void draw_shading(Pen *pen, const Layout *layout);
 
 /* arrows.c */
+void draw_waits(Pen *pen, const Layout *layout);
 void draw_arrows(Pen *pen, const Layout *layout);
 void draw_critical_path(Pen *pen, const Layout *layout);
 /* traffic.c: in place of draw_arrows, when there are too many. */

@@ -11,11 +11,15 @@
 /* More arrows than this would hide a critical path under them. */
 #define ARROWS_OVER_PATH 120
 
-/* Returns where it ends. */
+/* It shrinks a little before it wraps. Returns where it ends. */
 static double
 draw_title(Pen *pen, const Trace *trace)
 {
-  const Font font = {.size = 11, .colour = INK, .bold = TRUE};
+  Font font = {.size = 11, .colour = INK, .bold = TRUE};
+  const double fitting =
+      0.99 * font.size * (PICTURE_WIDTH - 2 * MARGIN) / pen_text_width(pen, font, trace->title);
+
+  font.size = CLAMP(fitting, 9, font.size);
   return 1.5 * MARGIN + pen_paragraph(pen, font, (Point){MARGIN, MARGIN},
                                       PICTURE_WIDTH - 2 * MARGIN, trace->title);
 }
@@ -31,6 +35,8 @@ draw_all(Pen *pen, const Layout *layout)
   draw_title(pen, layout->trace);
   draw_frame(pen, layout);
   (layout->shaded ? draw_shading : draw_spans)(pen, layout);
+  if (layout->has_arrows)
+    draw_waits(pen, layout);
   if (layout->has_path && !path_on_top)
     draw_critical_path(pen, layout);
   (layout->has_arrows ? draw_arrows : draw_traffic)(pen, layout);

@@ -50,7 +50,7 @@ function paintSpan(pen, { x, y, width, height }, kind) {
 function outlineAndLabel(pen, box, span) {
   const isCall = span.kind.track === "program";
   if (box.height < 6 || (box.width < 3 && !isCall)) return;
-  pen.strokeStyle = isCall ? "#000a" : "#0004";
+  pen.strokeStyle = isCall ? "#000a" : span.kind.track === "MPI work" ? "#0002" : "#0004";
   pen.lineWidth = 0.6;
   pen.strokeRect(box.x, box.y, box.width, box.height);
   if (box.height < 11 || box.width < 20 || span.kind.track === "MPI work") return;
@@ -180,7 +180,9 @@ function drawAxis(pen, view) {
   pen.fillStyle = "#1a1a1a";
   pen.strokeStyle = "#ddd";
   pen.lineWidth = 1;
-  for (let tick = Math.ceil(view.from / step); tick * step <= view.to; tick++) {
+  // No time passes after a failure.
+  const last = view.trace.showsFailure ? Math.min(view.to, view.trace.to) : view.to;
+  for (let tick = Math.ceil(view.from / step); tick * step <= last; tick++) {
     const x = view.x(tick * step);
     pen.fillText(formatTime(tick * step, step), x, AXIS_HEIGHT / 2 - 2);
     strokeLine(pen, { x, y: AXIS_HEIGHT - 6 }, { x, y: view.height });
@@ -213,6 +215,18 @@ function drawLaneNames(pen, view) {
 
 /**
  * @param {Pen} pen
+ * @param {View} view
+ * @param {number} time
+ * @param {string} colour
+ */
+function drawMoment(pen, view, time, colour) {
+  pen.strokeStyle = colour;
+  pen.lineWidth = 1.5;
+  strokeLine(pen, { x: view.x(time), y: 0 }, { x: view.x(time), y: view.height });
+}
+
+/**
+ * @param {Pen} pen
  * @param {number} left
  * @param {View} view
  */
@@ -240,9 +254,8 @@ function drawView(pen, view, flights) {
   for (const lane of view.visibleLanes()) drawLane(pen, view, lane);
   drawFlights(pen, view, flights);
   if (view.showsPath) drawPath(pen, view);
-  pen.strokeStyle = "#000";
-  pen.lineWidth = 1.5;
-  strokeLine(pen, { x: view.x(view.cursor), y: 0 }, { x: view.x(view.cursor), y: view.height });
+  if (view.trace.showsFailure) drawMoment(pen, view, view.trace.to, view.trace.colours.finding);
+  drawMoment(pen, view, view.cursor, "#000");
   drawMarks(pen, view);
   pen.restore();
 }

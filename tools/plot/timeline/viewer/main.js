@@ -171,6 +171,7 @@ class Viewer {
     box.checked = this.view[option];
     box.addEventListener("change", () => {
       this.view[option] = box.checked;
+      showLegend(this.view);
       this.redraw();
     });
   }
@@ -179,11 +180,11 @@ class Viewer {
     const { trace } = this.view;
     document.title = find("#title").textContent = trace.title;
     find("#notes").textContent = trace.notes.join(" ");
-    showLegend(trace);
     showParts(trace);
     showFindings(trace, (mark) => this.visit(mark));
 
     this.view.fitsRanks = trace.lanes.length > RANKS_AT_FULL_HEIGHT;
+    showLegend(this.view);
     this.connectSwitch("#show-path", "showsPath");
     this.connectSwitch("#show-packets", "showsPackets");
     this.connectSwitch("#fit-ranks", "fitsRanks");

@@ -150,15 +150,27 @@ function legendEntry(name, paint) {
   return element("li", sample, name);
 }
 
-/** @param {Trace} trace */
-function showLegend(trace) {
-  const used = new Set(trace.lanes.flatMap((lane) => lane.spans.map((span) => span.kind)));
-  const waits = trace.flights.some((flight) => flight.waited > 0);
-  /** @param {Pen} pen */
-  const paintWait = (pen) => {
-    pen.fillStyle = trace.colours.wait;
-    pen.fillRect(0, 4, 24, 4);
-  };
+/**
+ * @param {string} name
+ * @param {string} colour
+ * @param {boolean} [upright]
+ */
+const barEntry = (name, colour, upright = false) =>
+  legendEntry(name, (pen) => {
+    pen.fillStyle = colour;
+    if (upright) pen.fillRect(20, 0, 1.5, 12);
+    else pen.fillRect(0, 4, 24, 4);
+  });
+
+/** @param {View} view */
+function showLegend(view) {
+  const { trace } = view;
+  const used = new Set();
+  for (const lane of trace.lanes)
+    for (const { kind, start, end } of lane.spans)
+      if (end > start && !(view.fitsRanks && view.tracks.has(kind.track))) used.add(kind);
+  const flightKinds = view.showsPackets ? trace.flightKinds : [];
+  const waits = view.showsPackets && trace.flights.some((flight) => flight.waited > 0);
   find("#legend").replaceChildren(
     ...trace.spanKinds
       .filter((kind) => used.has(kind))
@@ -167,7 +179,7 @@ function showLegend(trace) {
           paintSpan(pen, { x: 0, y: 0, width: 24, height: 12 }, kind),
         ),
       ),
-    ...trace.flightKinds.map((kind) =>
+    ...flightKinds.map((kind) =>
       legendEntry(kind.label, (pen) =>
         paintArrow(
           pen,
@@ -179,7 +191,9 @@ function showLegend(trace) {
         ),
       ),
     ),
-    ...(waits ? [legendEntry("packet waiting for progress", paintWait)] : []),
+    ...(waits ? [barEntry("packet waiting for progress", trace.colours.wait)] : []),
+    ...(view.showsPath ? [barEntry("critical path", trace.colours.path)] : []),
+    ...(trace.showsFailure ? [barEntry("the run ends", trace.colours.finding, true)] : []),
   );
 }
 

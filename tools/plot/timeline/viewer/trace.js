@@ -8,6 +8,7 @@
  * @property {number} from
  * @property {number} to
  * @property {number} horizon where the axis ends
+ * @property {number} showsFailure whether the run failed at `to`
  * @property {string[]} notes
  * @property {string[]} tracks
  * @property {string[]} texts
@@ -71,6 +72,7 @@ function readTrace(packed) {
     from: packed.from,
     to: packed.to,
     horizon: packed.horizon,
+    showsFailure: packed.showsFailure !== 0,
     notes: packed.notes,
     tracks: packed.tracks,
     colours: {

@@ -6,6 +6,8 @@ const AXIS_HEIGHT = 26;
 const PROGRAM_ROW = 22;
 const OTHER_ROW = 15;
 const LANE_GAP = 12;
+/** Where few lanes leave room, the gaps grow by up to this, which makes the arrows longer. */
+const SPARE_GAP = 40;
 const ROW_LIMIT = 8;
 /** In picoseconds. */
 const NARROWEST_VIEW = 100;
@@ -58,8 +60,9 @@ class View {
 
   /** From one lane to the next. */
   get pitch() {
-    if (!this.fitsRanks) return this.fullPitch;
-    return Math.min(PROGRAM_ROW + LANE_GAP, (this.height - AXIS_HEIGHT) / this.trace.lanes.length);
+    const fitting = (this.height - AXIS_HEIGHT) / this.trace.lanes.length;
+    if (this.fitsRanks) return Math.min(PROGRAM_ROW + LANE_GAP, fitting);
+    return Math.max(this.fullPitch, Math.min(this.fullPitch + SPARE_GAP, Math.floor(fitting)));
   }
 
   /** @param {number} time */
