@@ -78,20 +78,10 @@ add_bar(Legend *legend, const char *text, Colour colour)
   pen_fill(legend->pen, (Box){box.x, box.y + 3, box.width, 3}, colour);
 }
 
-static gboolean
-any_packet_waits(const Trace *trace)
-{
-  for (guint i = 0; i < trace->flights->len; i++)
-    if (trace_flight(trace, i)->waited > 0)
-      return TRUE;
-  return FALSE;
-}
-
 static double
 draw_legend(Pen *pen, const Layout *layout, double top)
 {
   Legend legend = {pen, {MARGIN, top}};
-  const gboolean waits = any_packet_waits(layout->trace);
 
   for (SpanKind kind = 0; kind < SPAN_KIND_COUNT; kind++) {
     const SpanStyle *style = &span_styles[kind];
@@ -102,11 +92,12 @@ draw_legend(Pen *pen, const Layout *layout, double top)
   if (layout->has_arrows) {
     add_arrows(&legend, layout->trace, FALSE);
     add_arrows(&legend, layout->trace, TRUE);
-    if (waits)
+    if (traffic_has(layout->trace, TRAFFIC_WAITING))
       add_bar(&legend, "packet waiting for progress", COLOUR_PROGRESS_WAIT);
   }
-  for (int kind = 0; !layout->has_arrows && kind < TRAFFIC_KINDS - !waits; kind++)
-    pen_span(pen, add_entry(&legend, traffic_styles[kind].legend), &traffic_styles[kind]);
+  for (TrafficKind kind = 0; !layout->has_arrows && kind < TRAFFIC_KINDS; kind++)
+    if (traffic_has(layout->trace, kind))
+      pen_span(pen, add_entry(&legend, traffic_styles[kind].legend), &traffic_styles[kind]);
   if (layout->has_path)
     add_bar(&legend, "critical path", COLOUR_CRITICAL_PATH);
   if (trace_shows_failure(layout->trace)) {

@@ -6,6 +6,7 @@
 #define PADDING 1.5
 /* With more packets than this, only the legend names their kinds. */
 #define NAMED_ARROW_LIMIT 48
+#define SAME_NAME_DISTANCE 22.0
 #define NAMED_CALL_LIMIT 400
 /* Short calls that are closer than this share a label. */
 #define CLUSTER_GAP 10.0
@@ -14,9 +15,15 @@
 #define PANEL_LABEL 14.0
 
 typedef struct {
+  guint kind;
+  Point centre;
+} ArrowLabel;
+
+typedef struct {
   Pen *pen;
   const Layout *layout;
   Room *room;
+  GArray *arrow_labels; /* of ArrowLabel */
 } Labels;
 
 static Box
@@ -206,6 +213,19 @@ label_panels(Labels *labels)
 
 /* ---- Packets ---- */
 
+/* Whether a label nearby already names an arrow of this kind. */
+static gboolean
+is_named_near(const Labels *labels, ArrowLabel wish)
+{
+  for (guint i = 0; i < labels->arrow_labels->len; i++) {
+    const ArrowLabel *label = &g_array_index(labels->arrow_labels, ArrowLabel, i);
+    if (label->kind == wish.kind && hypot(label->centre.x - wish.centre.x,
+                                          label->centre.y - wish.centre.y) < SAME_NAME_DISTANCE)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 /* In a gap between two lanes that the arrow crosses, the nearest to its source first. */
 static void
 label_flight(Labels *labels, const Flight *flight)
@@ -229,9 +249,14 @@ label_flight(Labels *labels, const Flight *flight)
       const double top = layout_lane_top(layout, MAX(lane, lane + step)) - layout->gap / 2;
       const double y = top + ((lines / 2 + line) % lines + 0.6) * line_height;
       const double x = from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
-      if (x >= layout->plot.x && x <= layout->plot.x + layout->plot.width &&
-          try_label(labels, font, (Point){x, y}, kind->label))
+      const ArrowLabel label = {flight->kind, {x, y}};
+      if (is_named_near(labels, label))
         return;
+      if (x >= layout->plot.x && x <= layout->plot.x + layout->plot.width &&
+          try_label(labels, font, label.centre, kind->label)) {
+        g_array_append_val(labels->arrow_labels, label);
+        return;
+      }
     }
 }
 
@@ -250,7 +275,8 @@ void
 draw_labels(Pen *pen, const Layout *layout, Room *room)
 {
   const Trace *trace = layout->trace;
-  Labels labels = {pen, layout, room};
+  g_autoptr(GArray) arrow_labels = g_array_new(FALSE, FALSE, sizeof(ArrowLabel));
+  Labels labels = {pen, layout, room, arrow_labels};
 
   if (layout->in_panels)
     label_panels(&labels);

@@ -20,7 +20,13 @@ void draw_arrows(Pen *pen, const Layout *layout);
 void draw_critical_path(Pen *pen, const Layout *layout);
 /* traffic.c: in place of draw_arrows, when there are too many. */
 void draw_traffic(Pen *pen, const Layout *layout);
-#define TRAFFIC_KINDS 3
+typedef enum {
+  TRAFFIC_DATA,
+  TRAFFIC_CONTROL,
+  TRAFFIC_WAITING,
+  TRAFFIC_KINDS,
+} TrafficKind;
+gboolean traffic_has(const Trace *trace, TrafficKind kind);
 extern const SpanStyle traffic_styles[TRAFFIC_KINDS];
 
 /* marks.c */

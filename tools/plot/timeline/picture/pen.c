@@ -118,9 +118,13 @@ void
 pen_path_line(Pen *pen, double weight)
 {
   cairo_save(pen->cairo);
-  pen_colour(pen, COLOUR_CRITICAL_PATH, 0.7);
-  cairo_set_line_width(pen->cairo, 2.6 * weight);
   cairo_set_line_join(pen->cairo, CAIRO_LINE_JOIN_ROUND);
+  /* Colour alone would not tell it from computation for every reader. */
+  pen_colour(pen, PAPER, 1);
+  cairo_set_line_width(pen->cairo, 3.4 * weight);
+  cairo_stroke_preserve(pen->cairo);
+  pen_colour(pen, COLOUR_CRITICAL_PATH, 0.85);
+  cairo_set_line_width(pen->cairo, 2.4 * weight);
   cairo_stroke(pen->cairo);
   cairo_restore(pen->cairo);
 }

@@ -5,17 +5,28 @@
 
 #define COLUMNS 1000
 
-enum {
-  DATA,
-  CONTROL,
-  WAITING
+const SpanStyle traffic_styles[TRAFFIC_KINDS] = {
+    [TRAFFIC_DATA] = {.legend = "data packets in flight", .colour = 0x004488},
+    [TRAFFIC_CONTROL] = {.legend = "control packets in flight", .colour = 0x999999},
+    [TRAFFIC_WAITING] = {.legend = "packets waiting for progress", .colour = COLOUR_PROGRESS_WAIT},
 };
 
-const SpanStyle traffic_styles[TRAFFIC_KINDS] = {
-    [DATA] = {.legend = "data packets in flight", .colour = 0x004488},
-    [CONTROL] = {.legend = "control packets in flight", .colour = 0x999999},
-    [WAITING] = {.legend = "packets waiting for progress", .colour = COLOUR_PROGRESS_WAIT},
-};
+static TrafficKind
+kind_in_flight(const Trace *trace, const Flight *flight)
+{
+  return trace_flight_kind(trace, flight->kind)->is_control ? TRAFFIC_CONTROL : TRAFFIC_DATA;
+}
+
+gboolean
+traffic_has(const Trace *trace, TrafficKind kind)
+{
+  for (guint i = 0; i < trace->flights->len; i++) {
+    const Flight *flight = trace_flight(trace, i);
+    if (kind == TRAFFIC_WAITING ? flight->waited > 0 : kind_in_flight(trace, flight) == kind)
+      return TRUE;
+  }
+  return FALSE;
+}
 
 /* How the mean count changes from each column to the next; later, its running sum. */
 typedef double Series[COLUMNS + 2];
@@ -40,11 +51,11 @@ count_packets(const Layout *layout, Series *series)
 
   for (guint i = 0; i < trace->flights->len; i++) {
     const Flight *flight = trace_flight(trace, i);
-    const int kind = trace_flight_kind(trace, flight->kind)->is_control ? CONTROL : DATA;
+    const TrafficKind kind = kind_in_flight(trace, flight);
     add_step(layout, series[kind], flight->sent, 1);
     add_step(layout, series[kind], flight->arrived, -1);
-    add_step(layout, series[WAITING], flight->arrived, 1);
-    add_step(layout, series[WAITING], flight->arrived + flight->waited, -1);
+    add_step(layout, series[TRAFFIC_WAITING], flight->arrived, 1);
+    add_step(layout, series[TRAFFIC_WAITING], flight->arrived + flight->waited, -1);
   }
   for (int kind = 0; kind < TRAFFIC_KINDS; kind++) {
     double count = 0;
