@@ -1,6 +1,6 @@
 #include "scenarios/collectives/pattern.h"
 
-#include "sim/runtime/hash_mix.h"
+#include "sim/base/hash.h"
 
 /* Twice an odd number, so that m(j) = 1 + j * STRIDE repeats only after 2^31 words. */
 #define STRIDE 0x9e3779b6U

@@ -2,6 +2,7 @@
  * A key claims its bucket by compare-and-swap. If that is taken, it draws a cell of the owner's
  * overflow heap by fetch-and-add, and swaps that cell in as the head of the bucket's chain. */
 #include "scenarios/rma/common.h"
+#include "sim/base/hash.h"
 
 #include <math.h>
 
@@ -28,9 +29,8 @@ bucket_count(const Settings *settings)
 static guint32
 scramble(guint64 value)
 {
-  const guint64 golden_ratio = G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
-  value *= golden_ratio;
-  return (guint32) ((value ^ value >> 32) * golden_ratio >> 32);
+  value *= HASH_MULTIPLIER;
+  return hash_number(value ^ value >> 32);
 }
 
 static gint64

@@ -1,5 +1,8 @@
 #include "sim/base/regions.h"
 
+#include "sim/base/hash.h"
+#include "sim/base/sorting.h"
+
 typedef struct {
   RegionId id;
   Region region;
@@ -19,16 +22,10 @@ entry_free(gpointer data)
   g_free(entry);
 }
 
-static int
-compare_addresses(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
-{
-  return ((guintptr) a > (guintptr) b) - ((guintptr) a < (guintptr) b);
-}
-
 static guint
 hash_id(gconstpointer id)
 {
-  return (guint) ((*(const RegionId *) id * 0x9E3779B97F4A7C15) >> 32);
+  return hash_number(*(const RegionId *) id);
 }
 
 static Entry *

@@ -103,7 +103,7 @@ auto_as_mpich_flat(const CollArgs *args)
   }
 }
 
-const CollAlgorithm *
+static const CollAlgorithm *
 auto_as_mpich(const CollArgs *args)
 {
   const CollTopology *topology = args->topology;
@@ -150,7 +150,7 @@ openmpi_allreduce(const CollArgs *args)
   return has_element_per_halving_rank(args) ? &allreduce_rabenseifner : &allreduce_ring;
 }
 
-const CollAlgorithm *
+static const CollAlgorithm *
 auto_as_openmpi(const CollArgs *args)
 {
   switch (args->collective) {

@@ -3,7 +3,5 @@
 
 #include "fencepost/schedule.h"
 
-const CollAlgorithm *auto_as_mpich(const CollArgs *args);
-/* The same for ranks that share no hosts, as inside a hierarchical algorithm. */
+/* MPICH's choice for ranks that share no hosts, as inside a hierarchical algorithm. */
 const CollAlgorithm *auto_as_mpich_flat(const CollArgs *args);
-const CollAlgorithm *auto_as_openmpi(const CollArgs *args);

@@ -35,12 +35,6 @@ block_per_peer(const Comm *comm, const TypedBuffer *block)
 }
 
 Request *
-library_barrier(Comm *comm)
-{
-  return library_repeated_barrier(comm, NULL);
-}
-
-Request *
 library_repeated_barrier(Comm *comm, KeptSchedule *kept)
 {
   return collective_start(

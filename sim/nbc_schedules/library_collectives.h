@@ -12,8 +12,6 @@
 #include "sim/nbc_schedules/schedule.h"
 #include "sim/runtime/request.h"
 
-Request *library_barrier(Comm *comm);
-/* For a caller that starts many. */
 Request *library_repeated_barrier(Comm *comm, KeptSchedule *kept);
 Request *library_bcast(Comm *comm, void *data, gsize length, int root);
 

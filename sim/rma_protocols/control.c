@@ -1,5 +1,7 @@
 #include "sim/rma_protocols/control.h"
 
+#include "sim/base/hash.h"
+
 #include <string.h>
 
 /* The longest pause is rma.backoff doubled this many times. */
@@ -94,9 +96,9 @@ pause_length(const Window *window, gint64 failures)
 {
   const Time first = CLAMP(window->settings->rma_backoff, TIME_NS, TIME_S);
   const Time half = (first << MIN(failures - 1, MAX_DOUBLINGS)) / 2;
-  const guint64 golden_ratio = G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
-  const guint64 mixed = (window->endpoint->rank * golden_ratio) ^ transport_now(window->endpoint);
-  return half + (Time) ((mixed * golden_ratio >> 16) % half);
+  const guint64 mixed =
+      (window->endpoint->rank * HASH_MULTIPLIER) ^ transport_now(window->endpoint);
+  return half + (Time) ((mixed * HASH_MULTIPLIER >> 16) % half);
 }
 
 void

@@ -1,5 +1,7 @@
 #include "sim/rma_protocols/memory.h"
 
+#include "sim/base/sorting.h"
+
 #include <mpi.h>
 #include <string.h>
 
@@ -112,12 +114,6 @@ memory_refuse(Process *process, gsize size)
 }
 
 /* ---- Dynamic windows ---- */
-
-static int
-compare_addresses(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
-{
-  return ((guintptr) a > (guintptr) b) - ((guintptr) a < (guintptr) b);
-}
 
 void
 memory_make_dynamic(WindowMemory *memory)

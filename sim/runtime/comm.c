@@ -1,6 +1,6 @@
 #include "sim/runtime/comm.h"
 
-#include "sim/runtime/hash_mix.h"
+#include "sim/base/hash.h"
 
 /* An id's bits, from the lowest: which side's local communicator, if any; a serial number; the rank
  * that took it, plus 1, or 0 for an agreed id; whether it is a scratch id instead. The top bit

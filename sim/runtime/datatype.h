@@ -91,11 +91,6 @@ gint64 datatype_bytes_of(const Datatype *type, gint64 elements);
 /* ---- Signatures ---- */
 
 Signature datatype_signature(const Datatype *type, gint64 count);
-/* Whether all that is sent equals the start of what is received, element by element. With equal
- * sizes, that is equality. MPI_PACKED matches anything that is long enough. Takes no longer than
- * reading the types' definitions, whatever the counts. */
-gboolean datatype_matches(const Datatype *sent, gint64 sent_count, const Datatype *received,
-                          gint64 received_count);
 
 static inline gboolean
 signature_equal(Signature a, Signature b)

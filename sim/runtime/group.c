@@ -1,6 +1,6 @@
 #include "sim/runtime/group.h"
 
-#include "sim/runtime/hash_mix.h"
+#include "sim/base/hash.h"
 
 #include <mpi.h>
 #include <stdlib.h>

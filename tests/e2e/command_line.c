@@ -75,6 +75,7 @@ bad_options_get_one_line_and_status_2(void)
       {"--platform star:9999 --scenario accumulate-ordering --no-data --set "
        "workload.iterations=1000000",
        "would need about"},
+      {"$A --algorithm ring --plot a.svg --timeline a.svg", "written twice"},
       {"$A stray", "unexpected argument 'stray'"},
       {"$A -- 1", "not a program"},
       {"--platform star:8 --scenario ibcast --root 8", "no rank 8"},

@@ -45,7 +45,7 @@ a_runs_command_repeats_it_exactly(void)
   g_autoptr(Command) sweep = command_run(
       "simulate --platform torus:3x2 --scenario ireduce --size 8,1500 --root 1,4 --algorithm auto "
       "--progress thread --ranks-per-node 2 --placement random --seed 5 --compute 1.5us --polls 2 "
-      "--settings site.ini --set link.bandwidth=3GB/s,7Gbps --no-data --output -");
+      "--settings site.ini --set link.bandwidth=3GB/s,7Gbps --no-data --explain --output -");
   JsonObject *last = command_result(sweep, 7);
   g_autoptr(Command) alone =
       command_run("%s --output -", json_object_get_string_member(last, "command"));

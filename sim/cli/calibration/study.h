@@ -14,8 +14,8 @@ typedef struct {
                   "a CSV file, or the output of osu_latency or osu_bw; may repeat"),               \
       OPTION_VALUE("platform", 0, &(options).platform, "PLATFORM",                                 \
                    "for all rows, in place of their shapes"),                                      \
-      OPTION_VALUE("network", 0, &(options).network, "MODEL", "fifo (default), flow or loggops"),  \
-      OPTION_VALUE("jobs", 0, &(options).jobs, "N", "simulations at once (default: the cores)")
+      OPTION_VALUE("network", 0, &(options).network, "MODEL", "fifo, flow or loggops [fifo]"),     \
+      OPTION_VALUE("jobs", 0, &(options).jobs, "N", "simulations at once [the number of cores]")
 
 void study_options_clear(StudyOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StudyOptions, study_options_clear)

@@ -5,7 +5,7 @@
 #include "sim/cli/results/json_text.h"
 #include "sim/cli/run/observers.h"
 #include "sim/cli/run/record.h"
-#include "sim/cli/sweep/parameters.h"
+#include "sim/cli/sweep/run_files.h"
 
 static gboolean
 prepare(const Sweep *sweep, GError **error)

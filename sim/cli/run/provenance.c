@@ -2,7 +2,7 @@
 
 #include "sim/cli/input/scenario_lookup.h"
 #include "sim/cli/results/results.h"
-#include "sim/cli/sweep/parameters.h"
+#include "sim/cli/sweep/run_command.h"
 
 #define SWEEP_ID_LENGTH 16
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "sim/check/rules.h"
-#include "sim/cli/sweep/parameters.h"
+#include "sim/cli/sweep/run_command.h"
 #include "sim/cli/sweep/setup.h"
 
 const char *const link_class_names[LINK_CLASS_COUNT] = {"host", "local", "global"};

@@ -2,7 +2,7 @@
 #include "sim/base/error.h"
 #include "sim/base/output_file.h"
 #include "sim/cli/run/measured_call.h"
-#include "sim/cli/sweep/parameters.h"
+#include "sim/cli/sweep/run_files.h"
 #include "sim/nbc_schedules/analysis/export.h"
 
 enum {
@@ -44,8 +44,7 @@ finish(G_GNUC_UNUSED gpointer state, const RunContext *context, GError **error)
   const StepTimer timer = {time_on_machine, job_machine(context->job)};
   g_autofree char *path = run_file_name(context->sweep, context->run, pattern);
   g_autofree char *text = output_file_format(path, extensions, NULL) == FORMAT_GOAL
-                              ? schedule_export_goal(call.algorithm, &call.source,
-                                                     timer, error)
+                              ? schedule_export_goal(call.algorithm, &call.source, timer, error)
                               : schedule_export_dot(call.algorithm, &call.source, error);
   return text != NULL && output_file_write(path, text, -1, error);
 }

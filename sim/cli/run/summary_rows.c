@@ -3,17 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "sim/base/sorting.h"
 #include "sim/cli/results/json_text.h"
 #include "sim/cli/run/record.h"
 #include "sim/cli/sweep/parameters.h"
 
 /* ---- Figures ---- */
-
-static int
-compare_doubles(gconstpointer a, gconstpointer b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
 
 Spread
 spread_of(const Row *row, const char *within, const char *name)
@@ -31,7 +26,7 @@ spread_of(const Row *row, const char *within, const char *name)
   if (count == 0)
     return (Spread){NAN, NAN, NAN};
   qsort(values, count, sizeof *values, compare_doubles);
-  return (Spread){(values[(count - 1) / 2] + values[count / 2]) / 2, values[0], values[count - 1]};
+  return (Spread){median_of_sorted(values, count), values[0], values[count - 1]};
 }
 
 /* ---- Rows ---- */

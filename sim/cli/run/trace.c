@@ -4,6 +4,7 @@
 #include "sim/cli/input/value_list.h"
 #include "sim/cli/run/explain_path.h"
 #include "sim/cli/sweep/parameters.h"
+#include "sim/cli/sweep/run_files.h"
 #include "sim/trace/recorder.h"
 #include "tools/plot/timeline/timeline.h"
 

@@ -18,7 +18,8 @@ named_platform_free(gpointer data)
   g_free(platform);
 }
 
-GPtrArray *
+/* Opens a LIST of platforms, as NamedPlatforms; NULL gives the one that stands for none. */
+static GPtrArray *
 platforms_open(const char *list, GError **error)
 {
   g_autoptr(GPtrArray) platforms = g_ptr_array_new_with_free_func(named_platform_free);

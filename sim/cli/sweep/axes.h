@@ -10,6 +10,3 @@
 /* Fills in all but the assignments. An axis that cannot affect the scenario gets one value. */
 gboolean axes_read(Sweep *sweep, GError **error);
 void axes_clear(SweepAxes *axes);
-
-/* Opens a LIST of platforms, as NamedPlatforms; NULL gives the one that stands for none. */
-GPtrArray *platforms_open(const char *list, GError **error);

@@ -1,31 +1,26 @@
 #include "sim/cli/sweep/parameters.h"
 
-#include "sim/base/error.h"
-#include "sim/base/output_file.h"
 #include "sim/cli/input/assignments.h"
-#include "sim/cli/input/command_line.h"
-#include "sim/cli/input/scenario_lookup.h"
 #include "sim/cli/sweep/setup.h"
 
 static const struct {
   const char *name;
   Axes axis;           /* that a scenario must have for it to mean something, or 0 */
   const char *mundane; /* a value that goes without saying */
-  const char *tag;     /* before its value in a file's name */
 } kinds[PARAMETER_SETTING] = {
-    [PARAMETER_PLATFORM] = {"platform", 0, NULL, ""},
-    [PARAMETER_NETWORK] = {"network", 0, NULL, ""},
-    [PARAMETER_RANKS_PER_NODE] = {"ranks-per-node", 0, "1", "ppn"},
-    [PARAMETER_RANKS] = {"ranks", 0, NULL, "n"},
-    [PARAMETER_PLACEMENT] = {"placement", 0, "block", ""},
-    [PARAMETER_ROOT] = {"root", AXIS_ROOT, NULL, "root"},
-    [PARAMETER_SIZE] = {"size", AXIS_SIZE, NULL, ""},
-    [PARAMETER_PROGRESS] = {"progress", 0, NULL, ""},
-    [PARAMETER_RMA] = {"rma", AXIS_RMA, NULL, ""},
-    [PARAMETER_COMPUTE] = {"compute", AXIS_OVERLAP, NULL, "compute"},
-    [PARAMETER_POLLS] = {"polls", AXIS_OVERLAP, "0", "polls"},
-    [PARAMETER_ALGORITHM] = {"algorithm", AXIS_ALGORITHM, NULL, ""},
-    [PARAMETER_SEED] = {"seed", 0, NULL, "seed"},
+    [PARAMETER_PLATFORM] = {"platform", 0, NULL},
+    [PARAMETER_NETWORK] = {"network", 0, NULL},
+    [PARAMETER_RANKS_PER_NODE] = {"ranks-per-node", 0, "1"},
+    [PARAMETER_RANKS] = {"ranks", 0, NULL},
+    [PARAMETER_PLACEMENT] = {"placement", 0, "block"},
+    [PARAMETER_ROOT] = {"root", AXIS_ROOT, NULL},
+    [PARAMETER_SIZE] = {"size", AXIS_SIZE, NULL},
+    [PARAMETER_PROGRESS] = {"progress", 0, NULL},
+    [PARAMETER_RMA] = {"rma", AXIS_RMA, NULL},
+    [PARAMETER_COMPUTE] = {"compute", AXIS_OVERLAP, NULL},
+    [PARAMETER_POLLS] = {"polls", AXIS_OVERLAP, "0"},
+    [PARAMETER_ALGORITHM] = {"algorithm", AXIS_ALGORITHM, NULL},
+    [PARAMETER_SEED] = {"seed", 0, NULL},
 };
 
 /* In the largest of the NULL-ended units, each `step` times the last, that leaves it whole. */
@@ -128,8 +123,8 @@ parameters_new(const Sweep *sweep)
   return parameters;
 }
 
-static gboolean
-is_mundane(const Parameter *parameter, const char *text)
+gboolean
+parameter_is_mundane(const Parameter *parameter, const char *text)
 {
   return parameter->kind != PARAMETER_SETTING &&
          g_strcmp0(text, kinds[parameter->kind].mundane) == 0;
@@ -149,7 +144,8 @@ describe(GString *words, const Sweep *sweep, const Run *run, gboolean constant, 
     g_autofree char *text = parameter_text(parameter, sweep, run);
     const gboolean is_idle = (idle >> parameter->kind & 1) != 0;
     if (text == NULL ||
-        !(parameter->varies ? varying : constant && !is_idle && !is_mundane(parameter, text)))
+        !(parameter->varies ? varying
+                            : constant && !is_idle && !parameter_is_mundane(parameter, text)))
       continue;
     if (parameter->kind == PARAMETER_PLATFORM && constant) {
       g_string_append_printf(words, " on %s", text);
@@ -198,92 +194,4 @@ run_title(const Sweep *sweep, const Run *run, guint idle)
   if (count > SETTINGS_NAMED)
     g_string_printf(settings, ", %d settings given", count);
   return g_strconcat(start, settings->str, NULL);
-}
-
-/* ---- File names ---- */
-
-char *
-run_file_name(const Sweep *sweep, const Run *run, const char *path)
-{
-  const char *dot = strrchr(path, '.');
-  const char *extension = dot != NULL && strchr(dot, '/') == NULL ? dot : strchr(path, '\0');
-  GString *name = g_string_new_len(path, extension - path);
-
-  for (guint i = 0; i < sweep->parameters->len; i++) {
-    const Parameter *parameter = &g_array_index(sweep->parameters, Parameter, i);
-    g_autofree char *text = parameter->varies ? parameter_text(parameter, sweep, run) : NULL;
-    if (text == NULL)
-      continue;
-    g_strcanon(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+-.", '_');
-    if (parameter->kind == PARAMETER_SETTING)
-      g_string_append_printf(name, "-%s_%s", parameter->name, text);
-    else
-      g_string_append_printf(name, "-%s%s", kinds[parameter->kind].tag, text);
-  }
-  return g_string_free(g_string_append(name, extension), FALSE);
-}
-
-gboolean
-sweep_check_run_files(const Sweep *sweep, const char *path, GError **error)
-{
-  g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-
-  if (sweep->options->output != NULL)
-    g_hash_table_add(names, g_canonicalize_filename(sweep->options->output, NULL));
-  for (guint i = 0; i < sweep->runs->len; i++) {
-    g_autofree char *name = run_file_name(sweep, sweep_run(sweep, i), path);
-    if (!g_hash_table_add(names, g_canonicalize_filename(name, NULL)))
-      return error_input(error, "'%s' would be written twice", name);
-    if (sweep_shard_has(sweep, i) && !output_file_check(name, error))
-      return FALSE;
-  }
-  return TRUE;
-}
-
-/* ---- The command ---- */
-
-static void
-append_option(GString *line, const char *name, const char *value)
-{
-  g_string_append_printf(line, " --%s", name);
-  command_line_append(line, value);
-}
-
-static void
-append_settings(GString *line, const Sweep *sweep, const Setup *setup)
-{
-  for (guint i = 0; i < sweep->axes.assignments->len; i++) {
-    const Setting *setting = ((const Assignment *) sweep->axes.assignments->pdata[i])->setting;
-    g_autofree char *value = setting_get_text(setting, &setup->settings);
-    g_autofree char *pair = g_strconcat(setting->name, "=", value, NULL);
-    if (setting_applies(setting, setup->platform))
-      append_option(line, "set", pair);
-  }
-}
-
-char *
-run_command(const Sweep *sweep, const Run *run)
-{
-  const Options *options = sweep->options;
-  GString *line = g_string_new("simulate");
-
-  append_option(line, "scenario",
-                scenario_is_builtin(sweep->scenario) ? sweep->scenario->name : options->scenario);
-  for (guint i = 0; i < sweep->parameters->len; i++) {
-    const Parameter *parameter = &g_array_index(sweep->parameters, Parameter, i);
-    g_autofree char *text = parameter_text(parameter, sweep, run);
-    if (text != NULL && parameter->kind != PARAMETER_SETTING && !is_mundane(parameter, text))
-      append_option(line, parameter->name,
-                    parameter->kind == PARAMETER_ALGORITHM ? run->algorithm->option : text);
-  }
-  append_settings(line, sweep, run->setup);
-  if (run->workload.no_data)
-    g_string_append(line, " --no-data");
-  if (options->check != NULL)
-    append_option(line, "check", check_names[sweep->check]);
-  if (options->program_arguments[0] != NULL)
-    g_string_append(line, " --");
-  for (char **argument = options->program_arguments; *argument != NULL; argument++)
-    command_line_append(line, *argument);
-  return g_string_free(line, FALSE);
 }

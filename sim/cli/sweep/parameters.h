@@ -1,4 +1,4 @@
-/* A run in words: for tables, headings, file names and the command that repeats it. */
+/* A run in words: its parameters' values, and the headings made of them. */
 #pragma once
 
 #include "sim/cli/sweep/sweep.h"
@@ -33,6 +33,8 @@ GArray *parameters_new(const Sweep *sweep);
 
 /* The exact value as a user would type it, or NULL where the parameter means nothing. */
 char *parameter_text(const Parameter *parameter, const Sweep *sweep, const Run *run);
+/* Whether that value goes without saying. */
+gboolean parameter_is_mundane(const Parameter *parameter, const char *text);
 
 /* What the runs have in common: "ialltoall on fattree.xml: 32 ranks, network fifo". */
 char *sweep_heading(const Sweep *sweep);
@@ -41,9 +43,3 @@ char *run_label(const Sweep *sweep, const Run *run);
 /* Both, and the settings given: "fence on star:4: network fifo, 4 ranks, rma.fence barrier".
  * `idle` has the bit 1 << kind for each parameter that had no bearing on the run. */
 char *run_title(const Sweep *sweep, const Run *run, guint idle);
-/* The path with what sets the run apart before its extension: "out-1KiB-ring.svg". */
-char *run_file_name(const Sweep *sweep, const Run *run, const char *path);
-/* Checks, before the work starts, that each run can write its file, and that no two share one. */
-gboolean sweep_check_run_files(const Sweep *sweep, const char *path, GError **error);
-/* The command line that does this run alone. It needs no settings file. */
-char *run_command(const Sweep *sweep, const Run *run);

@@ -7,7 +7,7 @@
 #include "sim/cli/sweep/axes.h"
 #include "sim/cli/sweep/expand.h"
 #include "sim/cli/sweep/parameters.h"
-#include "sim/cli/workers/workers.h"
+#include "sim/cli/sweep/rehearsal.h"
 
 const char *const check_names[] = {"memory", "calls", "off", NULL};
 
@@ -85,56 +85,6 @@ find_scenario(Sweep *sweep, GError **error)
          collective_find(sweep->scenario->name, &sweep->collective, error);
 }
 
-typedef struct {
-  Sweep *sweep;
-  char *death;
-} Rehearsal;
-
-static char *
-rehearse(G_GNUC_UNUSED guint task, G_GNUC_UNUSED gpointer loaded, gpointer data)
-{
-  sweep_expand(((Rehearsal *) data)->sweep, NULL);
-  return g_strdup("survived");
-}
-
-static gboolean
-end_rehearsal(G_GNUC_UNUSED guint task, const TaskOutcome *outcome, gpointer data)
-{
-  ((Rehearsal *) data)->death = g_strdup(outcome->death);
-  return TRUE;
-}
-
-/* Admitting runs calls their algorithms, so a user's are first tried in a process that may crash.
- */
-static gboolean
-try_users_algorithms(Sweep *sweep, GError **error)
-{
-  const AlgorithmList *list = sweep->axes.algorithm_list;
-  Rehearsal rehearsal = {.sweep = sweep};
-  const Work work = {.tasks = &(Task){0},
-                     .count = 1,
-                     .jobs = 1,
-                     .capture = TRUE,
-                     .run = rehearse,
-                     .finished = end_rehearsal,
-                     .data = &rehearsal};
-
-  if (list == NULL || algorithm_list_files(list)[0] == NULL)
-    return TRUE;
-
-  const int signal = workers_run(&work, error);
-  g_autofree char *death = rehearsal.death;
-  g_autofree char *files = g_strjoinv(" or ", (char **) algorithm_list_files(list));
-  if (signal > 0)
-    g_set_error(error, FENCEPOST_ERROR, ERROR_FAILED, "interrupted while trying %s", files);
-  else if (signal == 0 && death != NULL)
-    g_set_error(error, FENCEPOST_ERROR, ERROR_FAILED,
-                "an algorithm in %s crashed while building its schedule: the process %s; "
-                "`simulate verify` shows which",
-                files, death);
-  return signal == 0 && death == NULL;
-}
-
 Sweep *
 sweep_new(const Options *options, GError **error)
 {
@@ -145,8 +95,8 @@ sweep_new(const Options *options, GError **error)
   sweep->runs = g_array_new(FALSE, FALSE, sizeof(Run));
   sweep->axes.assignments = assignments_read(options->settings_files, options->sets, error);
   if (sweep->axes.assignments == NULL || !read_shard(sweep, error) ||
-      !find_scenario(sweep, error) || !axes_read(sweep, error) ||
-      !try_users_algorithms(sweep, error) || !sweep_expand(sweep, error))
+      !find_scenario(sweep, error) || !axes_read(sweep, error) || !sweep_rehearse(sweep, error) ||
+      !sweep_expand(sweep, error))
     return NULL;
   sweep->parameters = parameters_new(sweep);
   return g_steal_pointer(&sweep);

@@ -3,12 +3,7 @@
 
 #include <sys/types.h>
 
-#include "sim/cli/workers/workers.h"
-
-/* Files in memory, made before any fork, through which a task's process gives back its outcome. */
-typedef struct {
-  int out, err, report;
-} Mailbox;
+#include "sim/cli/workers/mailbox.h"
 
 typedef struct {
   pid_t pid;

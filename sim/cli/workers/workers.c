@@ -4,11 +4,8 @@
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdio.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "sim/base/error.h"
@@ -45,77 +42,13 @@ typedef struct {
 
 /* ---- Outcomes ---- */
 
-/* Empties a mailbox's file. The bytes have a NUL after their end. */
-static GBytes *
-take_contents(int descriptor)
-{
-  const gsize length = lseek(descriptor, 0, SEEK_END);
-  char *contents = g_malloc(length + 1);
-  gsize taken = 0;
-
-  while (taken < length) {
-    const ssize_t count = pread(descriptor, contents + taken, length - taken, (off_t) taken);
-    if (count <= 0)
-      break;
-    taken += count;
-  }
-  contents[taken] = '\0';
-  if (ftruncate(descriptor, 0) != 0 || lseek(descriptor, 0, SEEK_SET) != 0)
-    g_error("cannot empty a file in memory: %s", g_strerror(errno));
-  return g_bytes_new_take(contents, taken);
-}
-
-static char *
-describe_death(int wait_status)
-{
-  if (!WIFSIGNALED(wait_status))
-    return g_strdup_printf("ended early, with status %d", WEXITSTATUS(wait_status));
-
-  const int number = WTERMSIG(wait_status);
-  return g_strdup_printf("was killed by signal %d (%s)%s", number, g_strsignal(number),
-                         number == SIGKILL ? ", as happens when memory runs out" : "");
-}
-
-static void
-outcome_free(TaskOutcome *outcome)
-{
-  g_free(outcome->report);
-  g_free(outcome->death);
-  g_bytes_unref(outcome->out);
-  g_bytes_unref(outcome->err);
-  g_free(outcome);
-}
-
-static void
-pass_on(GBytes *bytes, FILE *stream)
-{
-  if (g_bytes_get_size(bytes) > 0)
-    fwrite(g_bytes_get_data(bytes, NULL), 1, g_bytes_get_size(bytes), stream);
-  fflush(stream);
-}
-
-void
-task_outcome_pass_on(const TaskOutcome *outcome)
-{
-  pass_on(outcome->out, stdout);
-  pass_on(outcome->err, stderr);
-}
-
 static void
 end_task(Pool *pool, int index, int wait_status)
 {
   Slot *slot = &pool->slots[index];
-  g_autoptr(GBytes) report = take_contents(pool->mailboxes[index].report);
-  TaskOutcome *outcome = g_new0(TaskOutcome, 1);
+  TaskOutcome *outcome = mailbox_take_outcome(&pool->mailboxes[index], wait_status);
 
-  outcome->out = take_contents(pool->mailboxes[index].out);
-  outcome->err = take_contents(pool->mailboxes[index].err);
   outcome->interrupted = pool->signal != 0;
-  if (wait_status == 0 && g_bytes_get_size(report) > 0)
-    outcome->report = g_strdup(g_bytes_get_data(report, NULL));
-  else
-    outcome->death = describe_death(wait_status);
-
   pool->outcomes[slot->task] = outcome;
   pool->memory_used -= pool->work.tasks[slot->task].memory;
   pool->ended++;
@@ -130,7 +63,7 @@ deliver_outcomes(Pool *pool)
     meter_hide(&pool->meter);
     if (!pool->abandoned)
       pool->abandoned = !pool->work.finished(pool->delivered, outcome, pool->work.data);
-    outcome_free(outcome);
+    task_outcome_free(outcome);
     pool->delivered++;
   }
 }
@@ -275,13 +208,8 @@ open_mailboxes(Pool *pool)
 
   if (getrlimit(RLIMIT_NOFILE, &files) == 0)
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
-  for (int i = 0; i < pool->work.jobs; i++) {
-    Mailbox *mailbox = &pool->mailboxes[i];
-    mailbox->out = memfd_create("out", MFD_CLOEXEC);
-    mailbox->err = memfd_create("err", MFD_CLOEXEC);
-    mailbox->report = memfd_create("report", MFD_CLOEXEC);
-    opened &= mailbox->out >= 0 && mailbox->err >= 0 && mailbox->report >= 0;
-  }
+  for (int i = 0; i < pool->work.jobs; i++)
+    opened &= mailbox_open(&pool->mailboxes[i]);
   return opened;
 }
 
@@ -293,11 +221,8 @@ close_pool(Pool *pool)
   deliver_outcomes(pool);
   meter_hide(&pool->meter);
 
-  for (int i = 0; i < pool->work.jobs; i++) {
-    close(pool->mailboxes[i].out);
-    close(pool->mailboxes[i].err);
-    close(pool->mailboxes[i].report);
-  }
+  for (int i = 0; i < pool->work.jobs; i++)
+    mailbox_close(&pool->mailboxes[i]);
   close(pool->signals);
   g_ptr_array_unref(pool->loaders);
   g_free(pool->outcomes);

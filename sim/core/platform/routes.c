@@ -3,6 +3,7 @@
  * that other pairs share: on a torus each hop, and elsewhere all that follows the first link. */
 
 #include "sim/base/error.h"
+#include "sim/base/hash.h"
 #include "sim/core/platform/loaded.h"
 #include "sim/core/platform/simgrid.h"
 
@@ -185,8 +186,8 @@ route_on_torus(Router *router, int source, int target)
 static CachedRoute *
 find_slot(const Router *router, guint64 key)
 {
-  const guint64 golden_ratio = 0x9e3779b97f4a7c15;
-  return &router->cache[key < router->cache_size ? key : key * golden_ratio >> (64 - CACHE_BITS)];
+  return &router
+              ->cache[key < router->cache_size ? key : key * HASH_MULTIPLIER >> (64 - CACHE_BITS)];
 }
 
 static void

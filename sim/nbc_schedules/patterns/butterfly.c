@@ -31,7 +31,7 @@ reverse_digits(int number, int radix, int size)
   return reversed;
 }
 
-int
+static int
 butterfly_peer(const Butterfly *butterfly, int round, int member)
 {
   const int number = butterfly->round[round].first + member * butterfly->round[round].stride;

@@ -34,8 +34,6 @@ int butterfly_place(const Butterfly *butterfly);
 /* The place of a fold's group under NEAREST_FIRST, and the reverse. */
 int reverse_digits(int number, int radix, int size);
 
-int butterfly_peer(const Butterfly *butterfly, int round, int member);
-
 /* The phases combine operands in the order of the members, so all who compute a sum get the same
  * bits. Their results may lie over the same bytes of their input. */
 

@@ -1,5 +1,6 @@
 #include "sim/nbc_schedules/verify/values.h"
 
+#include "sim/base/hash.h"
 #include "sim/nbc_schedules/analysis/describe.h"
 
 typedef struct {
@@ -28,7 +29,7 @@ G_STATIC_ASSERT(sizeof(gpointer) >= 2 * sizeof(int));
 static guint
 hash_operands(gconstpointer key)
 {
-  return (guint) (GPOINTER_TO_SIZE(key) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> 32);
+  return hash_number(GPOINTER_TO_SIZE(key));
 }
 
 Values *

@@ -70,19 +70,3 @@ datatype_bytes_of(const Datatype *type, gint64 elements)
   }
   return bytes;
 }
-
-gboolean
-datatype_matches(const Datatype *sent, gint64 sent_count, const Datatype *received,
-                 gint64 received_count)
-{
-  if (sent_count == 0 || sent->size == 0)
-    return TRUE;
-  const gint64 bytes = sent_count * sent->size;
-  if (received_count == 0 || bytes > received_count * received->size)
-    return FALSE;
-  if (sent == received || sent->has_packed || received->has_packed)
-    return TRUE;
-  Signature start = SIGNATURE_EMPTY;
-  return append_prefix(&start, received, bytes) &&
-         signature_equal(start, datatype_signature(sent, sent_count));
-}

@@ -50,6 +50,13 @@ examples_of_the_standard(void)
   ASSERT_INT(two->true_extent, 13);
 }
 
+static gboolean
+same_signature(const Datatype *one, gint64 one_count, const Datatype *other, gint64 other_count)
+{
+  return signature_equal(datatype_signature(one, one_count),
+                         datatype_signature(other, other_count));
+}
+
 static void
 pairs_are_laid_out_as_c_structs(void)
 {
@@ -58,7 +65,7 @@ pairs_are_laid_out_as_c_structs(void)
   ASSERT_INT(datatype_predefined(MPI_DOUBLE_INT)->extent, 16);
   ASSERT_INT(datatype_elements_in(short_int, 8), 3);
   ASSERT_INT(datatype_elements_in(short_int, 9), -1);
-  CU_ASSERT(datatype_matches(datatype_predefined(MPI_2INT), 3, INT, 6));
+  CU_ASSERT(same_signature(datatype_predefined(MPI_2INT), 3, INT, 6));
 }
 
 static void
@@ -78,8 +85,8 @@ huge_types_are_cheap_and_larger_ones_refused(void)
   g_autoptr(Datatype) row = datatype_vector(1 << 29, 1, 2, INT);
   g_autoptr(Datatype) plane = datatype_contiguous(1 << 28, row);
   ASSERT_INT(plane->size, (gint64) 1 << 59);
-  CU_ASSERT(datatype_matches(plane, 1, INT, (gint64) 1 << 57));
-  CU_ASSERT_FALSE(datatype_matches(plane, 1, datatype_predefined(MPI_FLOAT), (gint64) 1 << 57));
+  CU_ASSERT(same_signature(plane, 1, INT, (gint64) 1 << 57));
+  CU_ASSERT_FALSE(same_signature(plane, 1, datatype_predefined(MPI_FLOAT), (gint64) 1 << 57));
   CU_ASSERT_PTR_NULL(datatype_contiguous(1 << 20, plane));
 }
 
@@ -216,8 +223,8 @@ compare_with_map(Datatype *type, int count, const GArray *map)
     g_autoptr(Datatype) before = so_far;
     so_far =
         datatype_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 0}, (Datatype *[]){before, entry.basic});
-    CU_ASSERT(datatype_matches(so_far, 1, type, count));
   }
+  CU_ASSERT(same_signature(so_far, 1, type, count));
   datatype_unref(so_far);
   ASSERT_INT(count * type->size, bytes);
   ASSERT_INT(datatype_overlaps_itself(type, count), overlaps);

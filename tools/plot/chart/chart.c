@@ -1,4 +1,5 @@
 #include "sim/base/error.h"
+#include "sim/base/sorting.h"
 #include "tools/plot/chart/contents.h"
 
 /* A map's cells have a least size, so their number sets the picture's. */
@@ -72,15 +73,6 @@ chart_add(Chart *chart, const ChartPoint *point)
   g_array_append_val(chart->marks, mark);
 }
 
-static int
-compare_values(gconstpointer a, gconstpointer b)
-{
-  const double left = *(const double *) a;
-  const double right = *(const double *) b;
-
-  return (left > right) - (left < right);
-}
-
 static GArray *
 distinct_values(const Chart *chart, double (*value_of)(const Chart *, const Mark *))
 {
@@ -91,7 +83,7 @@ distinct_values(const Chart *chart, double (*value_of)(const Chart *, const Mark
     const double value = value_of(chart, chart_mark(chart, i));
     g_array_append_val(values, value);
   }
-  g_array_sort(values, compare_values);
+  g_array_sort(values, compare_doubles);
 
   double *sorted = &g_array_index(values, double, 0);
   for (guint i = 0; i < values->len; i++)
@@ -141,7 +133,7 @@ values_index(GArray *values, double value)
 {
   guint index = 0;
 
-  g_array_binary_search(values, &value, compare_values, &index);
+  g_array_binary_search(values, &value, compare_doubles, &index);
   return index;
 }
 

@@ -64,7 +64,8 @@ factor_number(const Factor *factor, JsonObject *run)
   return number_in(node_of(factor, run));
 }
 
-char *
+/* A new string: "1 KiB", "polling"; "none" where the run has no value. */
+static char *
 factor_text(const Factor *factor, JsonObject *run)
 {
   JsonNode *node = node_of(factor, run);

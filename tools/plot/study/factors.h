@@ -18,8 +18,6 @@ typedef struct {
 /* The Factors that tell the runs apart, without those that merely follow from earlier ones. */
 GArray *factors_varied(GPtrArray *runs);
 
-/* A new string: "1 KiB", "polling"; "none" where the run has no value. */
-char *factor_text(const Factor *factor, JsonObject *run);
 /* The same, with its name where the value alone would not tell: "16 ranks". */
 char *factor_phrase(const Factor *factor, JsonObject *run);
 /* NAN unless it is a finite number. */

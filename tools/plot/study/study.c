@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "sim/base/error.h"
+#include "sim/base/sorting.h"
 #include "tools/plot/study/metrics.h"
 #include "tools/plot/study/roles.h"
 
@@ -34,8 +35,7 @@ sample_free(gpointer data)
 static double
 sample_median(const Sample *sample)
 {
-  const double *values = (const double *) sample->values->data;
-  return (values[(sample->values->len - 1) / 2] + values[sample->values->len / 2]) / 2;
+  return median_of_sorted((const double *) sample->values->data, sample->values->len);
 }
 
 static Sample *
@@ -58,12 +58,6 @@ sample_new(const Roles *roles, JsonObject *run)
   sample->place =
       g_strdup_printf("%s\n%s\n%a %a", sample->row, sample->column, sample->x, sample->y);
   return sample;
-}
-
-static int
-compare_doubles(gconstpointer a, gconstpointer b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
 }
 
 static GPtrArray *
