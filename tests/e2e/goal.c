@@ -3,7 +3,8 @@
 #include "tests/support/suite.h"
 
 #define LOGGOPS " --network loggops "
-#define ONE_SEND(size) "num_ranks 2\nrank 0 {\nsend " size " to 1\n}\nrank 1 {\nrecv " size " from 0\n}\n"
+#define ONE_SEND(size)                                                                             \
+  "num_ranks 2\nrank 0 {\nsend " size " to 1\n}\nrank 1 {\nrecv " size " from 0\n}\n"
 
 static Command *
 run_goal(const char *text, const char *options)
@@ -108,7 +109,8 @@ a_send_goes_before_a_calc_that_is_ready_with_it(void)
 static void
 a_long_send_ends_when_it_is_matched(void)
 {
-  g_autoptr(GString) text = g_string_new("num_ranks 2\nrank 0 {\ns: send 100001b to 1\nc: calc 2000000\nc requires s\n}\n" LATE_RECEIVER);
+  g_autoptr(GString) text = g_string_new("num_ranks 2\nrank 0 {\ns: send 100001b to 1\nc: calc "
+                                         "2000000\nc requires s\n}\n" LATE_RECEIVER);
 
   ASSERT_NEAR(nanoseconds(text->str, LOGGOPS), 900000 + 2000000, 1e-6);
   g_string_replace(text, "c requires s", "c irequires s", 1);
@@ -140,12 +142,63 @@ tags_and_wildcards_choose_the_message(void)
 static void
 any_network_model_runs_a_file_as_users_save_it(void)
 {
-  const char *text = "\xEF\xBB\xBF// one message\r\nNUM_RANKS 3\r\n\r\nrank 1\r\n{\r\n"
-                     "\tsend : Recv 1000 B from 0 tag 0 cpu 0 nic 0 /* a\r\nb */ calc 0 cpu 0\r\n}\r\n"
-                     "rank 0 { send 1000b to 1 } // no line end";
+  const char *text =
+      "\xEF\xBB\xBF// one message\r\nNUM_RANKS 3\r\n\r\nrank 1\r\n{\r\n"
+      "\tsend : Recv 1000 B from 0 tag 0 cpu 0 nic 0 /* a\r\nb */ calc 0 cpu 0\r\n}\r\n"
+      "rank 0 { send 1000b to 1 } // no line end";
 
   ASSERT_NEAR(nanoseconds(text, "--platform star:4" IDEAL_COSTS), 3000, 1e-6);
   ASSERT_NEAR(nanoseconds(text, "--platform star:4 --network flow" IDEAL_COSTS), 3000, 1e-3);
+}
+
+static void
+settings_of_another_model_are_named(void)
+{
+  const char *sets =
+      "--platform star:2 --set loggops.L=1us --set host.overhead=1us --set nic.gap=0";
+  static const char *const cases[][2] = {
+      {"fifo,flow", "simulate: note: only --network loggops reads loggops.L\n"},
+      {"loggops", "simulate: note: --network loggops does not read host.overhead, nic.gap\n"},
+      {"fifo,loggops", NULL}};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *options = g_strdup_printf("%s --network %s", sets, cases[i][0]);
+    g_autoptr(Command) command = run_goal(ONE_SEND("1b"), options);
+    ASSERT_INT(command->status, 0);
+    if (cases[i][1] != NULL)
+      ASSERT_CONTAINS(command->err, cases[i][1]);
+    else
+      CU_ASSERT(strstr(command->err, "note:") == NULL);
+  }
+}
+
+/* An RDMA put or get takes o + L + kG + L, as a NIC answers with no o. A message takes
+ * 2o + L + kG; after a put's, the flush costs the target o, and its answer 2o + L. */
+static void
+rma_takes_the_times_of_the_model(void)
+{
+  scratch_write("rma.c",
+                "#include <mpi.h>\n#include <stdio.h>\n"
+                "int main(void) {\n"
+                "  char data[1024] = {0}, *base; int rank; MPI_Win win;\n"
+                "  MPI_Init(NULL, NULL); MPI_Comm_rank(MPI_COMM_WORLD, &rank);\n"
+                "  MPI_Win_allocate(1024, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &base, &win);\n"
+                "  MPI_Win_lock_all(MPI_MODE_NOCHECK, win);\n"
+                "  for (int get = 0; rank == 0 && get < 2; get++) {\n"
+                "    MPIX_Compute(1e-3);\n"
+                "    double start = MPI_Wtime();\n"
+                "    if (get) MPI_Get(data, 1024, MPI_BYTE, 1, 0, 1024, MPI_BYTE, win);\n"
+                "    else MPI_Put(data, 1024, MPI_BYTE, 1, 0, 1024, MPI_BYTE, win);\n"
+                "    MPI_Win_flush(1, win);\n"
+                "    printf(\"%.0f \", (MPI_Wtime() - start) * 1e9);\n"
+                "  }\n"
+                "  MPI_Win_unlock_all(win); MPI_Win_free(&win); MPI_Finalize();\n"
+                "}\n");
+  g_autoptr(Command) rdma = command_run("simulate --scenario rma.c -n 2 --rma rdma" LOGGOPS);
+  g_autoptr(Command) message = command_run("simulate --scenario rma.c -n 2 --rma message" LOGGOPS);
+
+  ASSERT_CONTAINS(rdma->out, "12638 12638 ");
+  ASSERT_CONTAINS(message->out, "18638 17138 ");
 }
 
 static void
@@ -179,10 +232,12 @@ bad_lines_are_named(void)
 static void
 sends_and_receives_that_do_not_pair_are_diagnosed(void)
 {
-  expect_failure("num_ranks 2\nrank 0 {\nsend 1b to 1 tag 1\n}\nrank 1 {\nrecv 1b from 0\n}\n", 3,
-                 "a.goal:6: error: rank 1 waits here for a message that rank 0 never sends [deadlock]");
-  expect_failure("num_ranks 2\nrank 0 {\nsend 1b to 1\nsend 1b to 1\n}\nrank 1 {\nrecv 1b from 0\n}\n",
-                 3, "a.goal:4: error: rank 1 never receives this message");
+  expect_failure(
+      "num_ranks 2\nrank 0 {\nsend 1b to 1 tag 1\n}\nrank 1 {\nrecv 1b from 0\n}\n", 3,
+      "a.goal:6: error: rank 1 waits here for a message that rank 0 never sends [deadlock]");
+  expect_failure(
+      "num_ranks 2\nrank 0 {\nsend 1b to 1\nsend 1b to 1\n}\nrank 1 {\nrecv 1b from 0\n}\n", 3,
+      "a.goal:4: error: rank 1 never receives this message");
   expect_failure("num_ranks 2\nrank 0 {\nsend 9b to 1\n}\nrank 1 {\nrecv 8b from 0\n}\n", 3,
                  "a.goal:6: error: rank 1 has room here for 8 bytes, but the message has 9");
 }
@@ -213,5 +268,6 @@ TEST_MAIN(TEST(textbook_schedules_take_loggopsims_times),
           TEST(a_send_has_not_started_while_it_waits_for_the_nic),
           TEST(tags_and_wildcards_choose_the_message),
           TEST(any_network_model_runs_a_file_as_users_save_it), TEST(bad_lines_are_named),
+          TEST(settings_of_another_model_are_named), TEST(rma_takes_the_times_of_the_model),
           TEST(sends_and_receives_that_do_not_pair_are_diagnosed),
           TEST(an_exported_collective_reads_back_to_the_same_time))

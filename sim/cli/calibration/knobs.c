@@ -57,7 +57,7 @@ replica_has_use_for(const Replica *replica, const Setting *setting)
 static gboolean
 study_has_use_for(const Study *study, const Setting *setting)
 {
-  if (g_str_has_prefix(setting->name, "loggops.") == network_needs_platform(study->network))
+  if (!setting_is_read_under(setting, study->network))
     return FALSE;
   if (g_str_equal(setting->name, "link.ties") && g_str_equal(study->network, "flow"))
     return FALSE;

@@ -51,6 +51,7 @@ read_settings(Study *study, const StudyOptions *options, GError **error)
     return FALSE;
   if (study->platform != NULL)
     setup_note_unapplied(assignments, &platform);
+  setup_note_unread(assignments, (const char *const[]){study->network, NULL});
   return assignments_apply(assignments, &study->settings, error);
 }
 
@@ -96,7 +97,8 @@ study_new(const StudyOptions *options, GError **error)
   study->replicas = g_array_new(FALSE, FALSE, sizeof(Replica));
   g_array_set_clear_func(study->replicas, replica_clear);
   study->sources = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify) platform_source_free);
-  if (!check_output_is_no_input(options, error) || !workers_parse_jobs(options->jobs, &study->jobs, error) ||
+  if (!check_output_is_no_input(options, error) ||
+      !workers_parse_jobs(options->jobs, &study->jobs, error) ||
       !read_network(study, options->network != NULL ? options->network : "fifo", error) ||
       (platform != NULL && (study->platform = open_platform(study, platform, error)) == NULL) ||
       !read_settings(study, options, error))

@@ -154,6 +154,18 @@ run_at(const Sweep *sweep, const Odometer *odometer)
   };
 }
 
+static void
+note_idle_settings(const SweepAxes *axes)
+{
+  g_autofree const char **networks = g_new0(const char *, axes->networks->len + 1);
+
+  for (guint i = 0; i < axes->networks->len; i++)
+    networks[i] = network_names()[g_array_index(axes->networks, gint64, i)];
+  setup_note_unread(axes->assignments, networks);
+  for (guint i = 0; i < axes->platforms->len; i++)
+    setup_note_unapplied(axes->assignments, axes->platforms->pdata[i]);
+}
+
 gboolean
 sweep_expand(Sweep *sweep, GError **error)
 {
@@ -181,8 +193,7 @@ sweep_expand(Sweep *sweep, GError **error)
       g_array_append_val(sweep->runs, run);
   } while (odometer_advance(&odometer));
 
-  for (guint i = 0; i < sweep->axes.platforms->len; i++)
-    setup_note_unapplied(sweep->axes.assignments, sweep->axes.platforms->pdata[i]);
+  note_idle_settings(&sweep->axes);
   admission_note_left_out(admission);
   return sweep->runs->len > 0 || error_input(error, "no algorithm is left to run");
 }

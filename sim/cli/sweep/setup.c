@@ -68,3 +68,34 @@ setup_note_unapplied(const GPtrArray *assignments, const NamedPlatform *platform
                setting->name, platform->name);
   }
 }
+
+gboolean
+setting_is_read_under(const Setting *setting, const char *network)
+{
+  static const char *const replaced[] = {"host.", "nic.", "node.", "link.", "p2p."};
+  const gboolean is_loggops = !network_needs_platform(network);
+
+  for (gsize i = 0; i < G_N_ELEMENTS(replaced); i++)
+    if (g_str_has_prefix(setting->name, replaced[i]))
+      return !is_loggops;
+  return is_loggops || !g_str_has_prefix(setting->name, "loggops.");
+}
+
+void
+setup_note_unread(const GPtrArray *assignments, const char *const *networks)
+{
+  g_autoptr(GString) names = g_string_new(NULL);
+
+  for (guint i = 0; i < assignments->len; i++) {
+    const Setting *setting = ((const Assignment *) assignments->pdata[i])->setting;
+    const char *const *network = networks;
+    while (*network != NULL && !setting_is_read_under(setting, *network))
+      network++;
+    if (*network == NULL)
+      g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", setting->name);
+  }
+  if (names->len > 0)
+    say_note(network_needs_platform(networks[0]) ? "only --network loggops reads %s"
+                                                 : "--network loggops does not read %s",
+             names->str);
+}

@@ -19,3 +19,8 @@ gboolean setting_affects(const Setting *setting, const Scenario *scenario);
 gboolean setting_applies(const Setting *setting, const NamedPlatform *platform);
 /* Tells the user of each Assignment that does not apply. */
 void setup_note_unapplied(const GPtrArray *assignments, const NamedPlatform *platform);
+/* The loggops.* settings replace the costs of hosts, NICs and links, which the other models read.
+ */
+gboolean setting_is_read_under(const Setting *setting, const char *network);
+/* Tells the user of the Assignments that none of the NULL-ended network models reads. */
+void setup_note_unread(const GPtrArray *assignments, const char *const *networks);
