@@ -20,14 +20,16 @@ control_variable_name(int index)
   return setting != NULL ? setting->name : NULL;
 }
 
-/* Each is read afresh by every send or collective. */
+/* Each is read afresh by every send or collective. None is a choice, because tools that tune a
+ * library expect a writable MPI_INT to take a plain number. */
 static const struct {
   const char *name;
   int scope;
 } writable[] = {
-    {"p2p.eager", MPI_T_SCOPE_LOCAL},    {"coll.select", MPI_T_SCOPE_ALL_EQ},
-    {"coll.radix", MPI_T_SCOPE_ALL_EQ},  {"coll.segment", MPI_T_SCOPE_ALL_EQ},
-    {"coll.window", MPI_T_SCOPE_ALL_EQ}, {"coll.fanout", MPI_T_SCOPE_ALL_EQ},
+    {"p2p.eager", MPI_T_SCOPE_LOCAL},
+    {"coll.radix", MPI_T_SCOPE_ALL_EQ},
+    {"coll.segment", MPI_T_SCOPE_ALL_EQ},
+    {"coll.window", MPI_T_SCOPE_ALL_EQ},
 };
 
 static int
@@ -73,19 +75,15 @@ read_setting(const Setting *setting, const Settings *settings, void *value)
     memcpy(value, field, sizeof(gint64));
 }
 
-/* The value of a writable setting as a user would type it, or NULL if it is no choice. */
+/* The value of a writable setting as a user would type it. */
 static char *
 value_as_text(const Setting *setting, const void *value)
 {
   if (setting->type == SETTING_BYTES)
     return g_strdup_printf("%llu", *(const unsigned long long *) value);
 
-  g_assert(datatype_of(setting) == MPI_INT);
-  const int number = *(const int *) value;
-  if (setting->type != SETTING_CHOICE)
-    return g_strdup_printf("%d", number);
-  g_auto(GStrv) choices = g_strsplit(setting->choices, "|", -1);
-  return (guint) number < g_strv_length(choices) ? g_strdup(choices[number]) : NULL;
+  g_assert(setting->type == SETTING_INTEGER && datatype_of(setting) == MPI_INT);
+  return g_strdup_printf("%d", *(const int *) value);
 }
 
 /* An enumeration's handle is its setting's index plus one. */
@@ -205,8 +203,7 @@ PMPI_T_cvar_write(MPI_T_cvar_handle handle, const void *value)
   TOOL_REQUIRE(scope_of(setting, call->process) != MPI_T_SCOPE_CONSTANT, MPI_T_ERR_CVAR_SET_NEVER);
   TOOL_REQUIRE(value != NULL, MPI_T_ERR_INVALID);
   g_autofree char *text = value_as_text(setting, value);
-  TOOL_REQUIRE(text != NULL && process_change_setting(call->process, setting->name, text),
-               MPI_T_ERR_INVALID);
+  TOOL_REQUIRE(process_change_setting(call->process, setting->name, text), MPI_T_ERR_INVALID);
   return MPI_SUCCESS;
 }
 MPI_ALIAS(T_cvar_write);

@@ -13,6 +13,30 @@ write_setting(const char *name, const void *value)
   return outcome;
 }
 
+/* As a tool does that knows no variable by name. */
+static void
+writable_integers_keep_a_number(void)
+{
+  int variables, written = 0;
+  MPI_T_cvar_get_num(&variables);
+  for (int index = 0; index < variables; index++) {
+    int scope, count, before, after;
+    MPI_Datatype datatype;
+    MPI_T_cvar_handle handle;
+    MPI_T_cvar_get_info(index, NULL, NULL, NULL, &datatype, NULL, NULL, NULL, NULL, &scope);
+    if (scope == MPI_T_SCOPE_CONSTANT || datatype != MPI_INT)
+      continue;
+    MPI_T_cvar_handle_alloc(index, NULL, &handle, &count);
+    MPI_T_cvar_read(handle, &before);
+    MPI_T_cvar_write(handle, &(int){50});
+    MPI_T_cvar_read(handle, &after);
+    EXPECT(after == 50 && MPI_T_cvar_write(handle, &before) == MPI_SUCCESS);
+    MPI_T_cvar_handle_free(&handle);
+    written++;
+  }
+  EXPECT(written > 0);
+}
+
 static MPI_T_pvar_session session;
 static MPI_T_pvar_handle packets;
 
@@ -38,8 +62,8 @@ main(int argc, char **argv)
   MPI_T_pvar_start(session, packets);
 
   EXPECT(write_setting("coll.radix", &(int){1}) == MPI_T_ERR_INVALID);
-  EXPECT(write_setting("coll.select", &(int){-1}) == MPI_T_ERR_INVALID);
-  EXPECT(write_setting("coll.select", &(int){1}) == MPI_SUCCESS);
+  EXPECT(write_setting("coll.select", &(int){1}) == MPI_T_ERR_CVAR_SET_NEVER);
+  writable_integers_keep_a_number();
 
   EXPECT(write_setting("coll.segment", &(unsigned long long){100}) == MPI_SUCCESS);
   MPI_Bcast(data, sizeof data, MPI_CHAR, 0, MPI_COMM_WORLD);
