@@ -4,5 +4,5 @@
 #include <glib.h>
 
 /* Has malloc keep what is freed, and back about so many bytes with huge pages. For a process that
- * exists for one run and has no user's program in it. */
+ * exists for one run. */
 void heap_prepare(guint64 expected_bytes);

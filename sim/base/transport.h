@@ -5,6 +5,7 @@
 #pragma once
 
 #include "sim/base/event.h"
+#include "sim/base/prefetch.h"
 #include "sim/base/settings.h"
 
 typedef struct Endpoint Endpoint;
@@ -168,6 +169,7 @@ struct Endpoint {
   gboolean handshake_free;
   GRand *freedom; /* under --seed, for the choices that MPI leaves to a library; else NULL */
   EndpointCounters counters;
+  Prefetcher awaited; /* may be empty; what the next packet's handler is likely to read */
   struct {
     PacketHandler handle;
     gpointer data;

@@ -3,6 +3,7 @@
  * left the first link, so messages that start together take turns, of equally many bytes. */
 #include "sim/base/pool.h"
 #include "sim/network_models/links.h"
+#include "sim/network_models/warming.h"
 
 #include <math.h>
 
@@ -263,6 +264,27 @@ carry(Transfer *transfer)
     wire_hold_lane(transfer);
   journey->chunks[0] = (Chunk){.journey = journey};
   on_offer(&journey->chunks[0].alarm);
+}
+
+void
+fifo_warm(const Alarm *alarm, int stage)
+{
+  if (alarm->ring != on_head)
+    return;
+  const Chunk *chunk = ALARM_OWNER(alarm, Chunk, alarm);
+  const Journey *journey = chunk->journey;
+  const gboolean is_last = stage > 1 && chunk->hop + 1 == journey->hops;
+
+  if (stage == 0)
+    prefetch(journey, sizeof *journey);
+  else if (stage == 1)
+    prefetch(&journey->route[chunk->hop], sizeof(guint32));
+  else if (stage == 2)
+    prefetch(&journey->machine->links[journey->route[chunk->hop]], sizeof(LinkState));
+  if (is_last && stage == 2)
+    prefetch(&journey->transfer->arriving, 2 * CACHE_LINE);
+  else if (is_last && stage == 3)
+    prefetch(&journey->transfer->source->machine, sizeof(Machine *));
 }
 
 const NetworkModel fifo_network = {

@@ -18,8 +18,8 @@ links_route(Transfer *transfer)
 {
   Machine *machine = transfer->source->machine;
   const Settings *settings = machine->config.settings;
-  const Route route =
-      platform_route(machine->config.platform, transfer->source->host, transfer->target->host);
+  const Route route = platform_route(machine->config.platform, transfer->source->host,
+                                     transfer_target_host(transfer));
   double slowest = (double) TIME_S / MIN(settings->nic_bandwidth, settings->nic_ejection);
 
   if (G_UNLIKELY(route.is_missing) && !machine->halted) {

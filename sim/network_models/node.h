@@ -99,6 +99,7 @@ struct Node {
   ItemQueue outbox; /* sends whose CPU time has not passed yet */
   Alarm outbox_alarm;
   int host;
+  guint lanes_held;
   Time memory_free_at; /* of the path to the other ranks of its host */
   Time atomics_free_at;
   GHashTable *lanes;         /* by target: the packets behind one that is leaving */

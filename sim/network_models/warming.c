@@ -4,38 +4,65 @@
 
 /* Fewer ranks than this stay in the cache by themselves. */
 #define RANKS_WORTH_WARMING 256
-#define LINE 64
 
-static inline void
-fetch(const void *start, gsize size)
+/* For the handling of a packet or a completion. */
+static void
+warm_library(const Node *node, int depth)
 {
-  for (gsize offset = 0; start != NULL && offset < size; offset += LINE)
-    __builtin_prefetch((const char *) start + offset);
-  /* Or GCC finds that the callers have no effect, and removes them. */
-  __asm__ volatile("");
+  const Prefetcher *awaited = &node->endpoint.awaited;
+
+  if (depth == 0) {
+    prefetch(node->endpoint.listeners[CHANNEL_P2P].data, 2 * CACHE_LINE);
+    prefetch(node->condition_data, CACHE_LINE);
+  }
+  if (awaited->run != NULL)
+    awaited->run(awaited->data, depth);
 }
 
 static void
-warm_library(const Node *node)
+warm_sending(const Transfer *transfer, int depth)
 {
-  fetch(node->endpoint.listeners[CHANNEL_P2P].data, 2 * LINE);
-  fetch(node->condition_data, 3 * LINE);
+  if (depth == 0) {
+    prefetch(transfer, sizeof *transfer);
+  } else if (depth == 1 && transfer != NULL) {
+    prefetch(&transfer->source->machine->nics[transfer->source->host], sizeof(HostNic));
+  }
+}
+
+static void
+warm_serving(const Node *node, int depth)
+{
+  if (depth == 0) {
+    prefetch(node->held.head, sizeof(Transfer));
+    prefetch(node->inbox.head, sizeof(Transfer) + CACHE_LINE);
+    prefetch(node->condition_data, CACHE_LINE);
+  }
+  if (node->held.head != NULL || node->inbox.head != NULL)
+    warm_library(node, depth);
+  else if (node->fiber != NULL && node->phase != PHASE_WAITING)
+    fiber_prefetch(node->fiber, depth);
 }
 
 static void
 warm_own_alarm(const Node *node, const Alarm *alarm, int stage)
 {
+  if (stage == 0)
+    prefetch(node, sizeof *node);
+  else if (alarm == &node->outbox_alarm)
+    warm_sending((const Transfer *) node->outbox.head, stage - 1);
+  else
+    warm_serving(node, stage - 1);
+}
+
+static void
+warm_arrival(const Transfer *transfer, int stage)
+{
   if (stage == 0) {
-    fetch(node, sizeof *node);
-  } else if (alarm == &node->outbox_alarm) {
-    fetch(node->outbox.head, sizeof(Transfer));
-  } else {
-    fetch(node->held.head, sizeof(Transfer));
-    fetch(node->inbox.head, sizeof(Transfer) + LINE);
-    if (node->held.head != NULL || node->inbox.head != NULL)
-      warm_library(node);
-    else
-      fetch(node->condition_data, LINE);
+    prefetch(transfer, sizeof *transfer + 2 * CACHE_LINE);
+    prefetch(transfer->target, sizeof(Node));
+    prefetch(&transfer->source->machine, sizeof(Machine *));
+  } else if (!transfer->bypasses_cpu) {
+    warm_library(transfer->target, stage - 1);
   }
 }
 
@@ -50,14 +77,10 @@ warm(gconstpointer data, const Alarm *alarm, int stage)
     return;
   }
   const Transfer *transfer = wire_arriving_at(alarm);
-  if (transfer == NULL) {
-    fetch((const char *) alarm - LINE, stage == 0 ? 3 * LINE : 0);
-  } else if (stage == 0) {
-    fetch(transfer, sizeof *transfer + 2 * LINE);
-    fetch(transfer->target, sizeof(Node));
-  } else {
-    warm_library(transfer->target);
-  }
+  if (transfer != NULL)
+    warm_arrival(transfer, stage);
+  else
+    fifo_warm(alarm, stage);
 }
 
 void

@@ -5,3 +5,6 @@
 #include "sim/network_models/node.h"
 
 void warming_init(Machine *machine);
+
+/* Does nothing unless the alarm is the fifo model's. */
+void fifo_warm(const Alarm *alarm, int stage);

@@ -150,6 +150,7 @@ release_lane(Transfer *holder)
       return;
   }
   g_hash_table_remove(lanes, holder->target);
+  holder->source->lanes_held--;
 }
 
 static void
@@ -158,7 +159,7 @@ enter_network(Transfer *transfer)
   Node *source = transfer->source;
   ItemQueue *lane = NULL;
 
-  if (source->lanes != NULL && is_ordered(transfer))
+  if (source->lanes_held > 0 && is_ordered(transfer))
     lane = g_hash_table_lookup(source->lanes, transfer->target);
   if (lane != NULL) {
     item_queue_push(lane, &transfer->item);
@@ -170,6 +171,7 @@ enter_network(Transfer *transfer)
   if (source->lanes == NULL)
     source->lanes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   g_hash_table_insert(source->lanes, transfer->target, g_new0(ItemQueue, 1));
+  source->lanes_held++;
 }
 
 void

@@ -42,11 +42,20 @@ extern const NetworkModel fifo_network, flow_network, loggops_network;
 Transfer *transfer_new(Node *source, int target, gsize size, gsize spare, gsize length);
 void transfer_free(Transfer *transfer);
 
+/* From the layout's table, since the target's node is seldom in the cache when a transfer starts.
+ */
+static inline int
+transfer_target_host(const Transfer *transfer)
+{
+  const Machine *machine = transfer->source->machine;
+  return machine->layout.host_of_rank[transfer->target - machine->nodes];
+}
+
 /* A model with no topology knows no hosts either. */
 static inline gboolean
 transfer_is_within_host(const Transfer *transfer)
 {
-  return transfer->source->host == transfer->target->host &&
+  return transfer->source->host == transfer_target_host(transfer) &&
          transfer->source->machine->network->needs_platform;
 }
 

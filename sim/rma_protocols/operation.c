@@ -1,5 +1,6 @@
 #include "sim/rma_protocols/operation.h"
 
+#include "sim/base/pool.h"
 #include "sim/rma_protocols/target.h"
 
 #include <string.h>
@@ -23,7 +24,7 @@ RmaOp *
 rma_op_new(Target *target, RmaKind kind, TypedBuffer origin, TypedBuffer result)
 {
   Window *window = target->window;
-  RmaOp *op = g_new(RmaOp, 1);
+  RmaOp *op = pool_alloc(sizeof *op);
   *op = (RmaOp){.place = {.data = op},
                 .membership = {.data = op},
                 .target = target,
@@ -49,7 +50,7 @@ rma_op_free(RmaOp *op)
   datatype_unref(op->result.type);
   g_free(op->packed_origin);
   g_free(op->packed_result);
-  g_free(op);
+  pool_free(op, sizeof *op);
 }
 
 /* ---- Completion ---- */

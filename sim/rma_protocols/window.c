@@ -9,6 +9,7 @@
 
 typedef struct Windows {
   GHashTable *by_id;
+  Window *latest;                  /* that a packet was for, or NULL */
   guint64 work_charged, work_over; /* counts of window_note_work */
 } Windows;
 
@@ -18,6 +19,7 @@ static void
 window_destroy(gpointer data)
 {
   Window *window = data;
+  window->all->latest = NULL;
   targets_clear(&window->targets);
   g_hash_table_unref(window->origins);
   g_queue_clear_full(&window->fence.early, g_free);
@@ -37,9 +39,11 @@ window_destroy(gpointer data)
 static void
 on_packet(const Packet *packet, gpointer data)
 {
-  const Windows *windows = data;
+  Windows *windows = data;
   const WireHeader *header = packet->header;
-  Window *window = g_hash_table_lookup(windows->by_id, &header->window);
+  if (windows->latest == NULL || windows->latest->id != header->window)
+    windows->latest = g_hash_table_lookup(windows->by_id, &header->window);
+  Window *window = windows->latest;
   /* A packet that nobody waits for, such as an unlock, may arrive after MPI_Win_free. */
   if (window == NULL)
     return;

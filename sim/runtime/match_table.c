@@ -89,6 +89,13 @@ match_table_remove(MatchTable *table, MatchLink *link)
 }
 
 void
+match_table_prefetch(const MatchTable *table, const Envelope *envelope)
+{
+  if (table->buckets != NULL)
+    prefetch(&table->buckets[bucket_of(table, envelope)], sizeof(MatchLink *));
+}
+
+void
 match_table_clear(MatchTable *table)
 {
   g_free(table->buckets);

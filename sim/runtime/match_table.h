@@ -17,6 +17,7 @@ typedef struct {
 void match_table_append(MatchTable *table, MatchLink *link);
 MatchLink *match_table_first(const MatchTable *table, const Envelope *envelope);
 void match_table_remove(MatchTable *table, MatchLink *link);
+void match_table_prefetch(const MatchTable *table, const Envelope *envelope);
 /* Forgets the links, which stay their owners'. */
 void match_table_clear(MatchTable *table);
 

@@ -81,6 +81,15 @@ matcher_take_receive(Matcher *matcher, const Envelope *envelope)
   return oldest;
 }
 
+void
+matcher_prefetch(const Matcher *matcher, const Receive *receive, int depth)
+{
+  if (depth == 0)
+    prefetch(matcher, sizeof *matcher);
+  else if (depth == 1)
+    match_table_prefetch(&matcher->posted, &receive->link.envelope);
+}
+
 struct WildLink {
   MatchLink link;
   Arrival *arrival;

@@ -33,6 +33,8 @@ void matcher_post(Matcher *matcher, Receive *receive);
 gboolean matcher_withdraw(Matcher *matcher, Receive *receive);
 /* Removes and returns the receive that a message matches, or NULL. */
 Receive *matcher_take_receive(Matcher *matcher, const Envelope *envelope);
+/* As a Prefetcher, for the message that a posted receive awaits. */
+void matcher_prefetch(const Matcher *matcher, const Receive *receive, int depth);
 
 void matcher_keep(Matcher *matcher, Arrival *arrival);
 Arrival *matcher_find(Matcher *matcher, const Envelope *pattern);

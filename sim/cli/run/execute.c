@@ -8,6 +8,9 @@
 #include "sim/cli/run/observers.h"
 #include "sim/cli/run/record.h"
 
+/* With fewer, a user's program keeps the allocator that it would have anywhere else. */
+#define RANKS_WORTH_A_TUNED_HEAP 256
+
 /* In the order in which they finish: the checker first, since timelines show its findings. */
 static const RunObserver *const observers[] = {
     &checker_observer, &user_algorithm_checker, &collective_explainer,
@@ -137,7 +140,7 @@ execute_run(const Sweep *sweep, const Run *run, const LoadedPlatform *loaded)
   RunContext context = {
       .sweep = sweep, .run = run, .fields = json_object_new(), .explanation = explanation};
 
-  if (scenario_is_builtin(sweep->scenario))
+  if (scenario_is_builtin(sweep->scenario) || run->ranks >= RANKS_WORTH_A_TUNED_HEAP)
     heap_prepare(run->memory);
   if (loaded->error != NULL)
     error = g_error_copy(loaded->error);

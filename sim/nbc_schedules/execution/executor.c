@@ -1,6 +1,7 @@
 #include "sim/nbc_schedules/execution/executor.h"
 
 #include "sim/base/error.h"
+#include "sim/runtime/matcher.h"
 #include "sim/runtime/op.h"
 #include "sim/runtime/p2p.h"
 
@@ -159,7 +160,10 @@ static void
 on_received(Receive *receive)
 {
   Transfer *transfer = (Transfer *) receive;
+  Endpoint *endpoint = endpoint_of(transfer->execution);
 
+  if (endpoint->awaited.data == transfer)
+    endpoint->awaited = (Prefetcher){0};
   if (receive->length > transfer->bytes)
     transfer->execution->request.status.error = MPI_ERR_TRUNCATE;
   transfer->bytes = receive->length;
@@ -201,6 +205,34 @@ start_send(Execution *execution, const Step *step, Transfer *transfer)
   p2p_send(process, &transfer->send);
 }
 
+/* What the end of a receive and the steps after it will read. */
+static void
+prefetch_receive(gconstpointer data, int depth)
+{
+  const Transfer *transfer = data;
+
+  if (depth == 0) {
+    prefetch(transfer, sizeof *transfer);
+    return;
+  }
+  const Execution *execution = transfer->execution;
+  if (depth == 1) {
+    prefetch(execution, sizeof *execution);
+    prefetch(transfer->successors.items, sizeof(Successor));
+    prefetch(transfer->receive.data, MIN(transfer->bytes, 4 * CACHE_LINE));
+    return;
+  }
+  if (depth == 2) {
+    prefetch(execution->schedule, 2 * CACHE_LINE);
+    prefetch(execution->comm, CACHE_LINE);
+    prefetch(execution->waits + transfer->id, 4 * sizeof(int));
+    prefetch(execution->ready, sizeof(StepId));
+  } else {
+    schedule_prefetch(execution->schedule, transfer->id);
+  }
+  matcher_prefetch(execution->request.process->matcher, &transfer->receive, depth - 2);
+}
+
 static void
 start_receive(Execution *execution, const Step *step, Transfer *transfer)
 {
@@ -210,6 +242,9 @@ start_receive(Execution *execution, const Step *step, Transfer *transfer)
                                 .data = address_of(execution, step->to),
                                 .length = step->bytes,
                                 .done = on_received};
+  /* Of several receives, the first is the likeliest to end next. */
+  if (endpoint_of(execution)->awaited.run == NULL)
+    endpoint_of(execution)->awaited = (Prefetcher){prefetch_receive, transfer};
   p2p_receive(execution->request.process, &transfer->receive);
 }
 

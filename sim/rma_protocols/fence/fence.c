@@ -6,15 +6,15 @@ static const FenceProtocol *const protocols[] = {
 };
 
 static gboolean
-no_barrier_runs(gconstpointer window)
+no_barrier_runs(gconstpointer fence)
 {
-  return ((const Window *) window)->fence.barrier == NULL;
+  return ((const FenceState *) fence)->barrier == NULL;
 }
 
 void
 fence_await_barrier(Window *window)
 {
-  window_wait(window, no_barrier_runs, window);
+  window_wait(window, no_barrier_runs, &window->fence);
 }
 
 gboolean
