@@ -58,6 +58,19 @@ output_file_check(const char *path, GError **error)
 }
 
 gboolean
+output_file_check_apart(const char *path, char *const *inputs, GError **error)
+{
+  g_autofree char *target = follow_links(path);
+
+  for (; *inputs != NULL; inputs++) {
+    g_autofree char *input = follow_links(*inputs);
+    if (g_str_equal(input, target))
+      return cannot_write(path, "it is also an input of this command", error);
+  }
+  return TRUE;
+}
+
+gboolean
 output_file_write(const char *path, const char *contents, gssize length, GError **error)
 {
   g_autofree char *target = follow_links(path);

@@ -262,7 +262,24 @@ a_bare_number_among_times_is_pointed_out(void)
   CU_ASSERT_STRING_EQUAL(plain->err, "");
 }
 
-TEST_MAIN(TEST(a_bare_number_among_times_is_pointed_out),
+static void
+an_output_may_not_replace_an_input(void)
+{
+  static const char *const lines[] = {
+      ONE_ALLTOALL "--placement mine.csv --output ./mine.csv",
+      ONE_ALLTOALL "--placement mine.csv --links mine.csv",
+      "simulate compare --measurements mine.csv --output mine.csv",
+  };
+
+  scratch_write("mine.csv", "0\n1\n");
+  for (gsize i = 0; i < G_N_ELEMENTS(lines); i++) {
+    g_autoptr(Command) command = command_run("%s || cat mine.csv", lines[i]);
+    ASSERT_CONTAINS(command->err, "it is also an input");
+    CU_ASSERT_STRING_EQUAL(command->out, "0\n1\n");
+  }
+}
+
+TEST_MAIN(TEST(an_output_may_not_replace_an_input), TEST(a_bare_number_among_times_is_pointed_out),
           TEST(a_users_algorithm_that_crashes_is_reported),
           TEST(the_table_has_units_a_heading_and_the_winner),
           TEST(progress_models_stand_side_by_side), TEST(bad_options_get_one_line_and_status_2),

@@ -1,5 +1,6 @@
 /* `simulate --platform P --scenario S`: plan a sweep, run it, and report. */
 #include "sim/base/error.h"
+#include "sim/base/output_file.h"
 #include "sim/cli/commands/commands.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/results/json_text.h"
@@ -95,6 +96,9 @@ simulate(const Options *options, GError **error)
 
   g_autoptr(Sweep) sweep = sweep_new(options, error);
   if (sweep == NULL || !execute_prepare(sweep, error) || !plot_option_prepare(sweep, error))
+    return ERROR_INPUT;
+  if (options->output != NULL &&
+      !output_file_check_apart(options->output, sweep->axes.placements, error))
     return ERROR_INPUT;
 
   g_autoptr(JsonObject) results = provenance_begin(sweep);
