@@ -18,6 +18,7 @@ struct Arrival {
   struct WildLink *wild_links; /* under each pattern of wildcards, once the rank uses any */
   GList by_age;
   ArrivalInfo info;
+  Time stored_at;     /* when all of it has been taken in */
   Send *send;         /* the sender's, to name in a reply; NULL if it wants none */
   gboolean announced; /* a rendezvous: the data is still with the sender */
   gboolean has_data;

@@ -184,6 +184,7 @@ keep_unexpected(Process *process, const Arrival *offered, const Packet *packet)
   if (arrival->has_data)
     memcpy(arrival->data, packet->payload, stored);
   transport_charge(process->endpoint, WORK_BOUNCE, packet->length);
+  arrival->stored_at = transport_now(process->endpoint);
   matcher_keep(process->matcher, arrival);
   process->counters.unexpected_messages++;
   process->counters.unexpected_now++;
@@ -269,12 +270,32 @@ p2p_claim(Process *process, Arrival *arrival)
   process->counters.unexpected_now--;
 }
 
+typedef struct {
+  Process *process;
+  Arrival *arrival;
+  Receive *receive;
+} Claim;
+
+static void
+deliver_claimed(gpointer data)
+{
+  const Claim *claim = data;
+  deliver(claim->process, claim->receive, claim->arrival,
+          claim->arrival->has_data ? claim->arrival->data : NULL);
+}
+
+/* An offloading NIC that is still taking the message in ends the receive when it is done. */
 void
 p2p_receive_claimed(Process *process, Arrival *arrival, Receive *receive)
 {
+  Claim claim = {process, arrival, receive};
+
   receive->op = process->endpoint->op;
   receive->link.next = NULL;
-  deliver(process, receive, arrival, arrival->has_data ? arrival->data : NULL);
+  if (arrival->stored_at > transport_now(process->endpoint))
+    transport_run_steps(process->endpoint, (Callback){deliver_claimed, &claim});
+  else
+    deliver_claimed(&claim);
   g_free(arrival);
 }
 

@@ -100,6 +100,18 @@ bytes_under_loggops_are_transfer(void)
   assert_every_run_has(costly, (Parts){.latency = 5, .transfer = 4, .overhead = 4});
 }
 
+/* The NIC takes the 100 kB in from 2 us to 2 ms, so the receive at 1 ms cannot end before that. */
+static void
+a_late_receive_waits_for_the_nic_to_take_its_message(void)
+{
+  g_autoptr(Command) command = command_run(
+      "simulate --network loggops -n 2 --scenario \"$SOURCE/tests/programs/timelines/busy_rank.c\""
+      " --progress offload --set loggops.L=1us --set loggops.o=1us --set loggops.G=20ns"
+      " --set loggops.S=1MiB" EXPLAIN "-- late");
+
+  assert_every_run_has(command, (Parts){.latency = 1, .transfer = 99999 * 0.02, .overhead = 2});
+}
+
 /* Four ranks hold the lock for 1 ms in turn, also where the others only learn of that by retrying.
  */
 static void
@@ -211,6 +223,7 @@ explains_the_overlap_run_when_compute_is_given(void)
 }
 
 TEST_MAIN(TEST(alltoall_on_a_star), TEST(barrier_under_loggops),
+          TEST(a_late_receive_waits_for_the_nic_to_take_its_message),
           TEST(bytes_under_loggops_are_transfer),
           TEST(the_path_goes_through_every_holder_of_a_lock),
           TEST(rendezvous_waits_for_progress_only_under_polling),
