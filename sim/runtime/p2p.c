@@ -2,6 +2,7 @@
  *
  *   eager         EAGER ->                     and, if it is synchronous,  <- MATCHED
  *   rendezvous    READY ->   <- CLEAR   DATA ->
+ *   recall        CANCEL ->  <- CANCELLED, or TOO_LATE if the message is matched
  *
  * Headers carry the peer's pointers only to hand them back, as real libraries do. */
 #include "sim/runtime/p2p.h"
@@ -16,6 +17,7 @@ typedef enum {
   P2P_DATA,
   P2P_CANCEL,
   P2P_CANCELLED,
+  P2P_TOO_LATE,
 } P2pKind;
 
 /* Of EAGER, READY and CANCEL. */
@@ -33,9 +35,9 @@ typedef struct {
 } Reply;
 
 static const char *const labels[] = {
-    [P2P_EAGER] = "eager",         [P2P_MATCHED] = "matched", [P2P_READY] = "ready to send",
-    [P2P_CLEAR] = "clear to send", [P2P_DATA] = "rendezvous", [P2P_CANCEL] = "cancel",
-    [P2P_CANCELLED] = "cancelled",
+    [P2P_EAGER] = "eager",         [P2P_MATCHED] = "matched",   [P2P_READY] = "ready to send",
+    [P2P_CLEAR] = "clear to send", [P2P_DATA] = "rendezvous",   [P2P_CANCEL] = "cancel",
+    [P2P_CANCELLED] = "cancelled", [P2P_TOO_LATE] = "too late",
 };
 
 static Packet
@@ -107,7 +109,7 @@ p2p_send(Process *process, Send *send)
 void
 p2p_cancel_send(Process *process, Send *send)
 {
-  const Offer offer = {.envelope = send->envelope};
+  const Offer offer = {.envelope = send->envelope, .send = send};
   const Packet packet = packet_of(P2P_CANCEL, send->target, &offer, sizeof offer);
   const OpId caller = process->endpoint->op;
 
@@ -217,17 +219,19 @@ on_data(Process *process, const Packet *packet)
   receive->done(receive);
 }
 
-/* Too late, a cancellation gets no answer: the match has given the sender one. */
 static void
 on_cancel(Process *process, const Packet *packet)
 {
   const Offer *offer = packet->header;
   Arrival *arrival = matcher_find_send(process->matcher, &offer->envelope, process->endpoint->op);
 
-  if (arrival == NULL || arrival->send == NULL)
+  reply(process, arrival != NULL ? P2P_CANCELLED : P2P_TOO_LATE, packet->peer,
+        (Reply){.send = offer->send});
+  if (arrival == NULL)
     return;
   p2p_claim(process, arrival);
-  reply(process, P2P_CANCELLED, packet->peer, (Reply){.send = arrival->send});
+  if (arrival->send != NULL)
+    reply(process, P2P_CANCELLED, packet->peer, (Reply){.send = arrival->send});
   g_free(arrival);
 }
 
@@ -305,9 +309,9 @@ static void
 on_packet(const Packet *packet, gpointer process)
 {
   static void (*const handlers[])(Process *, const Packet *) = {
-      [P2P_EAGER] = on_offer,       [P2P_MATCHED] = on_verdict, [P2P_READY] = on_offer,
-      [P2P_CLEAR] = on_clear,       [P2P_DATA] = on_data,       [P2P_CANCEL] = on_cancel,
-      [P2P_CANCELLED] = on_verdict,
+      [P2P_EAGER] = on_offer,       [P2P_MATCHED] = on_verdict,  [P2P_READY] = on_offer,
+      [P2P_CLEAR] = on_clear,       [P2P_DATA] = on_data,        [P2P_CANCEL] = on_cancel,
+      [P2P_CANCELLED] = on_verdict, [P2P_TOO_LATE] = on_verdict,
   };
   handlers[packet->kind](process, packet);
 }

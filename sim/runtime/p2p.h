@@ -57,7 +57,8 @@ typedef struct {
 void p2p_send(Process *process, Send *send);
 void p2p_receive(Process *process, Receive *receive);
 
-/* Asks the target to drop a send whose `done` has not run. That follows, cancelled or not. */
+/* Asks the target to drop a message. `send` is a copy of the Send that started it, and its `done`
+ * runs with the answer, cancelled or not. The original's `done` runs too, if it has not yet. */
 void p2p_cancel_send(Process *process, Send *send);
 /* Withdraws a receive whose `done` has not run, and never will; FALSE if it is already matched. */
 gboolean p2p_cancel_receive(Process *process, Receive *receive);

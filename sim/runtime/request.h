@@ -15,7 +15,6 @@ typedef enum {
 
 typedef struct {
   RequestKind kind;
-  void (*cancel)(Request *request);  /* NULL if it cannot be cancelled */
   void (*destroy)(Request *request); /* frees it all; called once it is complete and released */
 } RequestClass;
 

@@ -51,7 +51,7 @@ topologies_have_the_right_neighbours(void)
 }
 
 static void
-a_waiting_send_can_be_cancelled(void)
+an_unmatched_send_can_be_cancelled(void)
 {
   assert_passes_anyhow("cancel_send.c", 2);
 }
@@ -116,6 +116,6 @@ a_collectives_request_may_only_be_completed(void)
 
 TEST_MAIN(TEST(every_send_mode_delivers), TEST(requests_complete_as_the_standard_says),
           TEST(communicators_have_the_right_members), TEST(topologies_have_the_right_neighbours),
-          TEST(a_waiting_send_can_be_cancelled), TEST(bad_arguments_return_their_classes),
+          TEST(an_unmatched_send_can_be_cancelled), TEST(bad_arguments_return_their_classes),
           TEST(a_shared_split_follows_the_placement), TEST(a_message_takes_its_closed_form_time),
           TEST(truncation_names_both_sizes), TEST(a_collectives_request_may_only_be_completed))

@@ -5,8 +5,8 @@
 typedef struct {
   Request request;
   Send send;
-  void *packed; /* NULL if the program's buffer is sent as it lies */
-  gboolean cancel_asked;
+  void *packed;      /* NULL if the program's buffer is sent as it lies */
+  Request *recalled; /* if this is a recall, the send that it asks back */
 } Outgoing;
 
 typedef struct {
@@ -75,40 +75,35 @@ begin_operation(const Transfer *transfer)
 /* ---- Sending ---- */
 
 static void
-cancel_outgoing(Request *request)
+destroy_outgoing(Request *request)
 {
   Outgoing *outgoing = (Outgoing *) request;
 
-  if (outgoing->cancel_asked)
-    return;
-  outgoing->cancel_asked = TRUE;
-  p2p_cancel_send(request->process, &outgoing->send);
-}
-
-static void
-destroy_outgoing(Request *request)
-{
-  g_free(((Outgoing *) request)->packed);
-  g_free(request);
+  g_clear_pointer(&outgoing->recalled, request_release);
+  g_free(outgoing->packed);
+  g_free(outgoing);
 }
 
 static Outgoing *
 outgoing_new(Process *process)
 {
-  static const RequestClass class = {REQUEST_SEND, cancel_outgoing, destroy_outgoing};
+  static const RequestClass class = {REQUEST_SEND, destroy_outgoing};
   Outgoing *outgoing = g_new0(Outgoing, 1);
 
   request_init(&outgoing->request, &class, process);
   return outgoing;
 }
 
+static Outgoing *
+outgoing_of(Send *send)
+{
+  return G_STRUCT_MEMBER_P(send, -G_STRUCT_OFFSET(Outgoing, send));
+}
+
 static void
 on_sent(Send *send)
 {
-  Outgoing *outgoing = G_STRUCT_MEMBER_P(send, -G_STRUCT_OFFSET(Outgoing, send));
-
-  outgoing->request.status.cancelled = send->cancelled;
-  request_finish(&outgoing->request);
+  request_finish(&outgoing_of(send)->request);
 }
 
 static Request *
@@ -163,20 +158,12 @@ start_buffered(Call *call, const Transfer *transfer, Request **request)
 
   Request *copy = start_send(transfer, TRUE);
   *request = finished_send(call->process, copy->op);
+  ((Outgoing *) *request)->send = ((Outgoing *) copy)->send; /* for a recall */
   background_adopt(copy, room);
   return MPI_SUCCESS;
 }
 
 /* ---- Receiving ---- */
-
-static void
-cancel_incoming(Request *request)
-{
-  if (!p2p_cancel_receive(request->process, &((Incoming *) request)->receive))
-    return;
-  request->status = (Status){.source = MPI_ANY_SOURCE, .tag = MPI_ANY_TAG, .cancelled = TRUE};
-  request_finish(request);
-}
 
 static void
 destroy_incoming(Request *request)
@@ -191,7 +178,7 @@ destroy_incoming(Request *request)
 static Incoming *
 incoming_new(Process *process)
 {
-  static const RequestClass class = {REQUEST_RECEIVE, cancel_incoming, destroy_incoming};
+  static const RequestClass class = {REQUEST_RECEIVE, destroy_incoming};
   Incoming *incoming = g_new0(Incoming, 1);
 
   request_init(&incoming->request, &class, process);
@@ -290,4 +277,60 @@ transfer_start(Call *call, const Transfer *transfer, Request **request)
   else
     *request = receives ? start_receive(transfer) : start_send(transfer, FALSE);
   return MPI_SUCCESS;
+}
+
+/* ---- Cancelling ---- */
+
+static void
+finish_recall(gpointer recall)
+{
+  request_finish(recall);
+}
+
+/* A message that was matched first may still be reading the program's buffer. */
+static void
+on_recall_answered(Send *send)
+{
+  Outgoing *recall = outgoing_of(send);
+
+  recall->request.status.cancelled = send->cancelled;
+  request_then(recall->recalled, (Callback){finish_recall, recall});
+}
+
+/* Only the target knows whether a message is matched, so even a finished send has to ask. */
+static Request *
+recall_send(Outgoing *original)
+{
+  Process *process = original->request.process;
+  Outgoing *recall = outgoing_new(process);
+
+  recall->recalled = &original->request;
+  recall->request.op = original->request.op;
+  recall->send = original->send;
+  recall->send.done = on_recall_answered;
+  p2p_cancel_send(process, &recall->send);
+  return &recall->request;
+}
+
+static void
+withdraw_receive(Incoming *incoming)
+{
+  Request *request = &incoming->request;
+
+  if (request->finished || !p2p_cancel_receive(request->process, &incoming->receive))
+    return;
+  request->status = (Status){.source = MPI_ANY_SOURCE, .tag = MPI_ANY_TAG, .cancelled = TRUE};
+  request_finish(request);
+}
+
+Request *
+transfer_cancel(Request *request)
+{
+  if (request->class->kind == REQUEST_RECEIVE) {
+    withdraw_receive((Incoming *) request);
+    return request;
+  }
+  Outgoing *outgoing = (Outgoing *) request;
+  const gboolean to_nobody = request->op == 0;
+  return to_nobody || outgoing->recalled != NULL ? request : recall_send(outgoing);
 }

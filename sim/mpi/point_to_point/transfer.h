@@ -45,6 +45,9 @@ Request *transfer_send_copy(const Transfer *transfer);
 /* Receives a claimed message. */
 Request *transfer_receive_claimed(const Transfer *transfer, Arrival *arrival);
 
+/* Takes over a send or a receive, and returns the request that will say if it was cancelled. */
+Request *transfer_cancel(Request *request);
+
 /* What a receive or probe from MPI_PROC_NULL finds. */
 #define STATUS_OF_PROC_NULL ((Status){.source = MPI_PROC_NULL, .tag = MPI_ANY_TAG})
 

@@ -78,8 +78,8 @@ PMPI_Cancel(MPI_Request *request)
                                    "Cancel only a request that has been started."));
   if (active->class->kind == REQUEST_GENERALIZED)
     return call_result(call, generalized_cancel(call, active));
-  if (!active->finished)
-    active->class->cancel(active);
+  if (!ticket->reported)
+    ticket->active = transfer_cancel(active);
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Cancel);
