@@ -33,6 +33,7 @@ typedef enum {
   EVENT_AWAIT,        /* the call under way waits for or tests `op`, which is not complete */
   EVENT_COMPLETION,   /* the program learns that `op` is (locally) complete */
   EVENT_REQUEST_FREE, /* the program frees the request of `op` before it learns that */
+  EVENT_TOUCH,        /* .touch: a local call, such as MPI_Pack, uses the program's memory */
   EVENT_FINALIZE,     /* the rank calls MPI_Finalize */
   /* From one-sided communication: event_rma.h. */
   EVENT_WINDOW,      /* .window */
@@ -112,6 +113,7 @@ typedef struct {
     RegionMark region;
     const MessageEvent *message;
     MatchEvent match;
+    const TouchEvent *touch;
     const CollectiveEvent *collective;
     ScheduleEvent schedule;
     StepEvent step;

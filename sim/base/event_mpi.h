@@ -1,7 +1,7 @@
 /* What the event stream says of messages and collectives. */
 #pragma once
 
-#include <glib.h>
+#include "sim/base/finding.h"
 
 /* One MPI operation of one rank: a send, a put, a fence. Unique in a run; 0 is none. */
 typedef guint64 OpId;
@@ -33,6 +33,13 @@ typedef struct {
   OpId send_op;
   gboolean is_probe;
 } MatchEvent;
+
+typedef struct {
+  const char *call; /* static */
+  Site site;
+  TypedBuffer buffer;
+  gboolean writes; /* or frees */
+} TouchEvent;
 
 /* One side of a collective: a block per peer, or one block. */
 typedef struct {

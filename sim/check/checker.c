@@ -14,6 +14,13 @@ on_call(Checker *checker, const Event *event)
   checker->ranks[event->rank].call = event->call;
 }
 
+static void
+on_finalize(Checker *checker, const Event *event)
+{
+  operations_on_finalize(checker, event);
+  synchronisation_on_finalize(checker, event);
+}
+
 static const Handler handlers[EVENT_KIND_COUNT] = {
     [EVENT_CALL_BEGIN] = on_call,
     [EVENT_SEND] = messages_on_start,
@@ -23,7 +30,8 @@ static const Handler handlers[EVENT_KIND_COUNT] = {
     [EVENT_AWAIT] = operations_on_await,
     [EVENT_COMPLETION] = operations_on_completion,
     [EVENT_REQUEST_FREE] = operations_on_request_free,
-    [EVENT_FINALIZE] = operations_on_finalize,
+    [EVENT_TOUCH] = local_accesses_on_touch,
+    [EVENT_FINALIZE] = on_finalize,
     [EVENT_WINDOW] = windows_on_change,
     [EVENT_RMA] = transfers_on_issue,
     [EVENT_RMA_APPLIED] = transfers_on_applied,
@@ -54,7 +62,6 @@ checker_new(EventStream *events, int ranks)
   checker->ranks = g_new0(CheckedRank, ranks);
   for (int rank = 0; rank < ranks; rank++)
     checker->ranks[rank].present.stamp = (Stamp){rank, 1};
-  checker->operations = g_hash_table_new(NULL, NULL);
   collectives_init(checker);
   windows_init(checker);
 

@@ -78,7 +78,7 @@ close_run(struct AccessLog *log, Site site)
 
 /* Takes the footprint. */
 static void
-check(Checker *checker, int rank, ByteSet footprint, Site site, guint flags)
+check(Checker *checker, int rank, ByteSet footprint, CallEvent call, guint flags)
 {
   const gboolean stores = (flags & MEMORY_STORE) != 0;
   const gboolean watches = (flags & MEMORY_ATOMIC) || (!stores && (flags & MEMORY_VOLATILE));
@@ -86,13 +86,13 @@ check(Checker *checker, int rank, ByteSet footprint, Site site, guint flags)
                         .kind = watches  ? ACCESS_WATCH
                                 : stores ? ACCESS_STORE
                                          : ACCESS_LOAD,
-                        .call.site = site,
+                        .call = call,
                         .start = moment_copy(&checker->ranks[rank].present),
                         .publishes = watches && stores};
 
-  claims_check_access(checker, rank, &footprint, stores, site);
+  claims_check_access(checker, rank, &footprint, stores, call);
   if (stores)
-    areas_note_update(checker, rank, &footprint, site);
+    areas_note_update(checker, rank, &footprint, call.site);
   areas_record(checker, rank, &access);
   moment_clear(&access.start);
   byte_set_clear(&footprint);
@@ -105,12 +105,13 @@ check_trail(Checker *checker, int rank, const Trail *trail)
 
   ranges_merge(trail->runs);
   if (trail->runs->len >= WORTH_BUNDLING) {
-    check(checker, rank, byte_set_of_ranges(trail->runs), trail->site, flags);
+    check(checker, rank, byte_set_of_ranges(trail->runs), (CallEvent){NULL, trail->site}, flags);
     return;
   }
   for (guint i = 0; i < trail->runs->len; i++) {
     const Range run = g_array_index(trail->runs, Range, i);
-    check(checker, rank, byte_set_of_range(run.start, run.end), trail->site, flags);
+    check(checker, rank, byte_set_of_range(run.start, run.end), (CallEvent){NULL, trail->site},
+          flags);
   }
 }
 
@@ -143,8 +144,8 @@ check_at_once(Checker *checker, const MemoryAccess *access)
   if (!stores && log->polled.rank == access->rank && log->polled.address == start &&
       log->polled.serial == checker->serial)
     return;
-  check(checker, access->rank, byte_set_of_range(start, start + access->size), access->site,
-        access->flags);
+  check(checker, access->rank, byte_set_of_range(start, start + access->size),
+        (CallEvent){NULL, access->site}, access->flags);
   moment_advance(&checker->ranks[access->rank].present);
   log->polled.rank = stores ? -1 : access->rank;
   log->polled.address = start;
@@ -170,6 +171,19 @@ on_access(const MemoryAccess *access, gpointer data)
   log->open_trails[run - log->open_runs] =
       trail_of(log, access->site, (access->flags & MEMORY_STORE) != 0);
   *run = (OpenRun){access->site, {start, start + access->size}};
+}
+
+void
+local_accesses_on_touch(Checker *checker, const Event *event)
+{
+  const TouchEvent *touch = event->touch;
+  const TypedBuffer buffer = touch->buffer;
+
+  if (typed_size(buffer) == 0)
+    return;
+  check(checker, event->rank, byte_set_of((guintptr) buffer.address, buffer.count, buffer.type),
+        (CallEvent){touch->call, touch->site}, touch->writes ? MEMORY_STORE : MEMORY_LOAD);
+  moment_advance(&checker->ranks[event->rank].present);
 }
 
 void

@@ -9,3 +9,5 @@
 void local_accesses_init(Checker *checker);
 void local_accesses_flush(Checker *checker);
 void local_accesses_clear(Checker *checker);
+/* The same for an MPI call that only works on the program's memory. It needs no init. */
+void local_accesses_on_touch(Checker *checker, const Event *event);

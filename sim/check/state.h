@@ -3,6 +3,7 @@
 
 #include "sim/base/event.h"
 #include "sim/check/checker.h"
+#include "sim/check/id_map.h"
 #include "sim/check/order/clock.h"
 #include "sim/check/order/intervals.h"
 
@@ -32,9 +33,9 @@ struct Checker {
   Time now;
   /* Order matters only to windows, so it is not followed before the first one. */
   gboolean follows_order;
-  GHashTable *operations; /* by OpId */
-  GHashTable *comms;      /* by CommId, while a collective is under way */
-  GHashTable *windows;    /* by WindowId */
+  IdMap operations;    /* by OpId */
+  GHashTable *comms;   /* by CommId, while a collective is under way */
+  GHashTable *windows; /* by WindowId */
   struct CheckedWindow *last_window;
   GPtrArray *shadows;
   GPtrArray *superseded;   /* scratch space of shadow_record */

@@ -3,6 +3,7 @@
 #include "sim/base/error.h"
 #include "sim/mpi/state.h"
 #include "sim/runtime/comm.h"
+#include "sim/runtime/datatype.h"
 #include "sim/runtime/op.h"
 
 #include <dlfcn.h>
@@ -80,6 +81,8 @@ call_begin(EntryPoint *entry, Site site)
   if (G_UNLIKELY(state->phase != PHASE_RUNNING || process->library_depth > 1))
     check_moment(&call, state);
   if ((call.kind & CALL_TIMED) != 0) {
+    if (process->launch->before_call != NULL && process->library_depth == 1)
+      process->launch->before_call(process, site);
     state->timed_depth++;
     transport_enter(process->endpoint, call.name, site);
   }
@@ -116,6 +119,21 @@ call_spend(Call *call, Time duration)
     transport_charge(process->endpoint, WORK_COMPUTE, (guint64) duration);
   else
     transport_compute(process->endpoint, duration);
+}
+
+void
+call_touch(Call *call, TypedBuffer buffer, gboolean writes)
+{
+  /* In a reduction op, the memory is its collective's. */
+  if (call->process->library_depth == 1)
+    ENDPOINT_EMIT(call->process->endpoint, EVENT_TOUCH,
+                  event.touch = &(TouchEvent){call->name, call->site, buffer, writes});
+}
+
+void
+call_touch_bytes(Call *call, const void *start, gint64 length, gboolean writes)
+{
+  call_touch(call, (TypedBuffer){(void *) start, length, datatype_predefined(MPI_BYTE)}, writes);
 }
 
 void

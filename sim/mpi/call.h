@@ -82,6 +82,10 @@ void call_report_to(Call *call, Errhandler *handler, gpointer owner);
 /* In a local call: the rank's CPU works for so long, and makes no progress meanwhile. */
 void call_spend(Call *call, Time duration);
 
+/* In a local call: tells observers that it reads or writes the program's memory. */
+void call_touch(Call *call, TypedBuffer buffer, gboolean writes);
+void call_touch_bytes(Call *call, const void *start, gint64 length, gboolean writes);
+
 /* Gives a recorded error to the error handler, and returns it if the handler does. */
 int call_raise(Call *call, int error) G_GNUC_WARN_UNUSED_RESULT;
 

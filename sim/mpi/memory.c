@@ -2,6 +2,8 @@
 #include "sim/mpi/arguments.h"
 #include "sim/mpi/state.h"
 
+#include <malloc.h>
+
 static GHashTable *
 allocations(Call *call)
 {
@@ -29,8 +31,10 @@ int
 PMPI_Free_mem(void *base)
 {
   BEGIN_LOCAL_CALL();
-  TRY(REQUIRE(base == NULL || g_hash_table_remove(allocations(call), base), MPI_ERR_BASE,
+  TRY(REQUIRE(base == NULL || g_hash_table_contains(allocations(call), base), MPI_ERR_BASE,
               "the memory has been freed, or did not come from MPI_Alloc_mem"));
+  call_touch_bytes(call, base, (gint64) malloc_usable_size(base), TRUE);
+  g_hash_table_remove(allocations(call), base);
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Free_mem);

@@ -52,6 +52,8 @@ PMPI_Reduce_local(const void *inbuf, void *inoutbuf, int count, MPI_Datatype dat
   TRY(arg_op(call, handle, inout.type, OP_FOR_REDUCE, &op));
   const gsize size = typed_size(inout);
   TRY(REQUIRE(inbuf != inoutbuf || size == 0, MPI_ERR_BUFFER, "both buffers are the same"));
+  call_touch(call, in, FALSE);
+  call_touch(call, inout, TRUE);
   op_apply(op, inbuf, inout);
   call_spend(call, time_for_bytes(size, call->process->settings->host_reduce));
   return MPI_SUCCESS;

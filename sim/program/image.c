@@ -29,7 +29,7 @@ struct Image {
   gsize extent;      /* of a copy in memory */
   int mappings;
   gsize descriptor, hooks;
-  Span constructors, destructors;
+  Span constructors, destructors, globals;
   GArray *patches;
 };
 
@@ -135,6 +135,8 @@ read_segments(Image *image, Elf *elf)
       segment->p_type = PT_NULL;
     if (segment->p_type != PT_LOAD)
       continue;
+    if (segment->p_flags & PF_W)
+      image->globals = (Span){segment->p_vaddr, segment->p_memsz};
     image->mapped_size = MAX(image->mapped_size, segment->p_offset + segment->p_filesz);
     image->extent = MAX(image->extent, segment->p_vaddr + segment->p_memsz);
     image->mappings += segment->p_memsz > segment->p_filesz ? 2 : 1;
@@ -224,6 +226,8 @@ copy_at(const Image *image, char *base)
       .destructors = (gpointer) (base + image->destructors.offset),
       .constructor_count = image->constructors.size / sizeof(StartFunction *),
       .destructor_count = image->destructors.size / sizeof(FinishFunction *),
+      .globals = base + image->globals.offset,
+      .globals_size = image->globals.size,
   };
 }
 

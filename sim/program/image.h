@@ -21,6 +21,8 @@ typedef struct {
   StartFunction *const *constructors;
   FinishFunction *const *destructors;
   gsize constructor_count, destructor_count;
+  const void *globals;
+  gsize globals_size;
 } ImageCopy;
 
 /* Refuses, as ERROR_INPUT, what simulate-cc did not build. */

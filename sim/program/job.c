@@ -141,6 +141,12 @@ job_on_switch(Job *job, void (*switched_to)(Process *process))
 }
 
 void
+job_before_calls(Job *job, void (*before)(Process *process, Site site))
+{
+  job->launch.before_call = before;
+}
+
+void
 job_remember_buffers(Job *job)
 {
   job->buffers = recent_buffers_new(job->config.events);

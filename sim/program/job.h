@@ -49,3 +49,6 @@ int job_culprit(const Job *job);
 /* Whether Ctrl-C ended the run. Its error is then an ERROR_FAILED that says where the ranks stand.
  */
 gboolean job_was_interrupted(const Job *job);
+
+/* Has it called before each of a rank's MPI calls that takes time. */
+void job_before_calls(Job *job, void (*before)(Process *process, Site site));

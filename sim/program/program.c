@@ -7,6 +7,7 @@
 #include "sim/program/libc/exit.h"
 #include "sim/program/libc/replacements.h"
 #include "sim/program/libc/streams.h"
+#include "sim/program/rma_polling.h"
 #include "sim/program/spin.h"
 
 #include <errno.h>
@@ -179,6 +180,8 @@ program_run(const Program *program, Job *job, GError **error)
     job_measure_compute(job);
   job_on_switch(job, on_switch);
   job_remember_buffers(job);
+  job_before_calls(job, rma_polling_note_call);
+  rma_polling_begin(config->events, config->settings);
   if (!job_spawn(job, config->settings->stack_size, run_rank, NULL, error))
     return FALSE;
 
@@ -191,5 +194,8 @@ program_run(const Program *program, Job *job, GError **error)
         "simulate: warning: a rank spun for so long that its later polls took %d us each, so "
         "a loop that counts or times them is off; raise spin.limit for that\n",
         (int) (HURRIED_POLL / TIME_US));
+  if (succeeded && rma_polling_has_hurried())
+    g_printerr("simulate: warning: a rank polled a window for so long that its later polls were "
+               "spread out, so the count of messages is low; raise spin.limit for that\n");
   return succeeded;
 }

@@ -18,6 +18,8 @@ typedef struct {
   /* Around each outermost MPI call, for a launcher that measures the program's CPU time. */
   void (*program_paused)(Process *process);
   void (*program_resumed)(Process *process);
+  /* Before each outermost call that takes time; it may take time itself. May be NULL. */
+  void (*before_call)(Process *process, Site site);
   gpointer data;
 } Launch;
 

@@ -107,10 +107,32 @@ build_program(const char *name)
   expect_clean(command, name);
 }
 
+typedef struct {
+  const char *name, *rule;
+  const char *options, *says; /* may be NULL; what the wrong form's finding says */
+} Pair;
+
+static void
+check_pairs(const char *program, const Pair *pairs, gsize count)
+{
+  build_program(program);
+  for (const Pair *pair = pairs; pair < pairs + count; pair++) {
+    g_autofree char *run =
+        g_strdup_printf(STAR "--scenario ./%s -n 3 --ranks-per-node 3 --check memory %s", program,
+                        pair->options != NULL ? pair->options : "");
+    g_autoptr(Command) right = command_run("%s --seed 1,2 -- %s right", run, pair->name);
+    g_autoptr(Command) wrong = command_run("%s -- %s wrong", run, pair->name);
+    expect_clean(right, pair->name);
+    expect_rule(wrong, pair->name, pair->rule, NULL);
+    if (pair->says != NULL)
+      ASSERT_CONTAINS(wrong->err, pair->says);
+  }
+}
+
 static void
 one_detail_decides_the_verdict(void)
 {
-  static const char *const pairs[][3] = {
+  static const Pair pairs[] = {
       {"flush_local_then_message", "rma-race"},
       {"complete_then_message", "rma-race"},
       {"interleaved_columns", "rma-race"},
@@ -132,22 +154,52 @@ one_detail_decides_the_verdict(void)
       {"gatherv_counts", "collective-mismatch"},
       {"same_bytes_other_type", "collective-mismatch"},
       {"missing_member", "collective-mismatch"},
-      {"lock_order", "deadlock", "--set spin.limit=100000"},
-      {"spinning", "deadlock", "--set spin.limit=100000"},
+      {"lock_order", "deadlock", "--set spin.limit=100000", "cycle, 0 -> 1 -> "},
+      {"spinning", "deadlock", "--set spin.limit=100000", "cycle, 0 -> 1 -> "},
   };
-  const char *run = STAR "--scenario ./pairs -n 3 --ranks-per-node 3 --check memory";
 
-  build_program("pairs");
-  for (gsize i = 0; i < G_N_ELEMENTS(pairs); i++) {
-    const char *options = pairs[i][2] != NULL ? pairs[i][2] : "";
-    g_autoptr(Command) right =
-        command_run("%s %s --seed 1,2 -- %s right", run, options, pairs[i][0]);
-    g_autoptr(Command) wrong = command_run("%s %s -- %s wrong", run, options, pairs[i][0]);
-    expect_clean(right, pairs[i][0]);
-    expect_rule(wrong, pairs[i][0], pairs[i][1], NULL);
-    if (g_str_equal(pairs[i][1], "deadlock"))
-      ASSERT_CONTAINS(wrong->err, "cycle, 0 -> 1 -> ");
-  }
+  check_pairs("pairs", pairs, G_N_ELEMENTS(pairs));
+}
+
+static void
+every_use_of_a_buffer_is_seen(void)
+{
+  static const Pair pairs[] = {
+      {"packed", "buffer-in-use", .says = "gives MPI_Pack bytes 0..3 of the receive buffer"},
+      {"unpacked", "buffer-in-use", .says = "gives MPI_Unpack bytes 12..15 of the send buffer"},
+      {"reduced_locally", "rma-race"},
+      {"printed", "buffer-in-use"},
+      {"freed", "buffer-in-use"},
+      {"freed_by_mpi", "buffer-in-use"},
+      {"boundary_block", "buffer-in-use"},
+      {"send_overlaps_receive", "argument"},
+      {"blocks_overlap", "argument"},
+      {"origin_is_result", "argument"},
+      {"in_place_on_one_rank", "collective-mismatch"},
+      {"other_type_at_target", "argument"},
+      {"short_put", "rma-race"},
+  };
+
+  check_pairs("buffer_pairs", pairs, G_N_ELEMENTS(pairs));
+}
+
+static void
+epochs_are_judged_by_order_and_not_by_timing(void)
+{
+  static const Pair pairs[] = {
+      {"lock_long_after_wait", "rma-sync"},
+      {"post_long_after_unlock", "rma-sync"},
+      {"no_check_after_two_readers", "rma-assert"},
+      {"lock_in_fence_epoch", "rma-sync"},
+      {"finalize_in_epoch", "rma-sync"},
+      {"detach_in_epoch", "rma-race", .says = "detaches them"},
+      {"empty_reduction", "rma-race"},
+      {"store_after_remote_get", "rma-race", "--set rma.model=separate"},
+      {"polling_by_fetch", "deadlock", "--set spin.limit=10000", "a loop that polls"},
+      {"counted_reads", "deadlock", "--set spin.limit=10000"},
+  };
+
+  check_pairs("epoch_pairs", pairs, G_N_ELEMENTS(pairs));
 }
 
 static void
@@ -192,5 +244,6 @@ checking_changes_no_time(void)
 
 TEST_MAIN(TEST(erroneous_cases_get_their_rule_at_a_marked_line),
           TEST(valid_cases_get_no_finding_under_any_seed), TEST(one_detail_decides_the_verdict),
+          TEST(every_use_of_a_buffer_is_seen), TEST(epochs_are_judged_by_order_and_not_by_timing),
           TEST(random_programs_are_flagged_exactly_when_a_synchronisation_is_missing),
           TEST(a_repeated_finding_is_printed_once_with_a_count), TEST(checking_changes_no_time))

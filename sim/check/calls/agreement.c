@@ -26,7 +26,7 @@ struct Agreement {
   int first_rank;
   CallEvent first_call;
   const char *name;
-  gboolean blocking;
+  gboolean blocking, in_place;
   const char *op;
   gboolean commutative;
   int root; /* in the world; -1 until a member names one */
@@ -120,6 +120,24 @@ same_op(Checker *checker, Agreement *agreement, int rank, const CollectiveEvent 
                    agreement->commutative ? "" : " that does not commute"),
          party_new(agreement->first_rank, agreement->first_call.site, "rank %d calls it here",
                    agreement->first_rank));
+  return FALSE;
+}
+
+/* A rooted call, a scan and MPI_Reduce_scatter leave the choice to each rank. */
+static gboolean
+same_placing(Checker *checker, const Agreement *first, int rank, const CollectiveEvent *call)
+{
+  const CallEvent own = checker->ranks[rank].call;
+
+  if (first->in_place == call->in_place ||
+      !(g_str_has_prefix(call->name, "MPI_All") || g_str_has_suffix(call->name, "_block")))
+    return TRUE;
+  REPORT(checker, RULE_COLLECTIVE_MISMATCH, "give this call MPI_IN_PLACE on every rank, or on none",
+         party_new(rank, own.site, "rank %d %s %s MPI_IN_PLACE, but rank %d %s", rank,
+                   call->in_place ? "gives" : "does not give", own.name, first->first_rank,
+                   call->in_place ? "does not" : "does"),
+         party_new(first->first_rank, first->first_call.site, "rank %d calls it here",
+                   first->first_rank));
   return FALSE;
 }
 
@@ -274,9 +292,11 @@ agreement_join(Checker *checker, Agreement *agreement, int rank, const Collectiv
     agreement->first_call = checker->ranks[rank].call;
     agreement->name = call->name;
     agreement->blocking = call->blocking;
+    agreement->in_place = call->in_place;
     agreement->op = call->op != NULL ? call->op->name : NULL;
     agreement->commutative = call->op != NULL && call->op->commutative;
   }
   return same_call(checker, agreement, rank, call) && same_root(checker, agreement, rank, call) &&
-         same_op(checker, agreement, rank, call) && same_signatures(checker, agreement, rank, call);
+         same_op(checker, agreement, rank, call) && same_placing(checker, agreement, rank, call) &&
+         same_signatures(checker, agreement, rank, call);
 }

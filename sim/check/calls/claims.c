@@ -21,12 +21,14 @@ typedef struct {
   const Operation *by; /* NULL for a load or a store */
   ClaimKind kind;
   gboolean writes;
-  Site site;
+  CallEvent call;
 } Touch;
 
 static const char *const roles[] = {
     [CLAIM_SEND] = "send buffer",
     [CLAIM_RECEIVE] = "receive buffer",
+    [CLAIM_IN_PLACE] = "in-place buffer",
+    [CLAIM_COMPARE] = "compare buffer",
     [CLAIM_ARRAY] = "array of counts, displacements or types",
     [CLAIM_ORIGIN] = "origin buffer",
     [CLAIM_RESULT] = "result buffer",
@@ -44,23 +46,31 @@ set_for(Checker *checker, int rank, ClaimKind kind)
   return is_written(kind) ? &checker->ranks[rank].write_claims : &checker->ranks[rank].read_claims;
 }
 
+static char *
+describe_deed(const Touch *touch)
+{
+  if (touch->by != NULL)
+    return g_strdup_printf("gives %s, as its %s,", touch->call.name, roles[touch->kind]);
+  if (touch->call.name != NULL)
+    return g_strdup_printf("gives %s", touch->call.name);
+  return g_strdup(touch->writes ? "stores to" : "loads");
+}
+
 static void
 report(const Touch *touch, const Claim *claim, Range shared)
 {
   const Operation *owner = claim->operation;
-  const gboolean is_rma = claim->kind == CLAIM_ORIGIN || claim->kind == CLAIM_RESULT;
-  g_autofree char *deed =
-      touch->by != NULL
-          ? g_strdup_printf("gives %s, as its %s,", touch->by->call.name, roles[touch->kind])
-          : g_strdup(touch->writes ? "stores to" : "loads");
+  const gboolean is_rma = claim->kind >= CLAIM_ORIGIN;
+  g_autofree char *deed = describe_deed(touch);
 
   REPORT(touch->checker, claim->kind == CLAIM_RESULT ? RULE_RMA_RACE : RULE_BUFFER_IN_USE,
          is_rma ? "complete the operation at the origin first: end the epoch, or call "
                   "MPI_Win_flush_local in a passive one"
                 : "complete the request with MPI_Wait first, or use another buffer",
-         party_new(touch->rank, touch->site, "rank %d %s bytes %lu..%lu of the %s of a pending %s",
-                   touch->rank, deed, shared.start - claim->interval.start,
-                   shared.end - 1 - claim->interval.start, roles[claim->kind], owner->call.name),
+         party_new(touch->rank, touch->call.site,
+                   "rank %d %s bytes %lu..%lu of the %s of a pending %s", touch->rank, deed,
+                   shared.start - claim->interval.start, shared.end - 1 - claim->interval.start,
+                   roles[claim->kind], owner->call.name),
          party_new(touch->rank, owner->call.site, "rank %d starts that %s here", touch->rank,
                    owner->call.name));
 }
@@ -70,9 +80,32 @@ static gboolean
 repeats_receive(const Touch *touch, const Claim *claim)
 {
   return touch->by != NULL && touch->kind == CLAIM_RECEIVE && claim->kind == CLAIM_RECEIVE &&
-         touch->site == claim->operation->call.site &&
-         g_str_equal(touch->by->call.name, "MPI_Irecv") &&
+         touch->call.site == claim->operation->call.site &&
+         g_str_equal(touch->call.name, "MPI_Irecv") &&
          byte_set_equal(touch->footprint, &claim->footprint);
+}
+
+/* Whether two buffers of one call must be apart. Those with holes are not compared: the blocks of a
+ * transpose all interleave, so that would take quadratic time. */
+static gboolean
+must_be_apart(const Touch *touch, const Claim *claim)
+{
+  return touch->kind != CLAIM_IN_PLACE && claim->kind != CLAIM_COMPARE &&
+         !byte_set_has_holes(touch->footprint) && !byte_set_has_holes(&claim->footprint);
+}
+
+static void
+report_aliasing(const Touch *touch, const Claim *claim)
+{
+  g_autofree char *what =
+      touch->kind == claim->kind
+          ? g_strdup_printf("the blocks of its %s", roles[claim->kind])
+          : g_strdup_printf("its %s and its %s", roles[touch->kind], roles[claim->kind]);
+
+  REPORT(touch->checker, RULE_ARGUMENT,
+         "memory that a call writes may not overlap any other that it is given",
+         party_new(touch->rank, touch->call.site, "rank %d calls %s: %s overlap", touch->rank,
+                   touch->call.name, what));
 }
 
 /* One finding is enough for one touch. */
@@ -83,10 +116,12 @@ check_claim(Interval *interval, gpointer data)
   Claim *claim = (Claim *) interval;
   Range shared;
 
-  if (claim->operation == touch->by ||
+  if ((claim->operation == touch->by && !must_be_apart(touch, claim)) ||
       !byte_set_overlap(touch->footprint, &claim->footprint, &shared))
     return TRUE;
-  if (!repeats_receive(touch, claim))
+  if (claim->operation == touch->by)
+    report_aliasing(touch, claim);
+  else if (!repeats_receive(touch, claim))
     report(touch, claim, shared);
   return FALSE;
 }
@@ -103,11 +138,10 @@ check_touch(Touch *touch)
 }
 
 void
-claims_check_access(Checker *checker, int rank, ByteSet *footprint, gboolean stores, Site site)
+claims_check_access(Checker *checker, int rank, ByteSet *footprint, gboolean stores, CallEvent call)
 {
-
   check_touch(&(Touch){
-      .checker = checker, .rank = rank, .footprint = footprint, .writes = stores, .site = site});
+      .checker = checker, .rank = rank, .footprint = footprint, .writes = stores, .call = call});
 }
 
 static gboolean
@@ -135,6 +169,13 @@ claims_refilter(Checker *checker, int rank)
   intervals_visit(&state->write_claims, 0, UINTPTR_MAX, add_to_filter, filter);
 }
 
+/* While a call blocks, only its own other buffers can touch this one. */
+static gboolean
+can_be_touched(const Claim *claim)
+{
+  return !claim->operation->blocking || !byte_set_has_holes(&claim->footprint);
+}
+
 void
 claims_add(Checker *checker, Operation *operation, ClaimKind kind, TypedBuffer buffer)
 {
@@ -145,7 +186,7 @@ claims_add(Checker *checker, Operation *operation, ClaimKind kind, TypedBuffer b
     return;
   }
   check_touch(&(Touch){checker, operation->rank, &footprint, operation, kind, is_written(kind),
-                       operation->call.site});
+                       operation->call});
   if (is_written(kind))
     areas_note_update(checker, operation->rank, &footprint, operation->call.site);
 
@@ -157,11 +198,9 @@ claims_add(Checker *checker, Operation *operation, ClaimKind kind, TypedBuffer b
       kind,
       footprint};
   operation->claims = claim;
-  /* While a call blocks, nothing else of its rank can touch its buffers. */
-  if (operation->blocking)
-    return;
-  intervals_add(set_for(checker, operation->rank, kind), &claim->interval);
-  if (checker->watch.filters != NULL)
+  if (can_be_touched(claim))
+    intervals_add(set_for(checker, operation->rank, kind), &claim->interval);
+  if (!operation->blocking && checker->watch.filters != NULL)
     add_to_filter(&claim->interval, &checker->watch.filters[operation->rank]);
 }
 
@@ -175,7 +214,7 @@ claims_forget(Checker *checker, Operation *operation)
   while (operation->claims != NULL) {
     Claim *claim = operation->claims;
     operation->claims = claim->next;
-    if (!operation->blocking)
+    if (can_be_touched(claim))
       intervals_remove(set_for(checker, operation->rank, claim->kind), &claim->interval);
     byte_set_clear(&claim->footprint);
     pool_free(claim, sizeof *claim);

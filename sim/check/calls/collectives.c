@@ -2,6 +2,7 @@
 
 #include "sim/check/calls/agreement.h"
 #include "sim/check/calls/claims.h"
+#include "sim/nbc_schedules/execution/side.h"
 #include "sim/runtime/comm.h"
 
 /* A communicator on which some members have got further than others. Members are numbered through
@@ -182,6 +183,16 @@ list_sources(const CollectiveEvent *call)
   return sources;
 }
 
+/* A call that has a side but moves nothing on it need not wait for anyone, or be waited for. */
+static gboolean
+is_idle(const CollectiveSide *side)
+{
+  for (int i = 0; i < side->count; i++)
+    if (typed_size(side->blocks[i]) > 0)
+      return FALSE;
+  return side->count > 0;
+}
+
 /* A collective orders only as its data flows: a broadcast tells its root nothing. */
 static void
 note_order(Participation *own, int member, const CollectiveEvent *call)
@@ -197,8 +208,8 @@ note_order(Participation *own, int member, const CollectiveEvent *call)
   }
   if (g_str_equal(call->name, "MPI_Comm_free") || g_str_equal(call->name, "MPI_Comm_set_info"))
     return;
-  own->hears_all = !call->has_root || call->receive.count > 0;
-  if (!call->has_root || call->send.count > 0)
+  own->hears_all = (!call->has_root || call->receive.count > 0) && !is_idle(&call->receive);
+  if ((!call->has_root || call->send.count > 0) && !is_idle(&call->send))
     clock_learn(&round->given, &own->operation.start);
 }
 
@@ -217,6 +228,34 @@ claim_side(Checker *checker, Operation *operation, ClaimKind kind, const Collect
   }
 }
 
+/* The blocks of MPI_PROC_NULL stay the program's, for its boundary values. */
+static void
+claim_neighbours(Checker *checker, Operation *operation, ClaimKind kind, const CollectiveSide *side,
+                 const Neighbours *neighbours)
+{
+  if (!side->per_peer && side->repeat == 1 && kind == CLAIM_SEND) {
+    claim_side(checker, operation, kind, side);
+    return;
+  }
+  for (int i = 0; side->count > 0 && i < neighbours->count; i++)
+    if (neighbours->ranks[i] != MPI_PROC_NULL)
+      claims_add(checker, operation, kind, side_block(side, i));
+}
+
+static void
+claim_buffers(Checker *checker, Operation *operation, const CollectiveEvent *call)
+{
+  if (collective_is_neighbourhood(call)) {
+    claim_neighbours(checker, operation, CLAIM_RECEIVE, &call->receive, &call->comm->topology->in);
+    claim_neighbours(checker, operation, CLAIM_SEND, &call->send, &call->comm->topology->out);
+  } else {
+    claim_side(checker, operation, CLAIM_RECEIVE, &call->receive);
+    claim_side(checker, operation, call->in_place ? CLAIM_IN_PLACE : CLAIM_SEND, &call->send);
+  }
+  for (int i = 0; i < call->array_count; i++)
+    claims_add(checker, operation, CLAIM_ARRAY, call->arrays[i]);
+}
+
 void
 collectives_on_start(Checker *checker, const Event *event)
 {
@@ -233,11 +272,8 @@ collectives_on_start(Checker *checker, const Event *event)
   roll->broken = roll->broken || !agreement_join(checker, round->agreement, event->rank, call);
   if (checker->follows_order)
     note_order(own, member, call);
-
-  claim_side(checker, &own->operation, CLAIM_RECEIVE, &call->receive);
-  claim_side(checker, &own->operation, CLAIM_SEND, &call->send);
-  for (int i = 0; i < call->array_count; i++)
-    claims_add(checker, &own->operation, CLAIM_ARRAY, call->arrays[i]);
+  if (!call->comm->process->no_data)
+    claim_buffers(checker, &own->operation, call);
 
   if (++round->joined < roll->members)
     return;

@@ -21,14 +21,14 @@ operation_track(Checker *checker, const OperationClass *class, const Event *even
     operation->link.data = operation;
     g_queue_push_tail_link(&rank->operations, &operation->link);
   }
-  g_hash_table_insert(checker->operations, GSIZE_TO_POINTER(event->op), operation);
+  id_map_set(&checker->operations, (gint64) event->op, operation);
   return operation;
 }
 
 Operation *
 operation_find(Checker *checker, OpId id, const OperationClass *class)
 {
-  Operation *operation = g_hash_table_lookup(checker->operations, GSIZE_TO_POINTER(id));
+  Operation *operation = id_map_find(&checker->operations, (gint64) id);
   return operation != NULL && (class == NULL || operation->class == class) ? operation : NULL;
 }
 
@@ -49,7 +49,7 @@ operation_drop(Checker *checker, Operation *operation)
 {
   if (--operation->holds > 0)
     return;
-  g_hash_table_remove(checker->operations, GSIZE_TO_POINTER(operation->id));
+  id_map_take(&checker->operations, (gint64) operation->id);
   operation_free(checker, operation);
 }
 
@@ -158,9 +158,9 @@ operations_awaited(Checker *checker, int rank, Site site)
 void
 operations_clear(Checker *checker)
 {
-  g_autoptr(GList) left = g_hash_table_get_values(checker->operations);
+  Operation *left = NULL;
 
-  for (GList *link = left; link != NULL; link = link->next)
-    operation_free(checker, link->data);
-  g_clear_pointer(&checker->operations, g_hash_table_unref);
+  for (guint i = 0; (left = id_map_next(&checker->operations, &i)) != NULL;)
+    operation_free(checker, left);
+  id_map_clear(&checker->operations, NULL);
 }

@@ -117,16 +117,36 @@ clock_knows(const Clock *clock, Stamp stamp)
 }
 
 static void
-leaf_join(Leaf **leaf, Leaf *other)
+raise_ticks(Tick *restrict ticks, const Tick *restrict least)
 {
-  if (leaf_covers(other, *leaf)) {
+  for (int i = 0; i < LEAF_TICKS; i++)
+    ticks[i] = MAX(ticks[i], least[i]);
+}
+
+/* Brings one leaf of the clock up to the other's, sharing that if it can. */
+static void
+join_leaf(Clock **clock, const Clock *other, int index)
+{
+  const Leaf *own = leaf_at(*clock, index);
+  Leaf *theirs = other->leaves[index];
+  int ahead = 0, behind = own == NULL;
+
+  if (theirs == NULL || own == theirs)
+    return;
+  for (int i = 0; own != NULL && i < LEAF_TICKS; i++) {
+    ahead |= -(own->ticks[i] > theirs->ticks[i]);
+    behind |= -(own->ticks[i] < theirs->ticks[i]);
+  }
+  if (!behind)
+    return;
+
+  Leaf **leaf = &clock_for_writing(clock, other->leaf_count)->leaves[index];
+  if (!ahead) {
     leaf_unref(*leaf);
-    *leaf = leaf_ref(other);
+    *leaf = leaf_ref(theirs);
     return;
   }
-  Tick *ticks = leaf_for_writing(leaf)->ticks;
-  for (int i = 0; i < LEAF_TICKS; i++)
-    ticks[i] = MAX(ticks[i], other->ticks[i]);
+  raise_ticks(leaf_for_writing(leaf)->ticks, theirs->ticks);
 }
 
 void
@@ -140,8 +160,7 @@ clock_join(Clock **clock, Clock *other)
     return;
   }
   for (int i = 0; i < other->leaf_count; i++)
-    if (!leaf_covers(leaf_at(*clock, i), other->leaves[i]))
-      leaf_join(&clock_for_writing(clock, other->leaf_count)->leaves[i], other->leaves[i]);
+    join_leaf(clock, other, i);
   if ((*clock)->references == 1)
     (*clock)->covers = other->version;
 }
@@ -179,4 +198,40 @@ clock_covers(const Clock *clock, const Clock *other)
     if (!leaf_covers(leaf_at(clock, i), other->leaves[i]))
       return FALSE;
   return TRUE;
+}
+
+void
+gathering_add(Gathering *gathering, const Moment *moment)
+{
+  int i = 0;
+
+  while (i < gathering->count && gathering->latest[i].stamp.rank != moment->stamp.rank)
+    i++;
+  if (i == G_N_ELEMENTS(gathering->latest)) {
+    clock_learn(&gathering->joined, moment);
+    return;
+  }
+  gathering->count = MAX(gathering->count, i + 1);
+  if (gathering->latest[i].stamp.tick < moment->stamp.tick) {
+    moment_clear(&gathering->latest[i]);
+    gathering->latest[i] = moment_copy(moment);
+  }
+}
+
+Clock *
+gathering_clock(Gathering *gathering)
+{
+  while (gathering->count > 0) {
+    Moment *moment = &gathering->latest[--gathering->count];
+    clock_learn(&gathering->joined, moment);
+    moment_clear(moment);
+  }
+  return gathering->joined;
+}
+
+void
+gathering_clear(Gathering *gathering)
+{
+  clock_unref(gathering_clock(gathering));
+  gathering->joined = NULL;
 }

@@ -33,6 +33,19 @@ void clock_learn(Clock **clock, const Moment *moment);
 /* Keeps only what both know. */
 void clock_meet(Clock **clock, const Clock *other);
 
+/* All that some moments know, for a reader who may never come. A rank's later moment knows what its
+ * earlier ones did, so while there are few ranks nothing is joined. Starts zeroed. */
+typedef struct {
+  int count;
+  Clock *joined;
+  Moment latest[6];
+} Gathering;
+
+void gathering_add(Gathering *gathering, const Moment *moment);
+/* Not a reference. */
+Clock *gathering_clock(Gathering *gathering);
+void gathering_clear(Gathering *gathering);
+
 static inline gboolean
 moment_knows(const Moment *moment, Stamp stamp)
 {

@@ -65,9 +65,12 @@ gboolean
 access_is_done_before(const Access *access, const Access *later)
 {
   const Stamp *done = access->whole != NULL ? access->whole->done : access->done;
+  const gboolean needs_copying =
+      access_kind_is_local(later->class.kind) && access_class_writes(&access->class);
+  const Clock *admitted = needs_copying ? NULL : later->admitted;
 
   for (gsize i = 0; i < G_N_ELEMENTS(access->done); i++)
-    if (clock_knows(later->admitted, done[i]) || moment_knows(&later->start, done[i]))
+    if (clock_knows(admitted, done[i]) || moment_knows(&later->start, done[i]))
       return TRUE;
   return FALSE;
 }

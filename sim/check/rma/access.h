@@ -38,11 +38,14 @@ struct Access {
   OpId op;
   const char *epoch; /* static: "in a fence epoch" */
   Moment start;
-  Clock *admitted; /* what its epoch came after; kept apart, as joining clocks is slow */
-  Stamp done[2];   /* it is complete for whoever knows either */
-  guint64 serial;  /* when it touched memory */
+  /* What its epoch came after; kept apart, as joining clocks is slow. In a private copy, all that
+   * its rank knew: that puts it after reads, which leave nothing to copy, but not after writes. */
+  Clock *admitted;
+  Stamp done[2];  /* it is complete for whoever knows either */
+  guint64 serial; /* when it touched memory */
   gboolean fetches;
   Access *whole;
+  Access *next_handed; /* among those that one MPI_Win_wait will complete */
 };
 
 /* Takes the footprint, and a copy of the moment. */

@@ -59,15 +59,29 @@ areas_overlap(const Checker *checker, int rank, Range range)
 }
 
 static void
-remove_at(Checker *checker, Part *part, guint index)
+record_detaching(Checker *checker, Part *part, Range range)
+{
+  const CheckedRank *rank = &checker->ranks[part->rank];
+  g_autoptr(Access) access =
+      access_new((AccessClass){.kind = ACCESS_STORE}, byte_set_of_range(range.start, range.end),
+                 &rank->present, rank->call);
+
+  shadow_record(checker, part, access);
+}
+
+static void
+remove_at(Checker *checker, Part *part, guint index, gboolean detaches)
 {
   CheckedRank *rank = &checker->ranks[part->rank];
   g_autofree Interval *area = g_ptr_array_steal_index_fast(part->areas, index);
+  const Range range = {area->start, area->end};
 
   intervals_remove(&rank->areas, area);
-  if (part->window->shadow == NULL &&
-      !areas_overlap(checker, part->rank, (Range){area->start, area->end}))
-    shadow_forget(checker, part->shadow, (Range){area->start, area->end});
+  if (part->window->shadow == NULL && !areas_overlap(checker, part->rank, range)) {
+    if (detaches)
+      record_detaching(checker, part, range);
+    shadow_forget(checker, part->shadow, range);
+  }
   /* Until then the filter merely lets too much through. */
   if (part->areas->len > 0)
     return;
@@ -77,11 +91,11 @@ remove_at(Checker *checker, Part *part, guint index)
 }
 
 void
-areas_remove(Checker *checker, Part *part, guintptr start)
+areas_detach(Checker *checker, Part *part, guintptr start)
 {
   for (guint i = part->areas->len; i-- > 0;)
     if (((Interval *) part->areas->pdata[i])->start == start) {
-      remove_at(checker, part, i);
+      remove_at(checker, part, i, TRUE);
       return;
     }
 }
@@ -90,7 +104,7 @@ void
 areas_remove_all(Checker *checker, Part *part)
 {
   while (part->areas->len > 0)
-    remove_at(checker, part, part->areas->len - 1);
+    remove_at(checker, part, part->areas->len - 1, FALSE);
 }
 
 void
@@ -115,13 +129,15 @@ typedef struct {
 static void
 record_in_private_copy(Checker *checker, Part *part, Access *access)
 {
-  clock_unref(access->start.clock);
+  Clock *known = access->start.clock;
+
   access->start.clock = clock_ref(part->refreshed.clock);
   if (access->class.kind == ACCESS_STORE) {
     access->done[0].tick = 0;
     g_ptr_array_add(part->unpublished, access_ref(access));
     part_record_anywhere(checker, part, access, ACCESS_ANY_STORE);
   }
+  access->admitted = known;
   shadow_record(checker, part, access);
 }
 

@@ -7,7 +7,8 @@
 void areas_add(Checker *checker, Part *part, Range range);
 /* Gives each rank of a shared window all of its memory. */
 void areas_add_shared(Checker *checker, CheckedWindow *window);
-void areas_remove(Checker *checker, Part *part, guintptr start);
+/* That conflicts with any access to the piece which is not over. */
+void areas_detach(Checker *checker, Part *part, guintptr start);
 void areas_remove_all(Checker *checker, Part *part);
 gboolean areas_overlap(const Checker *checker, int rank, Range range);
 

@@ -10,11 +10,6 @@ typedef struct {
   Site first_site;
 } Fence;
 
-struct FenceState {
-  guint64 calls;
-  Gate *gate; /* of its latest fence */
-};
-
 static void
 fence_free(gpointer data)
 {
@@ -28,21 +23,15 @@ static Fence *
 next_fence(Checker *checker, Part *part, const SyncEvent *sync)
 {
   CheckedWindow *window = part->window;
+  Fence *fence = id_map_find(&window->open_fences, (gint64) ++part->fences);
 
-  if (window->open_fences == NULL)
-    window->open_fences = g_hash_table_new_full(NULL, NULL, NULL, fence_free);
-  if (part->fences == NULL)
-    part->fences = g_new0(struct FenceState, 1);
-
-  gpointer number = GSIZE_TO_POINTER(++part->fences->calls);
-  Fence *fence = g_hash_table_lookup(window->open_fences, number);
   if (fence == NULL) {
     fence = g_new(Fence, 1);
     *fence = (Fence){.gate = gate_new("in a fence epoch"),
                      .first_rank = part->rank,
                      .first_assertions = sync->assertions,
                      .first_site = checker->ranks[part->rank].call.site};
-    g_hash_table_insert(window->open_fences, number, fence);
+    id_map_set(&window->open_fences, (gint64) part->fences, fence);
   }
   return fence;
 }
@@ -95,10 +84,10 @@ fence_check_begin(Checker *checker, Part *part, const SyncEvent *sync)
   transfers_complete_remotely(checker, part, SYNC_ALL_TARGETS);
   clock_learn(&fence->gate->clock, &rank->present);
   moment_advance(&rank->present);
-  g_clear_pointer(&part->fences->gate, gate_unref);
-  part->fences->gate = g_rc_box_acquire(fence->gate);
+  g_clear_pointer(&part->fence_gate, gate_unref);
+  part->fence_gate = gate_ref(fence->gate);
   if (++fence->joined == window_size(part->window))
-    g_hash_table_remove(part->window->open_fences, GSIZE_TO_POINTER(part->fences->calls));
+    fence_free(id_map_take(&part->window->open_fences, (gint64) part->fences));
 }
 
 /* A fence that closes nothing need not be a barrier. It orders the operations that follow it, but
@@ -108,24 +97,31 @@ fence_check_end(Checker *checker, Part *part, const SyncEvent *sync)
 {
   transfers_retire(checker, part, SYNC_ALL_TARGETS);
   if (!(sync->assertions & MPI_MODE_NOPRECEDE) || part->window->flavor == MPI_WIN_FLAVOR_SHARED)
-    clock_join(&checker->ranks[part->rank].present.clock, part->fences->gate->clock);
+    clock_join(&checker->ranks[part->rank].present.clock, part->fence_gate->clock);
 }
 
 Gate *
-fence_gate(Part *origin)
+fence_admit(Checker *checker, Part *origin, int target)
 {
-  return origin->fences->gate;
+  Part *part = window_part(origin->window, target);
+
+  if (part->reached.fences != origin->fences) {
+    part->reached =
+        (FencedCall){origin->fences, origin->rank, checker->ranks[origin->rank].call.site};
+    origin->window->restricts_locks = TRUE;
+    locks_check_fenced(checker, part);
+  }
+  return origin->fence_gate;
 }
 
 Awaited
 fence_awaited(Part *part)
 {
-  Fence *fence =
-      g_hash_table_lookup(part->window->open_fences, GSIZE_TO_POINTER(part->fences->calls));
+  Fence *fence = id_map_find(&part->window->open_fences, (gint64) part->fences);
 
   for (; fence != NULL; fence->first_absent++) {
     const Part *other = &part->window->parts[fence->first_absent];
-    if (other->fences == NULL || other->fences->calls < part->fences->calls)
+    if (other->fences < part->fences)
       return (Awaited){other->rank, g_strdup("to call MPI_Win_fence")};
   }
   return (Awaited){-1, NULL};
@@ -134,10 +130,7 @@ fence_awaited(Part *part)
 void
 fence_clear(CheckedWindow *window)
 {
-  g_clear_pointer(&window->open_fences, g_hash_table_unref);
+  id_map_clear(&window->open_fences, fence_free);
   for (int i = 0; i < window_size(window); i++)
-    if (window->parts[i].fences != NULL) {
-      gate_unref(window->parts[i].fences->gate);
-      g_free(window->parts[i].fences);
-    }
+    g_clear_pointer(&window->parts[i].fence_gate, gate_unref);
 }

@@ -1,3 +1,4 @@
+#include "sim/base/pool.h"
 #include "sim/check/rma/modes.h"
 #include "sim/check/rma/transfers.h"
 
@@ -5,11 +6,12 @@
 typedef struct {
   int rank, target;
   gboolean exclusive, no_check;
-  Site site;
+  CallEvent call;
   Gate *gate;
-  GArray *granted; /* the targets that have granted it, or SYNC_ALL_TARGETS */
-  Moment release;  /* once the unlock has begun */
-  GList link;      /* among the open epochs on its target */
+  gboolean granted; /* by its target, or by any */
+  GSList *grantors; /* those of a lock_all that locks on first use */
+  Moment release;   /* once the unlock has begun */
+  GList link;       /* among the open epochs on its target */
 } Epoch;
 
 typedef struct {
@@ -22,17 +24,19 @@ typedef struct {
 typedef struct {
   GQueue open[2]; /* without and with MPI_MODE_NOCHECK */
   Closed last[2];
-  Clock *released; /* what those who were granted the lock knew at their unlock */
+  Closed passed_over[2]; /* the latest that the next to close did not know of */
+  FencedCall latest;
+  Gathering released; /* the unlocks of those who were granted the lock */
 } Users;
 
 struct LockState {
-  GHashTable *epochs; /* of this origin, by target */
-  Users users[2];     /* of this target: shared, exclusive */
+  IdMap epochs;   /* of this origin, by target */
+  Users users[2]; /* of this target: shared, exclusive */
 };
 
 struct WindowLocks {
-  Users all;            /* lock_all */
-  Clock *any_exclusive; /* as Users.released, over all targets */
+  Users all;               /* lock_all */
+  Gathering any_exclusive; /* as Users.released, over all targets */
 };
 
 static void
@@ -41,9 +45,9 @@ epoch_free(gpointer data)
   Epoch *epoch = data;
 
   gate_unref(epoch->gate);
-  g_array_unref(epoch->granted);
+  g_slist_free(epoch->grantors);
   moment_clear(&epoch->release);
-  g_free(epoch);
+  pool_free(epoch, sizeof *epoch);
 }
 
 static struct LockState *
@@ -51,10 +55,8 @@ state_of(Part *part)
 {
   if (part->window->locks == NULL)
     part->window->locks = g_new0(struct WindowLocks, 1);
-  if (part->locks == NULL) {
+  if (part->locks == NULL)
     part->locks = g_new0(struct LockState, 1);
-    part->locks->epochs = g_hash_table_new_full(NULL, NULL, NULL, epoch_free);
-  }
   return part->locks;
 }
 
@@ -71,10 +73,25 @@ find_epoch(const Part *origin, int target)
 {
   if (origin->locks == NULL)
     return NULL;
-  Epoch *epoch = g_hash_table_lookup(origin->locks->epochs, GINT_TO_POINTER(target));
-  return epoch != NULL
-             ? epoch
-             : g_hash_table_lookup(origin->locks->epochs, GINT_TO_POINTER(SYNC_ALL_TARGETS));
+  Epoch *epoch = id_map_find(&origin->locks->epochs, target);
+  return epoch != NULL ? epoch : id_map_find(&origin->locks->epochs, SYNC_ALL_TARGETS);
+}
+
+/* One of the users, with or without MPI_MODE_NOCHECK, that is not over for all that the moment
+ * knows. Its rank is -1 if there is none. */
+static Closed
+find_concurrent(const Users *users, gboolean no_check, const Moment *moment)
+{
+  const Closed *closed[] = {&users->last[no_check], &users->passed_over[no_check]};
+
+  if (users->open[no_check].head != NULL) {
+    const Epoch *open = users->open[no_check].head->data;
+    return (Closed){.rank = open->rank, .site = open->call.site};
+  }
+  for (gsize i = 0; i < G_N_ELEMENTS(closed); i++)
+    if (closed[i]->stamp.tick != 0 && !moment_knows(moment, closed[i]->stamp))
+      return *closed[i];
+  return (Closed){.rank = -1};
 }
 
 /* ---- Promises and exposure ---- */
@@ -88,11 +105,12 @@ report_no_check(Checker *checker, const Epoch *epoch, int target, int other_rank
   REPORT(
       checker, RULE_RMA_ASSERT,
       "drop MPI_MODE_NOCHECK, or order the two epochs with a message or barrier",
-      party_new(promiser, epoch->no_check ? epoch->site : other_site,
+      party_new(promiser, epoch->no_check ? epoch->call.site : other_site,
                 "rank %d locks rank %d's window with MPI_MODE_NOCHECK, but rank %d may hold or ask "
                 "for a conflicting lock meanwhile",
                 promiser, target, rival),
-      party_new(rival, epoch->no_check ? other_site : epoch->site, "rank %d locks it here", rival));
+      party_new(rival, epoch->no_check ? other_site : epoch->call.site, "rank %d locks it here",
+                rival));
 }
 
 /* The epoch conflicts with these users. If either side promised otherwise, they must be ordered. */
@@ -100,34 +118,56 @@ static void
 check_against(Checker *checker, const Epoch *epoch, int target, const Users *users)
 {
   for (int no_check = !epoch->no_check; no_check <= TRUE; no_check++) {
-    const Epoch *open =
-        users->open[no_check].head != NULL ? users->open[no_check].head->data : NULL;
-    const Closed *last = &users->last[no_check];
-    if (open != NULL)
-      report_no_check(checker, epoch, target, open->rank, open->site);
-    else if (last->stamp.tick != 0 &&
-             !moment_knows(&checker->ranks[epoch->rank].present, last->stamp))
-      report_no_check(checker, epoch, target, last->rank, last->site);
+    const Closed other = find_concurrent(users, no_check, &checker->ranks[epoch->rank].present);
+    if (other.rank >= 0)
+      report_no_check(checker, epoch, target, other.rank, other.site);
   }
 }
 
+/* A fence exposes a window only if an operation then reaches it. */
 static void
-check_target(Checker *checker, const Epoch *epoch, Part *target)
+check_not_fenced(Checker *checker, FencedCall lock, const Part *target)
+{
+  if (lock.fences != 0 && lock.fences == target->reached.fences)
+    REPORT(checker, RULE_RMA_SYNC,
+           "a window may not be locked and exposed at once: end the fence epoch before the lock, "
+           "or begin it after the unlock",
+           party_new(lock.rank, lock.site,
+                     "rank %d locks rank %d's window, which a fence epoch exposes", lock.rank,
+                     target->rank),
+           party_new(target->reached.rank, target->reached.site,
+                     "rank %d accesses it here, between the same fences", target->reached.rank));
+}
+
+void
+locks_check_fenced(Checker *checker, Part *target)
+{
+  if (target->window->locks == NULL)
+    return;
+  check_not_fenced(checker, state_of(target)->users[FALSE].latest, target);
+  check_not_fenced(checker, state_of(target)->users[TRUE].latest, target);
+  check_not_fenced(checker, target->window->locks->all.latest, target);
+}
+
+static void
+check_target(Checker *checker, const Epoch *epoch, FencedCall lock, Part *target)
 {
   Site posted_at = NULL;
 
   if (target->hints.no_locks)
     REPORT(checker, RULE_RMA_ASSERT, "create the window without the info key no_locks",
-           party_new(epoch->rank, epoch->site,
+           party_new(epoch->rank, epoch->call.site,
                      "rank %d locks rank %d's window, for which no_locks was promised", epoch->rank,
                      target->rank),
            party_new(target->rank, target->created_at, "rank %d creates it here", target->rank));
-  if (pscw_is_exposed(target, &posted_at))
+  check_not_fenced(checker, lock, target);
+  if (pscw_may_be_exposed(target, &checker->ranks[epoch->rank].present, &posted_at))
     REPORT(checker, RULE_RMA_SYNC,
            "a window may not be locked and exposed at once: order the wait before the lock with a "
            "message or barrier",
-           party_new(epoch->rank, epoch->site, "rank %d locks rank %d's window while it is exposed",
-                     epoch->rank, target->rank),
+           party_new(epoch->rank, epoch->call.site,
+                     "rank %d locks rank %d's window while it may be exposed", epoch->rank,
+                     target->rank),
            party_new(target->rank, posted_at, "rank %d posts it here", target->rank));
   if (target->locks != NULL)
     check_against(checker, epoch, target->rank, &target->locks->users[TRUE]);
@@ -145,30 +185,34 @@ locks_check_lock(Checker *checker, Part *part, const SyncEvent *sync)
   CheckedWindow *window = part->window;
   const int target = sync->kind == SYNC_LOCK_ALL ? SYNC_ALL_TARGETS : sync->target;
   const gboolean exclusive = sync->kind == SYNC_LOCK && sync->exclusive;
-  Epoch *epoch = g_new(Epoch, 1);
+  Epoch *epoch = pool_alloc(sizeof *epoch);
 
   *epoch = (Epoch){.rank = part->rank,
                    .target = target,
                    .exclusive = exclusive,
                    .no_check = (sync->assertions & MPI_MODE_NOCHECK) != 0,
-                   .site = checker->ranks[part->rank].call.site,
+                   .call = checker->ranks[part->rank].call,
                    .gate = gate_new(exclusive ? "under an exclusive lock" : "under a shared lock"),
-                   .granted = g_array_new(FALSE, FALSE, sizeof(int)),
                    .link = {.data = epoch}};
-  g_hash_table_insert(state_of(part)->epochs, GINT_TO_POINTER(target), epoch);
-  if (target != SYNC_ALL_TARGETS)
-    check_target(checker, epoch, window_part(window, target));
-  for (int i = 0; target == SYNC_ALL_TARGETS && i < window_size(window); i++)
-    check_target(checker, epoch, &window->parts[i]);
-  g_queue_push_tail_link(&users_of(window, target, exclusive)->open[epoch->no_check], &epoch->link);
+  id_map_set(&state_of(part)->epochs, target, epoch);
+
+  Users *users = users_of(window, target, exclusive);
+  users->latest = (FencedCall){part->fences, part->rank, epoch->call.site};
+  window->restricts_locks |= exclusive;
+  if (window->restricts_locks && target != SYNC_ALL_TARGETS)
+    check_target(checker, epoch, users->latest, window_part(window, target));
+  for (int i = 0; window->restricts_locks && target == SYNC_ALL_TARGETS && i < window_size(window);
+       i++)
+    check_target(checker, epoch, users->latest, &window->parts[i]);
+  g_queue_push_tail_link(&users->open[epoch->no_check], &epoch->link);
 }
 
 static void
 pass_on(CheckedWindow *window, const Epoch *epoch, int target)
 {
-  clock_learn(&users_of(window, target, epoch->exclusive)->released, &epoch->release);
+  gathering_add(&users_of(window, target, epoch->exclusive)->released, &epoch->release);
   if (epoch->exclusive)
-    clock_learn(&window->locks->any_exclusive, &epoch->release);
+    gathering_add(&window->locks->any_exclusive, &epoch->release);
 }
 
 void
@@ -181,14 +225,16 @@ locks_note_granted(Part *origin, const LockEvent *lock)
     return;
   Clock **clock = &epoch->gate->clock;
   if (lock->target == SYNC_ALL_TARGETS)
-    clock_join(clock, window->locks->any_exclusive);
+    clock_join(clock, gathering_clock(&window->locks->any_exclusive));
   else
-    clock_join(clock, users_of(window, lock->target, TRUE)->released);
+    clock_join(clock, gathering_clock(&users_of(window, lock->target, TRUE)->released));
   if (epoch->exclusive) {
-    clock_join(clock, users_of(window, lock->target, FALSE)->released);
-    clock_join(clock, window->locks->all.released);
+    clock_join(clock, gathering_clock(&users_of(window, lock->target, FALSE)->released));
+    clock_join(clock, gathering_clock(&window->locks->all.released));
   }
-  g_array_append_val(epoch->granted, lock->target);
+  epoch->granted = TRUE;
+  if (lock->target != epoch->target)
+    epoch->grantors = g_slist_prepend(epoch->grantors, GINT_TO_POINTER(lock->target));
   /* A lazy protocol asks for the lock only once the unlock has begun. */
   if (epoch->release.stamp.tick != 0)
     pass_on(window, epoch, lock->target);
@@ -211,13 +257,18 @@ locks_check_unlock(Checker *checker, Part *part, const SyncEvent *sync)
 {
   Epoch *epoch = find_epoch(part, sync->target);
   Users *users = users_of(part->window, epoch->target, epoch->exclusive);
+  Closed *last = &users->last[epoch->no_check];
 
   transfers_complete_remotely(checker, part, epoch->target);
   epoch->release = moment_release(&checker->ranks[part->rank].present);
   g_queue_unlink(&users->open[epoch->no_check], &epoch->link);
-  users->last[epoch->no_check] = (Closed){epoch->rank, epoch->site, epoch->release.stamp};
-  for (guint i = 0; i < epoch->granted->len; i++)
-    pass_on(part->window, epoch, g_array_index(epoch->granted, int, i));
+  if (last->stamp.tick != 0 && !moment_knows(&epoch->release, last->stamp))
+    users->passed_over[epoch->no_check] = *last;
+  *last = (Closed){epoch->rank, epoch->call.site, epoch->release.stamp};
+  if (epoch->granted && epoch->grantors == NULL)
+    pass_on(part->window, epoch, epoch->target);
+  for (const GSList *link = epoch->grantors; link != NULL; link = link->next)
+    pass_on(part->window, epoch, GPOINTER_TO_INT(link->data));
 }
 
 void
@@ -227,13 +278,7 @@ locks_check_unlocked(Checker *checker, Part *part, const SyncEvent *sync)
 
   clock_join(&checker->ranks[part->rank].present.clock, epoch->gate->clock);
   transfers_retire(checker, part, epoch->target);
-  g_hash_table_remove(part->locks->epochs, GINT_TO_POINTER(epoch->target));
-}
-
-static void
-learn_gate(G_GNUC_UNUSED gpointer target, gpointer epoch, gpointer clock)
-{
-  clock_join(clock, ((Epoch *) epoch)->gate->clock);
+  epoch_free(id_map_take(&part->locks->epochs, epoch->target));
 }
 
 void
@@ -247,9 +292,10 @@ locks_check_flushed(Checker *checker, Part *part, const SyncEvent *sync)
     return;
   }
   if (epoch != NULL)
-    learn_gate(NULL, epoch, clock);
+    clock_join(clock, epoch->gate->clock);
   else
-    g_hash_table_foreach(state_of(part)->epochs, learn_gate, clock);
+    for (guint i = 0; (epoch = id_map_next(&state_of(part)->epochs, &i)) != NULL;)
+      clock_join(clock, epoch->gate->clock);
   transfers_complete_remotely(checker, part, sync->target);
   transfers_retire(checker, part, sync->target);
 }
@@ -264,40 +310,57 @@ locks_gate(Part *origin, int target)
 /* ---- Who holds what ---- */
 
 static const Epoch *
-find_open(const Users *users, int except_rank, gboolean granted)
+find_granted(const Users *users, int except_rank)
 {
-  for (int no_check = FALSE; no_check <= TRUE; no_check++)
-    for (const GList *link = users->open[no_check].head; link != NULL; link = link->next) {
-      const Epoch *epoch = link->data;
-      if (epoch->rank != except_rank && (!granted || epoch->granted->len > 0))
-        return epoch;
-    }
+  for (const GList *link = users->open[FALSE].head; link != NULL; link = link->next) {
+    const Epoch *epoch = link->data;
+    if (epoch->rank != except_rank && epoch->granted)
+      return epoch;
+  }
   return NULL;
 }
 
-/* Another rank's epoch on the target that a lock of this kind would conflict with. */
+/* Another rank's hold on the target that a lock of this kind must wait for. */
 static const Epoch *
-find_rival(Part *target, int rank, gboolean exclusive, gboolean granted)
+find_rival(Part *target, int rank, gboolean exclusive)
 {
   const struct LockState *state = state_of(target);
-  const Epoch *rival = find_open(&state->users[TRUE], rank, granted);
+  const Epoch *rival = find_granted(&state->users[TRUE], rank);
 
   if (rival == NULL && exclusive)
-    rival = find_open(&state->users[FALSE], rank, granted);
+    rival = find_granted(&state->users[FALSE], rank);
   if (rival == NULL && exclusive)
-    rival = find_open(&target->window->locks->all, rank, granted);
+    rival = find_granted(&target->window->locks->all, rank);
   return rival;
 }
 
 int
-locks_find_holder(Part *part, Site *locked_at)
+locks_find_holder(Part *part, const Moment *moment, Site *locked_at)
 {
-  const Epoch *holder = part->window->locks == NULL ? NULL : find_rival(part, -1, TRUE, FALSE);
-
-  if (holder == NULL)
+  if (part->window->locks == NULL)
     return -1;
-  *locked_at = holder->site;
-  return holder->rank;
+
+  const Users *kinds[] = {&state_of(part)->users[TRUE], &state_of(part)->users[FALSE],
+                          &part->window->locks->all};
+  for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
+    for (int no_check = FALSE; no_check <= TRUE; no_check++) {
+      const Closed holder = find_concurrent(kinds[i], no_check, moment);
+      *locked_at = holder.site;
+      if (holder.rank >= 0)
+        return holder.rank;
+    }
+  return -1;
+}
+
+gboolean
+locks_find_open(const Part *origin, CallEvent *call)
+{
+  const Epoch *epoch =
+      origin->locks == NULL ? NULL : id_map_next(&origin->locks->epochs, &(guint){0});
+
+  if (epoch != NULL)
+    *call = epoch->call;
+  return epoch != NULL;
 }
 
 Awaited
@@ -307,7 +370,7 @@ locks_awaited(Part *origin, int target)
     Part *part = target == SYNC_ALL_TARGETS ? &origin->window->parts[i]
                                             : window_part(origin->window, target);
     const Epoch *own = find_epoch(origin, part->rank);
-    const Epoch *rival = own == NULL ? NULL : find_rival(part, origin->rank, own->exclusive, TRUE);
+    const Epoch *rival = own == NULL ? NULL : find_rival(part, origin->rank, own->exclusive);
     if (rival != NULL)
       return (Awaited){rival->rank, g_strdup_printf("to unlock rank %d's window", part->rank)};
     if (target != SYNC_ALL_TARGETS)
@@ -323,13 +386,13 @@ locks_clear(CheckedWindow *window)
     g_autofree struct LockState *state = window->parts[i].locks;
     if (state == NULL)
       continue;
-    g_hash_table_unref(state->epochs);
-    clock_unref(state->users[FALSE].released);
-    clock_unref(state->users[TRUE].released);
+    id_map_clear(&state->epochs, epoch_free);
+    gathering_clear(&state->users[FALSE].released);
+    gathering_clear(&state->users[TRUE].released);
   }
   if (window->locks == NULL)
     return;
-  clock_unref(window->locks->all.released);
-  clock_unref(window->locks->any_exclusive);
+  gathering_clear(&window->locks->all.released);
+  gathering_clear(&window->locks->any_exclusive);
   g_free(window->locks);
 }

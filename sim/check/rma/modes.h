@@ -8,15 +8,18 @@
 typedef void SyncHandler(Checker *checker, Part *part, const SyncEvent *sync);
 
 SyncHandler fence_check_begin, fence_check_end;
-Gate *fence_gate(Part *origin);
+/* For an operation that the origin issues. */
+Gate *fence_admit(Checker *checker, Part *origin, int target);
 Awaited fence_awaited(Part *part);
 void fence_clear(CheckedWindow *window);
 
 SyncHandler pscw_check_post, pscw_check_start, pscw_check_started, pscw_check_complete,
     pscw_check_completed, pscw_check_wait, pscw_check_waited;
 Gate *pscw_gate(Part *origin, int target);
-/* Where the part was posted, if its owner has not yet begun to wait. */
-gboolean pscw_is_exposed(const Part *part, Site *posted_at);
+/* Where the part was posted, unless the moment knows that its owner has begun to wait. */
+gboolean pscw_may_be_exposed(const Part *part, const Moment *moment, Site *posted_at);
+/* Whether its rank has a start or a post open, and which. */
+gboolean pscw_find_open(const Part *part, CallEvent *call);
 Awaited pscw_awaited(Part *part, gboolean as_target);
 void pscw_clear(Part *part);
 
@@ -24,7 +27,12 @@ SyncHandler locks_check_lock, locks_check_locked, locks_check_unlock, locks_chec
     locks_check_flushed;
 void locks_note_granted(Part *origin, const LockEvent *lock);
 Gate *locks_gate(Part *origin, int target);
-/* Another rank that has the part locked, and where it did so; else -1. */
-int locks_find_holder(Part *part, Site *locked_at);
+/* A rank that may have the part locked, for all that the moment knows, and where it did so; else
+ * -1. */
+int locks_find_holder(Part *part, const Moment *moment, Site *locked_at);
+/* Whether the origin has a lock open, and which. */
+gboolean locks_find_open(const Part *origin, CallEvent *call);
+/* Checks the operation in `target->reached` against the locks between the same fences. */
+void locks_check_fenced(Checker *checker, Part *target);
 Awaited locks_awaited(Part *origin, int target);
 void locks_clear(CheckedWindow *window);

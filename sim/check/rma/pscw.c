@@ -1,3 +1,4 @@
+#include "sim/base/pool.h"
 #include "sim/check/rma/access.h"
 #include "sim/check/rma/modes.h"
 #include "sim/check/rma/transfers.h"
@@ -8,56 +9,71 @@ typedef struct {
   Site site;
 } Half;
 
-/* One post and the start that it matches. Counted by g_rc_box. */
-typedef struct {
+/* One post and the start that it matches. Each of the two holds it until its epoch ends. */
+typedef struct Meeting Meeting;
+struct Meeting {
+  int references;
   int origin, target;
   Half post, start;
   Stamp posted;
   Gate *gate;
   gboolean completed;
   Moment completion;
-  GSList *accesses; /* for the target's wait to complete */
-} Meeting;
+  Access *accesses;                         /* for the target's wait to complete */
+  Meeting *next_unmatched, *last_unmatched; /* the first of a queue knows the last */
+  Meeting *next_exposed;
+};
 
 struct PscwState {
-  GHashTable *unmatched; /* by origin: a queue of this target's meetings that have one half */
-  GPtrArray *exposure;   /* the meetings of its post */
-  GHashTable *access;    /* by target: the meetings of its start */
-  gboolean exposed;
-  Site posted_at;
+  IdMap unmatched;   /* by origin: a queue of this target's meetings that have one half */
+  IdMap access;      /* by target: the meetings of its start */
+  Meeting *exposure; /* the meetings of its post */
+  gboolean started, exposed;
+  Site started_at, posted_at;
+  Stamp waited; /* when its latest wait began */
 };
 
 static void
-meeting_clear(gpointer data)
+meeting_unref(gpointer data)
 {
   Meeting *meeting = data;
 
+  if (--meeting->references > 0)
+    return;
   gate_unref(meeting->gate);
   moment_clear(&meeting->completion);
-  g_slist_free_full(meeting->accesses, access_unref);
+  while (meeting->accesses != NULL) {
+    Access *access = meeting->accesses;
+    meeting->accesses = access->next_handed;
+    access_unref(access);
+  }
+  pool_free(meeting, sizeof *meeting);
 }
 
 static void
-meeting_unref(gpointer meeting)
+queue_free(gpointer first)
 {
-  g_rc_box_release_full(meeting, meeting_clear);
+  for (Meeting *meeting = first, *next = NULL; meeting != NULL; meeting = next) {
+    next = meeting->next_unmatched;
+    meeting_unref(meeting);
+  }
 }
 
 static void
-queue_free(gpointer queue)
+end_exposure(struct PscwState *state)
 {
-  g_queue_free_full(queue, meeting_unref);
+  while (state->exposure != NULL) {
+    Meeting *meeting = state->exposure;
+    state->exposure = meeting->next_exposed;
+    meeting_unref(meeting);
+  }
 }
 
 static struct PscwState *
 state_of(Part *part)
 {
-  if (part->pscw == NULL) {
+  if (part->pscw == NULL)
     part->pscw = g_new0(struct PscwState, 1);
-    part->pscw->unmatched = g_hash_table_new_full(NULL, NULL, NULL, queue_free);
-    part->pscw->exposure = g_ptr_array_new_with_free_func(meeting_unref);
-    part->pscw->access = g_hash_table_new_full(NULL, NULL, NULL, meeting_unref);
-  }
   return part->pscw;
 }
 
@@ -65,19 +81,28 @@ state_of(Part *part)
 static Meeting *
 next_meeting(Part *target, int origin, gboolean posts)
 {
-  GHashTable *unmatched = state_of(target)->unmatched;
-  GQueue *queue = g_hash_table_lookup(unmatched, GINT_TO_POINTER(origin));
+  IdMap *unmatched = &state_of(target)->unmatched;
+  Meeting *first = id_map_find(unmatched, origin);
 
-  if (queue == NULL)
-    g_hash_table_insert(unmatched, GINT_TO_POINTER(origin), queue = g_queue_new());
-  if (queue->head != NULL && ((Meeting *) queue->head->data)->post.made != posts)
-    return g_queue_pop_head(queue);
+  if (first != NULL && first->post.made != posts) {
+    id_map_take(unmatched, origin);
+    if (first->next_unmatched != NULL) {
+      first->next_unmatched->last_unmatched = first->last_unmatched;
+      id_map_set(unmatched, origin, first->next_unmatched);
+    }
+    return first;
+  }
 
-  Meeting *meeting = g_rc_box_new(Meeting);
-  *meeting = (Meeting){
-      .origin = origin, .target = target->rank, .gate = gate_new("between start and complete")};
-  g_queue_push_tail(queue, meeting);
-  return g_rc_box_acquire(meeting);
+  Meeting *meeting = pool_alloc(sizeof *meeting);
+  *meeting = (Meeting){.references = 2,
+                       .origin = origin,
+                       .target = target->rank,
+                       .gate = gate_new("between start and complete")};
+  if (first == NULL)
+    id_map_set(unmatched, origin, first = meeting);
+  else
+    first->last_unmatched->next_unmatched = meeting;
+  return first->last_unmatched = meeting;
 }
 
 static void
@@ -110,14 +135,15 @@ static void
 check_not_locked(Checker *checker, Part *part)
 {
   Site locked_at = NULL;
-  const int holder = locks_find_holder(part, &locked_at);
+  const int holder = locks_find_holder(part, &checker->ranks[part->rank].present, &locked_at);
 
   if (holder >= 0)
     REPORT(checker, RULE_RMA_SYNC,
            "a window may not be locked and exposed at once: order the unlock before the post with "
            "a message or barrier",
            party_new(part->rank, checker->ranks[part->rank].call.site,
-                     "rank %d posts its window while rank %d has it locked", part->rank, holder),
+                     "rank %d posts its window while rank %d may have it locked", part->rank,
+                     holder),
            party_new(holder, locked_at, "rank %d locks it here", holder));
 }
 
@@ -129,9 +155,10 @@ pscw_check_post(Checker *checker, Part *part, const SyncEvent *sync)
 
   clock_learn(&rank->present.clock, &rank->present);
   check_not_locked(checker, part);
+  part->window->restricts_locks = TRUE;
   state->exposed = TRUE;
   state->posted_at = rank->call.site;
-  for (int i = 0; i < group_size(sync->group); i++) {
+  for (int i = group_size(sync->group); i-- > 0;) {
     Meeting *meeting = next_meeting(part, group_world_rank(sync->group, i), TRUE);
     meeting->post = (Half){TRUE, (sync->assertions & MPI_MODE_NOCHECK) != 0, rank->call.site};
     meeting->posted = rank->present.stamp;
@@ -139,7 +166,8 @@ pscw_check_post(Checker *checker, Part *part, const SyncEvent *sync)
     if (sync->assertions & MPI_MODE_NOPUT)
       gate_promise_no_put(meeting->gate, part->rank, rank->call.site);
     check_no_check(checker, meeting, FALSE);
-    g_ptr_array_add(state->exposure, meeting);
+    meeting->next_exposed = state->exposure;
+    state->exposure = meeting;
   }
   moment_advance(&rank->present);
 }
@@ -148,13 +176,16 @@ void
 pscw_check_start(Checker *checker, Part *part, const SyncEvent *sync)
 {
   const CheckedRank *rank = &checker->ranks[part->rank];
+  struct PscwState *state = state_of(part);
 
+  state->started = TRUE;
+  state->started_at = rank->call.site;
   for (int i = 0; i < group_size(sync->group); i++) {
     const int target = group_world_rank(sync->group, i);
     Meeting *meeting = next_meeting(window_part(part->window, target), part->rank, FALSE);
     meeting->start = (Half){TRUE, (sync->assertions & MPI_MODE_NOCHECK) != 0, rank->call.site};
     check_no_check(checker, meeting, moment_knows(&rank->present, meeting->posted));
-    g_hash_table_insert(state_of(part)->access, GINT_TO_POINTER(target), meeting);
+    id_map_set(&state->access, target, meeting);
   }
 }
 
@@ -175,7 +206,7 @@ pscw_check_complete(Checker *checker, Part *part, const SyncEvent *sync)
   transfers_complete_locally(checker, part, SYNC_ALL_TARGETS);
   for (int i = 0; i < group_size(sync->group); i++) {
     const int target = group_world_rank(sync->group, i);
-    Meeting *meeting = g_hash_table_lookup(state_of(part)->access, GINT_TO_POINTER(target));
+    Meeting *meeting = id_map_find(&state_of(part)->access, target);
     transfers_hand_over(part, target, &meeting->accesses);
     meeting->completed = TRUE;
     meeting->completion = moment_release(present);
@@ -186,13 +217,15 @@ void
 pscw_check_completed(Checker *checker, Part *part, G_GNUC_UNUSED const SyncEvent *sync)
 {
   transfers_retire(checker, part, SYNC_ALL_TARGETS);
-  g_hash_table_remove_all(state_of(part)->access);
+  id_map_clear(&state_of(part)->access, meeting_unref);
+  state_of(part)->started = FALSE;
 }
 
 void
-pscw_check_wait(G_GNUC_UNUSED Checker *checker, Part *part, G_GNUC_UNUSED const SyncEvent *sync)
+pscw_check_wait(Checker *checker, Part *part, G_GNUC_UNUSED const SyncEvent *sync)
 {
   state_of(part)->exposed = FALSE;
+  state_of(part)->waited = moment_advance(&checker->ranks[part->rank].present);
 }
 
 /* Only now are the origins' updates complete: their own MPI_Win_complete says nothing of it. */
@@ -200,56 +233,60 @@ void
 pscw_check_waited(Checker *checker, Part *part, G_GNUC_UNUSED const SyncEvent *sync)
 {
   Moment *present = &checker->ranks[part->rank].present;
-  GPtrArray *exposure = state_of(part)->exposure;
+  struct PscwState *state = state_of(part);
   const Stamp now = moment_advance(present);
 
-  for (guint i = 0; i < exposure->len; i++) {
-    const Meeting *meeting = exposure->pdata[i];
+  for (const Meeting *meeting = state->exposure; meeting != NULL; meeting = meeting->next_exposed) {
     clock_learn(&present->clock, &meeting->completion);
-    for (const GSList *link = meeting->accesses; link != NULL; link = link->next)
-      ((Access *) link->data)->done[1] = now;
+    for (Access *access = meeting->accesses; access != NULL; access = access->next_handed)
+      access->done[1] = now;
   }
-  g_ptr_array_set_size(exposure, 0);
+  end_exposure(state);
 }
 
 Gate *
 pscw_gate(Part *origin, int target)
 {
-  const Meeting *meeting = origin->pscw == NULL
-                               ? NULL
-                               : g_hash_table_lookup(origin->pscw->access, GINT_TO_POINTER(target));
+  const Meeting *meeting = origin->pscw == NULL ? NULL : id_map_find(&origin->pscw->access, target);
   return meeting == NULL ? NULL : meeting->gate;
 }
 
 gboolean
-pscw_is_exposed(const Part *part, Site *posted_at)
+pscw_may_be_exposed(const Part *part, const Moment *moment, Site *posted_at)
 {
-  if (part->pscw == NULL || !part->pscw->exposed)
+  const struct PscwState *state = part->pscw;
+
+  if (state == NULL)
     return FALSE;
-  *posted_at = part->pscw->posted_at;
-  return TRUE;
+  *posted_at = state->posted_at;
+  return state->exposed || (state->waited.tick != 0 && !moment_knows(moment, state->waited));
 }
 
-static gboolean
-lacks_post(G_GNUC_UNUSED gpointer target, gpointer meeting, G_GNUC_UNUSED gpointer data)
+gboolean
+pscw_find_open(const Part *part, CallEvent *call)
 {
-  return !((Meeting *) meeting)->post.made;
+  const struct PscwState *state = part->pscw;
+
+  if (state == NULL)
+    return FALSE;
+  *call = state->started ? (CallEvent){"MPI_Win_start", state->started_at}
+                         : (CallEvent){"MPI_Win_post", state->posted_at};
+  return state->started || state->exposed;
 }
 
 Awaited
 pscw_awaited(Part *part, gboolean as_target)
 {
   const struct PscwState *state = state_of(part);
-  const Meeting *meeting = as_target ? NULL : g_hash_table_find(state->access, lacks_post, NULL);
+  const Meeting *meeting = NULL;
 
-  if (meeting != NULL)
-    return (Awaited){meeting->target, g_strdup("to call MPI_Win_post")};
-  for (guint i = 0; as_target && i < state->exposure->len; i++) {
-    meeting = state->exposure->pdata[i];
+  for (guint i = 0; !as_target && (meeting = id_map_next(&state->access, &i)) != NULL;)
+    if (!meeting->post.made)
+      return (Awaited){meeting->target, g_strdup("to call MPI_Win_post")};
+  for (meeting = state->exposure; as_target && meeting != NULL; meeting = meeting->next_exposed)
     if (!meeting->completed)
       return (Awaited){meeting->origin, g_strdup(meeting->start.made ? "to call MPI_Win_complete"
                                                                      : "to call MPI_Win_start")};
-  }
   return (Awaited){-1, NULL};
 }
 
@@ -258,8 +295,8 @@ pscw_clear(Part *part)
 {
   if (part->pscw == NULL)
     return;
-  g_hash_table_unref(part->pscw->unmatched);
-  g_ptr_array_unref(part->pscw->exposure);
-  g_hash_table_unref(part->pscw->access);
+  id_map_clear(&part->pscw->unmatched, queue_free);
+  id_map_clear(&part->pscw->access, meeting_unref);
+  end_exposure(part->pscw);
   g_free(part->pscw);
 }

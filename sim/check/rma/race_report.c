@@ -13,7 +13,9 @@ verb_of(const Access *access)
                                       [ACCESS_PUT] = "puts to",
                                       [ACCESS_ACCUMULATE] = "accumulates to"};
 
-  if (access_kind_is_local(access->class.kind) && access->call.name != NULL)
+  if (g_strcmp0(access->call.name, "MPI_Win_detach") == 0)
+    return "detaches";
+  if (access_kind_is_local(access->class.kind) && access->op != 0)
     return access->class.kind == ACCESS_STORE ? "receives into" : "sends from";
   if (access->class.kind == ACCESS_ACCUMULATE && !access_class_writes(&access->class))
     return "fetches";

@@ -1,5 +1,6 @@
 #include "sim/check/rma/shadow.h"
 
+#include "sim/base/pool.h"
 #include "sim/check/rma/race_report.h"
 #include "sim/check/rma/windows.h"
 
@@ -13,9 +14,12 @@ typedef struct {
   IntervalSet accesses; /* of each rank, only the latest with the same span */
 } Shelf;
 
+/* What came before the atomic writes that made a value. Most are never read, so the latest is kept
+ * as it is, and not joined. */
 typedef struct {
   Interval interval;
   Clock *clock;
+  Moment latest;
 } Publication;
 
 struct Shadow {
@@ -57,7 +61,8 @@ remove_publication(Checker *checker, Shadow *shadow, Publication *publication)
 {
   intervals_remove(&shadow->publications, &publication->interval);
   clock_unref(publication->clock);
-  g_free(publication);
+  moment_clear(&publication->latest);
+  pool_free(publication, sizeof *publication);
   checker->records--;
 }
 
@@ -117,16 +122,19 @@ sweep_shadow(Checker *checker, Shadow *shadow, const Access *floor)
 
   g_ptr_array_set_size(all, 0);
   intervals_collect(&shadow->publications, 0, UINTPTR_MAX, all);
-  for (guint i = 0; i < all->len; i++)
-    if (clock_covers(floor->admitted, ((Publication *) all->pdata[i])->clock))
-      remove_publication(checker, shadow, all->pdata[i]);
+  for (guint i = 0; i < all->len; i++) {
+    Publication *publication = all->pdata[i];
+    if (clock_knows(floor->admitted, publication->latest.stamp) &&
+        clock_covers(floor->admitted, publication->clock))
+      remove_publication(checker, shadow, publication);
+  }
 }
 
 static void
 sweep(Checker *checker)
 {
   /* An imagined access that knows only what every rank with a window knows. */
-  Access floor = {.start.stamp.rank = -1};
+  Access floor = {.class.kind = ACCESS_PUT, .start.stamp.rank = -1};
   gboolean first = TRUE;
 
   for (int i = 0; i < checker->rank_count; i++) {
@@ -221,7 +229,7 @@ shadow_publish(Checker *checker, Shadow *shadow, const Access *write, gboolean r
       &shadow->publications, write->interval.start, write->interval.end, 0);
 
   if (publication == NULL) {
-    publication = g_new(Publication, 1);
+    publication = pool_alloc(sizeof *publication);
     *publication =
         (Publication){.interval = {.start = write->interval.start, .end = write->interval.end}};
     intervals_add(&shadow->publications, &publication->interval);
@@ -229,13 +237,18 @@ shadow_publish(Checker *checker, Shadow *shadow, const Access *write, gboolean r
   }
   if (replaces)
     g_clear_pointer(&publication->clock, clock_unref);
-  access_teach(write, &publication->clock);
+  else if (!moment_knows(&write->start, publication->latest.stamp))
+    clock_learn(&publication->clock, &publication->latest);
+  clock_join(&publication->clock, write->admitted);
+  moment_clear(&publication->latest);
+  publication->latest = moment_copy(&write->start);
 }
 
 static gboolean
 learn_publication(Interval *interval, gpointer clock)
 {
   clock_join(clock, ((Publication *) interval)->clock);
+  clock_learn(clock, &((Publication *) interval)->latest);
   return TRUE;
 }
 

@@ -3,6 +3,7 @@
 #include "sim/check/rma/access.h"
 #include "sim/check/rma/modes.h"
 #include "sim/check/rma/transfers.h"
+#include "sim/runtime/group.h"
 
 typedef struct {
   SyncHandler *begin, *end;
@@ -99,14 +100,41 @@ synchronisation_on_lock(Checker *checker, const Event *event)
     locks_note_granted(origin, &event->lock);
 }
 
+static void
+check_all_ended(Checker *checker, const Part *part)
+{
+  CallEvent open;
+
+  if (locks_find_open(part, &open) || pscw_find_open(part, &open) ||
+      transfers_find_any(part, &open))
+    REPORT(checker, RULE_RMA_SYNC, "end every epoch, and free the window, before MPI_Finalize",
+           party_new(part->rank, open.site, "rank %d never ends the epoch of this %s", part->rank,
+                     open.name),
+           party_new(part->rank, checker->ranks[part->rank].call.site, "rank %d finalizes here",
+                     part->rank));
+}
+
+void
+synchronisation_on_finalize(Checker *checker, const Event *event)
+{
+  GHashTableIter iterator;
+  gpointer window = NULL;
+
+  g_hash_table_iter_init(&iterator, checker->windows);
+  while (checker->ranks[event->rank].windows > 0 &&
+         g_hash_table_iter_next(&iterator, NULL, &window))
+    if (group_rank_of(((CheckedWindow *) window)->group, event->rank) != GROUP_ABSENT)
+      check_all_ended(checker, window_part(window, event->rank));
+}
+
 Gate *
-synchronisation_gate(Part *origin, int target)
+synchronisation_gate(Checker *checker, Part *origin, int target)
 {
   Gate *gate = locks_gate(origin, target);
 
   if (gate == NULL)
     gate = pscw_gate(origin, target);
-  return gate != NULL ? gate : fence_gate(origin);
+  return gate != NULL ? gate : fence_admit(checker, origin, target);
 }
 
 Awaited
@@ -135,6 +163,6 @@ synchronisation_clear(CheckedWindow *window)
   locks_clear(window);
   for (int i = 0; i < window_size(window); i++) {
     pscw_clear(&window->parts[i]);
-    g_clear_pointer(&window->parts[i].batches, g_hash_table_unref);
+    transfers_clear(&window->parts[i]);
   }
 }

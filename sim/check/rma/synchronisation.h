@@ -6,9 +6,10 @@
 void synchronisation_on_begin(Checker *checker, const Event *event);
 void synchronisation_on_end(Checker *checker, const Event *event);
 void synchronisation_on_lock(Checker *checker, const Event *event);
+void synchronisation_on_finalize(Checker *checker, const Event *event);
 
 /* Of the epoch in which the origin now reaches the target. */
-Gate *synchronisation_gate(Part *origin, int target);
+Gate *synchronisation_gate(Checker *checker, Part *origin, int target);
 /* Whom a rank that is stuck waits for, if a window holds it up. */
 Awaited synchronisation_awaited(Checker *checker, int rank);
 void synchronisation_clear(CheckedWindow *window);

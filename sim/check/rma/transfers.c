@@ -7,6 +7,8 @@
 #include "sim/check/rma/synchronisation.h"
 #include "sim/runtime/op.h"
 
+#define FIRST_PRUNING 64
+
 /* It is held by its batch, until it is applied, and by its request if it has one. */
 typedef struct RmaTransfer {
   Operation operation;
@@ -21,6 +23,7 @@ typedef struct RmaTransfer {
 typedef struct {
   RmaTransfer *first, *last;
   RmaTransfer *unsettled; /* those before it are locally complete */
+  guint length, prune_at;
 } Batch;
 
 static void
@@ -68,22 +71,105 @@ class_of(const RmaEvent *given, const ByteSet *footprint)
                               : PHASE_UNKNOWN};
 }
 
-static void
-add_to_batch(Part *origin, int target, RmaTransfer *transfer)
+/* Whether completing it at the target would change nothing: it is over at the origin, and it either
+ * is complete already or has given way to a later access in the shadow. */
+static gboolean
+is_spent(const RmaTransfer *transfer)
 {
-  if (origin->batches == NULL)
-    origin->batches = g_hash_table_new_full(NULL, NULL, NULL, batch_free);
+  const Operation *operation = &transfer->operation;
 
-  Batch *batch = g_hash_table_lookup(origin->batches, GINT_TO_POINTER(target));
+  return operation->holds == 1 && operation->claims == NULL && operation->learns == NULL &&
+         (transfer->access->done[0].tick != 0 || transfer->access->references == 1);
+}
+
+/* An epoch may go on for ever with only local completions. The last transfer always stays. */
+static void
+prune(Checker *checker, Batch *batch)
+{
+  for (RmaTransfer **link = &batch->first; *link != batch->last;) {
+    RmaTransfer *transfer = *link;
+    if (!is_spent(transfer)) {
+      link = &transfer->next;
+      continue;
+    }
+    *link = transfer->next;
+    batch->length--;
+    operation_drop(checker, &transfer->operation);
+  }
+  batch->unsettled = batch->first;
+  batch->prune_at = 2 * batch->length + FIRST_PRUNING;
+}
+
+static void
+add_to_batch(Checker *checker, Part *origin, int target, RmaTransfer *transfer)
+{
+  Batch *batch = id_map_find(&origin->batches, target);
+
   if (batch == NULL) {
     batch = pool_alloc(sizeof *batch);
-    *batch = (Batch){0};
-    g_hash_table_insert(origin->batches, GINT_TO_POINTER(target), batch);
+    *batch = (Batch){.prune_at = FIRST_PRUNING};
+    id_map_set(&origin->batches, target, batch);
   }
   *(batch->first == NULL ? &batch->first : &batch->last->next) = transfer;
   batch->last = transfer;
   if (batch->unsettled == NULL)
     batch->unsettled = transfer;
+  if (++batch->length >= batch->prune_at)
+    prune(checker, batch);
+}
+
+static gboolean
+only_writes(const RmaEvent *given)
+{
+  return given->kind == RMA_PUT || given->kind == RMA_ACCUMULATE;
+}
+
+/* As a message may be shorter than its receive buffer, so a put may fill only the start. */
+static ByteSet
+footprint_of(const RmaEvent *given, const Part *target)
+{
+  const guintptr start = target->base + (guintptr) given->offset;
+  const gint64 size = given->target_type->size, length = (gint64) given->length;
+
+  if (!only_writes(given) || length == given->target_count * size)
+    return byte_set_of(start, given->target_count, given->target_type);
+
+  ByteSet filled = byte_set_of(start, (length + size - 1) / size, given->target_type);
+  if (!byte_set_has_holes(&filled))
+    filled.span.end = filled.span.start + given->length;
+  return filled;
+}
+
+/* MPI lets nothing match MPI_BYTE but itself, yet programs use it for any data, without harm. */
+static gboolean
+is_untyped(const Datatype *type)
+{
+  return type->has_packed || (type->element != NULL && type->element->handle == MPI_BYTE);
+}
+
+static const char *
+name_elements(const Datatype *type)
+{
+  return type->element != NULL ? datatype_name(type->element) : "mixed types";
+}
+
+static void
+check_signatures(Checker *checker, const Operation *operation, const RmaEvent *given)
+{
+  const TypedBuffer own = given->kind == RMA_PUT ? given->origin : given->result;
+  const TypedBuffer remote = {NULL, given->target_count, given->target_type};
+
+  if (own.type == remote.type || typed_size(own) != typed_size(remote) || is_untyped(own.type) ||
+      is_untyped(remote.type) ||
+      datatype_signature(own.type, own.count).hash ==
+          datatype_signature(remote.type, remote.count).hash)
+    return;
+  REPORT(checker, RULE_ARGUMENT,
+         "the origin and the target need the same type signature, as a send and its receive do",
+         party_new(operation->rank, operation->call.site,
+                   "rank %d gives %s data of %s at the origin, but of %s at the target",
+                   operation->rank, operation->call.name, name_elements(own.type),
+                   name_elements(remote.type)));
 }
 
 void
@@ -92,28 +178,29 @@ transfers_on_issue(Checker *checker, const Event *event)
   const RmaEvent *given = event->rma;
   Part *origin = windows_find_part(checker, given->window, event->rank);
 
-  if (given->target < 0 || given->target_count == 0 || given->target_type->size == 0)
+  if (given->target < 0 || given->target_count == 0 || given->target_type->size == 0 ||
+      (only_writes(given) && given->length == 0))
     return;
-  const Part *target = window_part(origin->window, given->target);
-  const ByteSet footprint =
-      byte_set_of(target->base + (guintptr) given->offset, given->target_count, given->target_type);
+  const ByteSet footprint = footprint_of(given, window_part(origin->window, given->target));
   RmaTransfer *transfer =
       (RmaTransfer *) operation_track(checker, &transfer_class, event, given->has_request);
   Operation *operation = &transfer->operation;
 
   operation->holds += 1 + given->has_request;
   transfer->window = given->window;
-  transfer->gate = g_rc_box_acquire(synchronisation_gate(origin, given->target));
+  transfer->gate = gate_ref(synchronisation_gate(checker, origin, given->target));
   transfer->access =
       access_new(class_of(given, &footprint), footprint, &operation->start, operation->call);
   transfer->access->op = event->op;
   transfer->access->epoch = transfer->gate->epoch;
   transfer->access->fetches = given->kind >= RMA_GET_ACCUMULATE;
-  add_to_batch(origin, given->target, transfer);
+  add_to_batch(checker, origin, given->target, transfer);
 
+  if (given->kind == RMA_PUT || given->kind == RMA_GET)
+    check_signatures(checker, operation, given);
   if (access_class_writes(&transfer->access->class))
     claims_add(checker, operation, CLAIM_ORIGIN, given->origin);
-  claims_add(checker, operation, CLAIM_ORIGIN, given->compare);
+  claims_add(checker, operation, CLAIM_COMPARE, given->compare);
   claims_add(checker, operation, CLAIM_RESULT, given->result);
 }
 
@@ -136,6 +223,21 @@ check_no_put(Checker *checker, const RmaTransfer *transfer, const Part *target)
          party_new(target->rank, promised_at, "rank %d makes that promise here", target->rank));
 }
 
+/* The library has checked the range, but only as it was when the operation was issued. */
+static void
+check_attached(Checker *checker, const Access *access, const Part *target)
+{
+  if (target->window->flavor != MPI_WIN_FLAVOR_DYNAMIC ||
+      areas_overlap(checker, target->rank, access->footprint.span))
+    return;
+  REPORT(checker, RULE_RMA_RANGE, "complete the operation before its target detaches the memory",
+         party_new(access->rank, access->call.site,
+                   "rank %d's %s reaches memory that rank %d has detached meanwhile", access->rank,
+                   access->call.name, target->rank),
+         party_new(target->rank, target->detached_at, "rank %d last detached memory here",
+                   target->rank));
+}
+
 static void
 check_at_target(Checker *checker, RmaTransfer *transfer, const Part *target)
 {
@@ -145,6 +247,7 @@ check_at_target(Checker *checker, RmaTransfer *transfer, const Part *target)
   if (reads_target(access))
     clock_join(&transfer->operation.learns, transfer->gate->clock);
   check_no_put(checker, transfer, target);
+  check_attached(checker, access, target);
   if (target->separate && access_class_writes(&access->class))
     part_record_anywhere(checker, target, access, ACCESS_ANY_UPDATE);
   shadow_record(checker, target, access);
@@ -190,18 +293,12 @@ typedef void (*BatchAction)(Batch *batch, gpointer data);
 static void
 for_batches(const Part *origin, int target, BatchAction act, gpointer data)
 {
-  GHashTableIter iterator;
-  gpointer batch = NULL;
+  Batch *batch = NULL;
 
-  if (origin->batches == NULL)
-    return;
-  if (target != SYNC_ALL_TARGETS) {
-    if ((batch = g_hash_table_lookup(origin->batches, GINT_TO_POINTER(target))) != NULL)
-      act(batch, data);
-    return;
-  }
-  g_hash_table_iter_init(&iterator, origin->batches);
-  while (g_hash_table_iter_next(&iterator, NULL, &batch))
+  if (target != SYNC_ALL_TARGETS && (batch = id_map_find(&origin->batches, target)) != NULL)
+    act(batch, data);
+  for (guint i = 0;
+       target == SYNC_ALL_TARGETS && (batch = id_map_next(&origin->batches, &i)) != NULL;)
     act(batch, data);
 }
 
@@ -254,14 +351,16 @@ transfers_complete_remotely(Checker *checker, Part *origin, int target)
 static void
 list_accesses(Batch *batch, gpointer data)
 {
-  GSList **accesses = data;
+  Access **accesses = data;
 
-  for (RmaTransfer *transfer = batch->first; transfer != NULL; transfer = transfer->next)
-    *accesses = g_slist_prepend(*accesses, access_ref(transfer->access));
+  for (RmaTransfer *transfer = batch->first; transfer != NULL; transfer = transfer->next) {
+    transfer->access->next_handed = *accesses;
+    *accesses = access_ref(transfer->access);
+  }
 }
 
 void
-transfers_hand_over(Part *origin, int target, GSList **accesses)
+transfers_hand_over(Part *origin, int target, Access **accesses)
 {
   for_batches(origin, target, list_accesses, accesses);
 }
@@ -280,11 +379,18 @@ retire(Batch *batch, gpointer checker)
 void
 transfers_retire(Checker *checker, Part *origin, int target)
 {
-  if (origin->batches == NULL)
-    return;
   for_batches(origin, target, retire, checker);
-  if (target == SYNC_ALL_TARGETS)
-    g_hash_table_remove_all(origin->batches);
-  else
-    g_hash_table_remove(origin->batches, GINT_TO_POINTER(target));
+  if (target == SYNC_ALL_TARGETS) {
+    transfers_clear(origin);
+    return;
+  }
+  Batch *batch = id_map_take(&origin->batches, target);
+  if (batch != NULL)
+    batch_free(batch);
+}
+
+void
+transfers_clear(Part *origin)
+{
+  id_map_clear(&origin->batches, batch_free);
 }

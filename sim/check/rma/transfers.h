@@ -4,6 +4,7 @@
  * came after: a lock, a start or an opening fence may return at once. */
 #pragma once
 
+#include "sim/check/rma/access.h"
 #include "sim/check/rma/windows.h"
 
 void transfers_on_issue(Checker *checker, const Event *event);
@@ -18,6 +19,7 @@ void transfers_complete_locally(Checker *checker, Part *origin, int target);
 /* They have happened at their targets as well, for whoever learns the origin's present. */
 void transfers_complete_remotely(Checker *checker, Part *origin, int target);
 /* Adds a reference to each one's Access to the list, for their target to complete. */
-void transfers_hand_over(Part *origin, int target, GSList **accesses);
+void transfers_hand_over(Part *origin, int target, Access **accesses);
 /* The call that completed them returns: the origin learns what they read. */
 void transfers_retire(Checker *checker, Part *origin, int target);
+void transfers_clear(Part *origin);

@@ -1,5 +1,6 @@
 #include "sim/check/rma/windows.h"
 
+#include "sim/base/pool.h"
 #include "sim/check/rma/areas.h"
 #include "sim/check/rma/shadow.h"
 #include "sim/check/rma/synchronisation.h"
@@ -11,24 +12,29 @@
 Gate *
 gate_new(const char *epoch)
 {
-  Gate *gate = g_rc_box_new0(Gate);
-  gate->epoch = epoch;
+  Gate *gate = pool_alloc(sizeof *gate);
+
+  *gate = (Gate){.references = 1, .epoch = epoch};
   return gate;
 }
 
-static void
-gate_clear(gpointer data)
+Gate *
+gate_ref(Gate *gate)
 {
-  Gate *gate = data;
-
-  clock_unref(gate->clock);
-  g_clear_pointer(&gate->no_put, g_hash_table_unref);
+  gate->references++;
+  return gate;
 }
 
 void
-gate_unref(gpointer gate)
+gate_unref(gpointer data)
 {
-  g_rc_box_release_full(gate, gate_clear);
+  Gate *gate = data;
+
+  if (--gate->references > 0)
+    return;
+  clock_unref(gate->clock);
+  g_clear_pointer(&gate->no_put, g_hash_table_unref);
+  pool_free(gate, sizeof *gate);
 }
 
 void
@@ -207,6 +213,7 @@ windows_on_change(Checker *checker, const Event *event)
 
   if (part == NULL)
     part = window_part(window_new(checker, given), event->rank);
+  part->window->restricts_locks |= given->hints.no_locks;
   switch (given->change) {
   case WINDOW_CREATED:
     on_created(checker, part, given);
@@ -218,7 +225,8 @@ windows_on_change(Checker *checker, const Event *event)
     areas_add(checker, part, (Range){base, base + given->size});
     break;
   case WINDOW_DETACHED:
-    areas_remove(checker, part, base);
+    part->detached_at = checker->ranks[event->rank].call.site;
+    areas_detach(checker, part, base);
     break;
   case WINDOW_NAMED:
     g_free(part->name);

@@ -7,17 +7,26 @@
 typedef struct CheckedWindow CheckedWindow;
 
 /* What an epoch's operations come after, once their target lets them in: a fence, a post or a
- * lock's earlier holders. It may be known only after they are issued. Counted by g_rc_box. */
+ * lock's earlier holders. It may be known only after they are issued. */
 typedef struct {
+  int references;
   Clock *clock;
   GHashTable *no_put; /* by rank: where it promised MPI_MODE_NOPUT */
   const char *epoch;  /* static: "in a fence epoch" */
 } Gate;
 
 Gate *gate_new(const char *epoch);
+Gate *gate_ref(Gate *gate);
 void gate_unref(gpointer gate);
 /* Notes a promise that no operation through the gate will update the rank's window. */
 void gate_promise_no_put(Gate *gate, int rank, Site site);
+
+/* A rank's call, between two fences of a window. */
+typedef struct {
+  guint64 fences; /* that the rank had called; 0 if there was no such call */
+  int rank;
+  Site site;
+} FencedCall;
 
 struct Part {
   CheckedWindow *window;
@@ -26,7 +35,7 @@ struct Part {
   gsize size;
   int unit;
   WindowHints hints;
-  Site created_at;
+  Site created_at, detached_at;
   char *name;
   gboolean separate;
   Shadow *shadow;
@@ -39,8 +48,10 @@ struct Part {
   Moment refreshed;       /* when the private copy last took the public one's updates */
   GPtrArray *unpublished; /* stores that the public copy has yet to take */
 
-  GHashTable *batches; /* by target: the operations that this rank has yet to complete */
-  struct FenceState *fences;
+  IdMap batches;      /* by target: the operations that this rank has yet to complete */
+  guint64 fences;     /* that its rank has called */
+  Gate *fence_gate;   /* of the latest */
+  FencedCall reached; /* the latest operation on it in a fence epoch */
   struct PscwState *pscw;
   struct LockState *locks;
 };
@@ -52,7 +63,8 @@ struct CheckedWindow {
   int created, freed;
   const Part *first; /* to be created */
   Shadow *shadow;    /* of a shared window; otherwise each rank has one for all its windows */
-  GHashTable *open_fences;
+  gboolean restricts_locks; /* something has happened that a shared lock may offend against */
+  IdMap open_fences;
   struct WindowLocks *locks;
   Part parts[];
 };

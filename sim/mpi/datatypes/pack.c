@@ -29,6 +29,13 @@ arg_representation(Call *call, const char *name)
 }
 
 static void
+touch_both(Call *call, TypedBuffer typed, const void *packed, gint64 length, gboolean packs)
+{
+  call_touch(call, typed, !packs);
+  call_touch_bytes(call, packed, length, packs);
+}
+
+static void
 spend_copying(Call *call, TypedBuffer buffer)
 {
   call_spend(call, time_for_bytes(typed_size(buffer), call->process->settings->host_copy));
@@ -45,6 +52,7 @@ PMPI_Pack(const void *inbuf, int count, MPI_Datatype datatype, void *outbuf, int
   TRY(arg_buffer(call, inbuf, count, datatype, &from));
   TRY(arg_pointer(call, position, "position"));
   TRY(arg_packed(call, outbuf, outsize, *position, typed_size(from)));
+  touch_both(call, from, typed_address(outbuf, *position), (gint64) typed_size(from), TRUE);
   typed_pack(from, typed_address(outbuf, *position));
   *position += (int) typed_size(from);
   spend_copying(call, from);
@@ -63,6 +71,7 @@ PMPI_Unpack(const void *inbuf, int insize, int *position, void *outbuf, int coun
   TRY(arg_buffer(call, outbuf, count, datatype, &to));
   TRY(arg_pointer(call, position, "position"));
   TRY(arg_packed(call, inbuf, insize, *position, typed_size(to)));
+  touch_both(call, to, typed_address(inbuf, *position), (gint64) typed_size(to), FALSE);
   typed_unpack(typed_address(inbuf, *position), typed_size(to), to);
   *position += (int) typed_size(to);
   spend_copying(call, to);
@@ -95,6 +104,7 @@ PMPI_Pack_external(const char datarep[], const void *inbuf, int count, MPI_Datat
   TRY(arg_pointer(call, position, "position"));
   const gint64 length = external32_size(from.type, count);
   TRY(arg_packed(call, outbuf, outsize, *position, length));
+  touch_both(call, from, typed_address(outbuf, *position), length, TRUE);
   external32_pack(from, typed_address(outbuf, *position));
   *position += length;
   spend_copying(call, from);
@@ -113,6 +123,7 @@ PMPI_Unpack_external(const char datarep[], const void *inbuf, MPI_Aint insize, M
   TRY(arg_pointer(call, position, "position"));
   const gint64 length = external32_size(to.type, count);
   TRY(arg_packed(call, inbuf, insize, *position, length));
+  touch_both(call, to, typed_address(inbuf, *position), length, FALSE);
   external32_unpack(typed_address(inbuf, *position), to);
   *position += length;
   spend_copying(call, to);

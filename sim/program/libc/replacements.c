@@ -15,6 +15,8 @@ replacement_find(const char *name, gboolean instrumented)
       clock_replacements, exit_replacements,   getopt_replacements, random_replacements,
       host_replacements,  static_replacements, stream_replacements};
   AnyFunction *found = instrumented ? find_in(string_replacements, name) : NULL;
+  if (found == NULL && instrumented)
+    found = find_in(stdio_replacements, name);
   for (gsize i = 0; found == NULL && i < G_N_ELEMENTS(tables); i++)
     found = find_in(tables[i], name);
   return found;

@@ -18,7 +18,7 @@ typedef struct {
 extern const Replacement clock_replacements[], exit_replacements[], getopt_replacements[],
     host_replacements[], random_replacements[], static_replacements[], stream_replacements[];
 /* Only for an instrumented program. */
-extern const Replacement string_replacements[];
+extern const Replacement stdio_replacements[], string_replacements[];
 
 /* A FindReplacement. */
 AnyFunction *replacement_find(const char *name, gboolean instrumented);

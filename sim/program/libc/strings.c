@@ -2,9 +2,7 @@
 #include "sim/program/accesses.h"
 #include "sim/program/libc/replacements.h"
 
-#define LOADS(address, size) access_report(address, size, MEMORY_LOAD, __builtin_return_address(0))
-#define STORES(address, size)                                                                      \
-  access_report(address, size, MEMORY_STORE, __builtin_return_address(0))
+#include <malloc.h>
 
 /* The bytes that are read of a string, with its terminator, when at most `limit` may be. */
 static size_t
@@ -114,28 +112,33 @@ watched_strncmp(const char *one, const char *other, size_t limit)
   return compare(one, other, limit, __builtin_return_address(0));
 }
 
-G_GNUC_PRINTF(2, 3)
-static int
-watched_sprintf(char *to, const char *format, ...)
+static char *
+watched_strdup(const char *text)
 {
-  va_list arguments;
-  va_start(arguments, format);
-  const int length = vsprintf(to, format, arguments);
-  va_end(arguments);
-  STORES(to, (size_t) length + 1);
-  return length;
+  LOADS(text, strlen(text) + 1);
+  return strdup(text);
 }
 
-G_GNUC_PRINTF(3, 4)
-static int
-watched_snprintf(char *to, size_t size, const char *format, ...)
+static void
+watched_qsort(void *items, size_t count, size_t size, int (*order)(const void *, const void *))
 {
-  va_list arguments;
-  va_start(arguments, format);
-  const int length = vsnprintf(to, size, format, arguments);
-  va_end(arguments);
-  STORES(to, MIN((size_t) length + 1, size));
-  return length;
+  STORES(items, count > 1 ? count * size : 0);
+  qsort(items, count, size, order);
+}
+
+/* Whoever gets the memory next will write to it. */
+static void
+watched_free(void *memory)
+{
+  STORES(memory, malloc_usable_size(memory));
+  free(memory);
+}
+
+static void *
+watched_realloc(void *memory, size_t size)
+{
+  STORES(memory, malloc_usable_size(memory));
+  return realloc(memory, size);
 }
 
 const Replacement string_replacements[] = {
@@ -151,7 +154,9 @@ const Replacement string_replacements[] = {
     REPLACE("strncat", watched_strncat),
     REPLACE("strcmp", watched_strcmp),
     REPLACE("strncmp", watched_strncmp),
-    REPLACE("sprintf", watched_sprintf),
-    REPLACE("snprintf", watched_snprintf),
+    REPLACE("strdup", watched_strdup),
+    REPLACE("qsort", watched_qsort),
+    REPLACE("free", watched_free),
+    REPLACE("realloc", watched_realloc),
     {0},
 };

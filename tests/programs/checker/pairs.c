@@ -1,29 +1,5 @@
-/* pairs NAME right|wrong, on three ranks of one host: patterns that differ by one detail. */
-#include <mpi.h>
-#include <string.h>
-
-#define CELLS 16
-#define WORLD MPI_COMM_WORLD
-
-static MPI_Win win;
-static int cells[CELLS], rank, right;
-static int one = 1, scratch[CELLS];
-
-static MPI_Group
-group_of(int member)
-{
-  MPI_Group world, group;
-
-  MPI_Comm_group(WORLD, &world);
-  MPI_Group_incl(world, 1, &member, &group);
-  return group;
-}
-
-static void
-put_to(int target, int cell)
-{
-  MPI_Put(&one, 1, MPI_INT, target, cell, 1, MPI_INT, win);
-}
+/* Races, promises, mismatches and deadlocks. */
+#include "pair.h"
 
 static void
 flush_local_then_message(void)
@@ -314,55 +290,35 @@ spinning(void)
     MPI_Test(&request, &done, MPI_STATUS_IGNORE);
 }
 
-#define PAIR(name)                                                                                 \
-  {                                                                                                \
-#name, name                                                                                    \
-  }
-
-static const struct {
-  const char *name;
-  void (*run)(void);
-} pairs[] = {
-    PAIR(flush_local_then_message),
-    PAIR(complete_then_message),
-    PAIR(interleaved_columns),
-    PAIR(memcpy_from_window),
-    PAIR(send_from_window),
-    PAIR(polled_counter),
-    PAIR(shared_memory),
-    PAIR(request_completes_locally),
-    PAIR(separate_other_bytes),
-    PAIR(separate_needs_sync),
-    PAIR(no_store),
-    PAIR(no_precede),
-    PAIR(no_check_start),
-    PAIR(no_check_lock),
-    PAIR(same_size),
-    PAIR(lock_while_posted),
-    PAIR(misaligned_accumulates),
-    PAIR(overlapping_collectives),
-    PAIR(gatherv_counts),
-    PAIR(same_bytes_other_type),
-    PAIR(missing_member),
-    PAIR(lock_order),
-    PAIR(spinning),
-};
-
 int
 main(int argc, char **argv)
 {
-  int found = 0;
+  static const Pair pairs[] = {
+      PAIR(flush_local_then_message),
+      PAIR(complete_then_message),
+      PAIR(interleaved_columns),
+      PAIR(memcpy_from_window),
+      PAIR(send_from_window),
+      PAIR(polled_counter),
+      PAIR(shared_memory),
+      PAIR(request_completes_locally),
+      PAIR(separate_other_bytes),
+      PAIR(separate_needs_sync),
+      PAIR(no_store),
+      PAIR(no_precede),
+      PAIR(no_check_start),
+      PAIR(no_check_lock),
+      PAIR(same_size),
+      PAIR(lock_while_posted),
+      PAIR(misaligned_accumulates),
+      PAIR(overlapping_collectives),
+      PAIR(gatherv_counts),
+      PAIR(same_bytes_other_type),
+      PAIR(missing_member),
+      PAIR(lock_order),
+      PAIR(spinning),
+      {NULL, NULL},
+  };
 
-  MPI_Init(&argc, &argv);
-  MPI_Comm_rank(WORLD, &rank);
-  right = strcmp(argv[2], "right") == 0;
-  MPI_Win_create(cells, sizeof cells, sizeof(int), MPI_INFO_NULL, WORLD, &win);
-  for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
-    if (strcmp(argv[1], pairs[i].name) == 0) {
-      pairs[i].run();
-      found = 1;
-    }
-  MPI_Win_free(&win);
-  MPI_Finalize();
-  return !found;
+  return run_pair(pairs, argc, argv);
 }

@@ -1,3 +1,4 @@
+#include "sim/check/id_map.h"
 #include "sim/check/order/clock.h"
 #include "sim/check/order/intervals.h"
 #include "tests/support/suite.h"
@@ -71,4 +72,47 @@ intervals_find_what_a_search_finds(void)
   }
 }
 
-TEST_MAIN(TEST(shared_clocks_behave_like_plain_arrays), TEST(intervals_find_what_a_search_finds))
+static void
+a_gathering_knows_every_moment_given(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(7);
+  static Tick plain[RANKS];
+  Gathering gathering = {0};
+
+  for (Tick step = 1; step < 1000; step++) {
+    const int rank = g_rand_int_range(random, 0, 10) * 19;
+    gathering_add(&gathering, &(Moment){{rank, plain[rank] = step}, NULL});
+    if (g_rand_int_range(random, 0, 20) == 0)
+      expect_ticks(gathering_clock(&gathering), plain);
+  }
+  gathering_clear(&gathering);
+}
+
+static void
+an_id_map_behaves_like_a_plain_array(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(9);
+
+  for (int ids = 3; ids < RANKS; ids *= 2) {
+    gpointer plain[RANKS] = {NULL};
+    IdMap map = {0};
+    guint listed = 0, expected = 0;
+    for (int step = 1; step < 3000; step++) {
+      const int id = g_rand_int_range(random, 0, ids);
+      CU_ASSERT(id_map_find(&map, id - 1) == plain[id]);
+      if (g_rand_boolean(random))
+        id_map_set(&map, id - 1, plain[id] = GINT_TO_POINTER(step));
+      else
+        CU_ASSERT(id_map_take(&map, id - 1) == g_steal_pointer(&plain[id]));
+    }
+    for (guint i = 0; id_map_next(&map, &i) != NULL;)
+      listed++;
+    for (int id = 0; id < ids; id++)
+      expected += plain[id] != NULL;
+    ASSERT_INT(listed, expected);
+    id_map_clear(&map, NULL);
+  }
+}
+
+TEST_MAIN(TEST(a_gathering_knows_every_moment_given), TEST(an_id_map_behaves_like_a_plain_array),
+          TEST(shared_clocks_behave_like_plain_arrays), TEST(intervals_find_what_a_search_finds))

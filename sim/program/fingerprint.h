@@ -1,0 +1,8 @@
+/* Hashes of a rank's own state, to tell a loop that gets somewhere from one that only waits. */
+#pragma once
+
+#include "sim/program/rank.h"
+
+/* Of the program's stack and registers, from within the MPI call that it made at `site`. */
+guint64 fingerprint_locals(Site site);
+guint64 fingerprint_globals(const Rank *rank);
