@@ -40,6 +40,8 @@ carry(Transfer *transfer)
     target->rdma_gate = node_gate_after(target, arrival, transfer->bytes);
     transfer->transfer_time = bytes;
     arrival = time_add(arrival, bytes);
+  } else {
+    target->last_due = arrival;
   }
   wire_leaves_at(transfer, now);
   /* A message could pass RDMA only on its way to a rank that has memory exposed. */

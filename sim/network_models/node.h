@@ -94,6 +94,8 @@ struct Node {
   ItemQueue chores;   /* other work that waits its turn among them */
   ItemQueue postings; /* the same, but needing no CPU once they are ready */
   Time send_gate, receive_gate, rdma_gate;
+  Time last_due;         /* when the last packet under way to it arrives */
+  Time arrivals_seen_at; /* the last moment at which it has let them come first */
   Alarm gate_alarm;
   Time gate_alarm_at;
   ItemQueue outbox; /* sends whose CPU time has not passed yet */

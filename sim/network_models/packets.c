@@ -34,7 +34,10 @@ static void
 on_arrived(Transfer *transfer)
 {
   transfer->item.run = run_handler;
-  progress_post(transfer->target, &transfer->item);
+  if (G_UNLIKELY(transfer->flags & PACKET_FREE))
+    progress_post_free(transfer->target, &transfer->item);
+  else
+    progress_post(transfer->target, &transfer->item);
 }
 
 void

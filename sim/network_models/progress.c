@@ -86,6 +86,20 @@ opens_at(const Node *node, const ItemQueue *queue)
   return queue->head->is_packet ? node->receive_gate : 0;
 }
 
+/* A packet that arrives at this very moment may be older than the node's own work, though its alarm
+ * is yet to ring. If there may be one, the node is woken again behind it. */
+static gboolean
+waits_for_arrivals(Node *node)
+{
+  const Time now = node->machine->engine.now;
+
+  if (node->inbox.head != NULL || node->last_due < now || node->arrivals_seen_at == now)
+    return FALSE;
+  node->arrivals_seen_at = now;
+  wake_at_gate(node, now);
+  return TRUE;
+}
+
 /* NULL if the NIC lets nothing through yet; the node is then woken when it does. */
 static ItemQueue *
 oldest_open_queue(Node *node, gboolean may_receive)
@@ -103,7 +117,7 @@ oldest_open_queue(Node *node, gboolean may_receive)
   }
   if (oldest == NULL && first_opening != G_MAXINT64)
     wake_at_gate(node, first_opening);
-  return oldest;
+  return oldest != NULL && may_receive && waits_for_arrivals(node) ? NULL : oldest;
 }
 
 /* Runs the oldest item that the NIC lets through. The agent is free. FALSE if there is none yet. */
@@ -302,6 +316,23 @@ progress_post(Node *node, Item *item)
   if (has_thread(node) && node->inbox.head == NULL && node->helper.free_at < now)
     node->thread_awake_at = time_add(now, node->endpoint.settings->thread_wakeup);
   item_queue_push(&node->inbox, item);
+  progress_serve(node);
+}
+
+void
+progress_post_free(Node *node, Item *item)
+{
+  Agent *agent = serving_agent(node);
+
+  if (agent == NULL || agent->kind == AGENT_THREAD) {
+    progress_post(node, item);
+    return;
+  }
+  item->ready = node->machine->engine.now;
+  node->running = agent;
+  node->endpoint.op = item->op;
+  run_received(node, agent, item);
+  node->running = &node->cpu;
   progress_serve(node);
 }
 

@@ -8,6 +8,8 @@ void progress_init(Node *node);
 /* Queues an item that is ready now. Only as the last act of an alarm: it may run handlers and the
  * rank, and move the clock. */
 void progress_post(Node *node, Item *item);
+/* The same for a PACKET_FREE, which waits neither for a busy agent nor behind other packets. */
+void progress_post_free(Node *node, Item *item);
 /* Does all that has become possible at the node. Likewise. */
 void progress_serve(Node *node);
 /* Has the node served when its agent is next free. */

@@ -127,6 +127,59 @@ a_send_has_not_started_while_it_waits_for_the_nic(void)
               (1000 + 6000) + 1500 + 50000, 1e-6);
 }
 
+#define TAKES(rank, size, from) "rank " rank " {\nrecv " size " from " from "\n}\n"
+
+/* The short send leaves first, so the long one starts at o. */
+static void
+what_waits_for_a_start_goes_before_what_waits_for_the_end(void)
+{
+  ASSERT_NEAR(nanoseconds("num_ranks 3\nrank 0 {\nc: calc 1000\nlong: send 1001b to 1\n"
+                          "short: send 1b to 2\nlong requires c\nshort irequires c\n}\n" TAKES(
+                              "1", "1001b", "0") TAKES("2", "1b", "0"),
+                          LOGGOPS),
+              1000 + 1500 + 5500 + 6000, 1e-6);
+  ASSERT_NEAR(nanoseconds("num_ranks 4\nrank 0 {\ns: send 1b to 3\nlong: send 1001b to 1\n"
+                          "short: send 1b to 2\nlong requires s\nshort irequires s\n}\n" TAKES(
+                              "1", "1001b", "0") TAKES("2", "1b", "0") TAKES("3", "1b", "0"),
+                          LOGGOPS),
+              1500 + 1500 + 5500 + 6000, 1e-6);
+}
+
+static void
+receives_are_posted_in_the_order_of_the_file(void)
+{
+  ASSERT_NEAR(
+      nanoseconds("num_ranks 2\nrank 0 {\nsend 101b to 1\nsend 1b to 1\n}\n"
+                  "rank 1 {\nr: recv 101b from 0\nrecv 1b from 0\nc: calc 1\nc irequires r\n}\n",
+                  LOGGOPS),
+      5500 + 600 + 1500, 1e-6);
+}
+
+/* Rank 0's long send is matched at 4000, while it computes until 21500. Its next send is then
+ * older than the message that rank 2 sends at 10000, and goes first. */
+static void
+a_long_send_ends_while_its_cpu_is_busy(void)
+{
+  ASSERT_NEAR(nanoseconds("num_ranks 4\nrank 0 {\nlong: send 1001b to 1\ncalc 20000\n"
+                          "s: send 1b to 3\ns requires long\nrecv 1b from 2\n}\n"
+                          "rank 2 {\nc: calc 10000\ns: send 1b to 0\ns requires c\n}\n" TAKES(
+                              "1", "1001b", "0") TAKES("3", "1b", "0"),
+                          LOGGOPS "--set loggops.S=1000"),
+              21500 + 5500, 1e-6);
+}
+
+/* The second message arrives at 3100, just as the first has been received, and before the answer.
+ */
+static void
+a_message_that_arrives_as_the_cpu_comes_free_has_its_turn(void)
+{
+  ASSERT_NEAR(
+      nanoseconds("num_ranks 2\nrank 0 {\nsend 1b to 1\nsend 1b to 1\nrecv 1b from 1\n}\n"
+                  "rank 1 {\nr: recv 1b from 0\nrecv 1b from 0\ns: send 1b to 0\ns requires r\n}\n",
+                  LOGGOPS "--set loggops.L=100ns --set loggops.g=0"),
+      3100 + 1500 + 3100, 1e-6);
+}
+
 static void
 tags_and_wildcards_choose_the_message(void)
 {
@@ -266,6 +319,10 @@ TEST_MAIN(TEST(textbook_schedules_take_loggopsims_times),
           TEST(a_send_goes_before_a_calc_that_is_ready_with_it),
           TEST(a_long_send_ends_when_it_is_matched),
           TEST(a_send_has_not_started_while_it_waits_for_the_nic),
+          TEST(what_waits_for_a_start_goes_before_what_waits_for_the_end),
+          TEST(receives_are_posted_in_the_order_of_the_file),
+          TEST(a_long_send_ends_while_its_cpu_is_busy),
+          TEST(a_message_that_arrives_as_the_cpu_comes_free_has_its_turn),
           TEST(tags_and_wildcards_choose_the_message),
           TEST(any_network_model_runs_a_file_as_users_save_it), TEST(bad_lines_are_named),
           TEST(settings_of_another_model_are_named), TEST(rma_takes_the_times_of_the_model),

@@ -7,6 +7,9 @@
 
 /* A message's tag is its collective's sequence number, followed by this many bits of the step's. */
 #define STEP_TAG_BITS 31
+/* Under LogGOPS a step's start and end are known at one moment. This bit of a StepId puts what
+ * waited for the start ahead of what waited for the end. */
+#define READY_EARLY G_MININT
 
 typedef struct {
   Request request;
@@ -44,6 +47,7 @@ typedef struct {
   Time start;
   gsize bytes;
   StepId id;
+  int awaited; /* of a send that takes turns: how many of its start and its end are to come */
 } Transfer;
 
 static Endpoint *
@@ -81,15 +85,18 @@ pop_ready(Execution *execution)
     place = child;
   }
   heap[place] = last;
-  return first;
+  return first & ~READY_EARLY;
 }
 
 static void
 release_successors(Execution *execution, Successors successors, gboolean on_start)
 {
+  const StepId early =
+      on_start && successors.count > 0 && endpoint_of(execution)->handshake_free ? READY_EARLY : 0;
+
   for (const Successor *next = successors.items; next < successors.items + successors.count; next++)
     if (next->on_start == on_start && --execution->waits[next->step] == 0)
-      push_ready(execution, next->step);
+      push_ready(execution, (StepId) next->step | early);
 }
 
 /* ---- The steps ---- */
@@ -193,7 +200,7 @@ envelope_of(const Execution *execution, const Step *step, int source)
 }
 
 static void
-start_send(Execution *execution, const Step *step, Transfer *transfer)
+start_send(Execution *execution, const Step *step, Transfer *transfer, void (*done)(Send *))
 {
   Process *process = execution->request.process;
 
@@ -201,7 +208,7 @@ start_send(Execution *execution, const Step *step, Transfer *transfer)
                           .target = world_rank_of(execution->comm, step->peer),
                           .data = address_of(execution, step->from),
                           .length = step->bytes,
-                          .done = on_sent};
+                          .done = done};
   p2p_send(process, &transfer->send);
 }
 
@@ -300,7 +307,7 @@ start_step(Execution *execution, StepId id)
   successors.items = schedule_successors(execution->schedule, id, &successors.count);
   release_successors(execution, successors, TRUE);
   if (step.kind == STEP_SEND) {
-    start_send(execution, &step, transfer_new(execution, id, &step, successors, start));
+    start_send(execution, &step, transfer_new(execution, id, &step, successors, start), on_sent);
   } else if (step.kind == STEP_RECV) {
     start_receive(execution, &step, transfer_new(execution, id, &step, successors, start));
   } else {
@@ -322,15 +329,26 @@ start_in_turn(gpointer data)
   g_free(turn);
 }
 
+/* An eager send ends before the transport says that it has started. */
+static void
+on_sent_in_turn(Send *send)
+{
+  Transfer *transfer = (Transfer *) send;
+
+  if (--transfer->awaited == 0)
+    finish_transfer(transfer);
+}
+
 static void
 on_send_started(gpointer data)
 {
-  Transfer *turn = data;
+  Transfer *transfer = data;
 
-  release_successors(turn->execution, turn->successors, TRUE);
-  turn->execution->unfinished--;
-  advance(turn->execution);
-  g_free(turn);
+  release_successors(transfer->execution, transfer->successors, TRUE);
+  if (--transfer->awaited == 0)
+    finish_transfer(transfer);
+  else
+    advance(transfer->execution);
 }
 
 static gboolean
@@ -342,14 +360,21 @@ start_is_awaited(Successors successors)
   return FALSE;
 }
 
-/* As in LogGOPSim, of the steps that become ready together the computations come last, a receive
- * is posted when the work that it required is over, and a send has not started until it has the CPU
- * and the NIC. */
+static void
+queue_turns(Endpoint *endpoint, TurnKind kind, GQueue *turns)
+{
+  while (!g_queue_is_empty(turns))
+    transport_in_turn(endpoint, kind, (Callback){start_in_turn, g_queue_pop_head(turns)});
+}
+
+/* As in LogGOPSim, the steps that become ready together go in the order of sends, receives and
+ * computations, a receive is posted when the work that it required is over, and a send has not
+ * started until it has the CPU and the NIC. */
 static void
 start_ready_in_turn(Execution *execution)
 {
   Endpoint *endpoint = endpoint_of(execution);
-  GQueue computations = G_QUEUE_INIT;
+  GQueue receives = G_QUEUE_INIT, computations = G_QUEUE_INIT;
 
   while (execution->ready_count > 0) {
     const StepId id = pop_ready(execution);
@@ -360,22 +385,21 @@ start_ready_in_turn(Execution *execution)
     if (step.kind == STEP_COMPUTE && step.duration > 0) {
       g_queue_push_tail(&computations, transfer_new(execution, id, &step, next, 0));
     } else if (step.kind == STEP_RECV &&
-               (schedule_wait_count(execution->schedule, id) > 0 || start_is_awaited(next))) {
-      transport_in_turn(endpoint, TURN_AFTER_THIS_WORK,
-                        (Callback){start_in_turn, transfer_new(execution, id, &step, next, 0)});
+               (!g_queue_is_empty(&receives) || /* they match in the order of their posting */
+                schedule_wait_count(execution->schedule, id) > 0 || start_is_awaited(next))) {
+      g_queue_push_tail(&receives, transfer_new(execution, id, &step, next, 0));
     } else if (step.kind == STEP_SEND && start_is_awaited(next)) {
-      start_send(execution, &step,
-                 transfer_new(execution, id, &step, next, transport_now(endpoint)));
-      execution->unfinished++;
-      transport_in_turn(endpoint, TURN_WITH_LAST_SEND,
-                        (Callback){on_send_started, transfer_new(execution, id, &step, next, 0)});
+      Transfer *transfer = transfer_new(execution, id, &step, next, transport_now(endpoint));
+      transfer->awaited = 2;
+      report_step(execution, EVENT_STEP_BEGIN, id, transfer->start, 0);
+      start_send(execution, &step, transfer, on_sent_in_turn);
+      transport_in_turn(endpoint, TURN_WITH_LAST_SEND, (Callback){on_send_started, transfer});
     } else {
       start_step(execution, id);
     }
   }
-  while (!g_queue_is_empty(&computations))
-    transport_in_turn(endpoint, TURN_AFTER_OLDER_WORK,
-                      (Callback){start_in_turn, g_queue_pop_head(&computations)});
+  queue_turns(endpoint, TURN_AFTER_THIS_WORK, &receives);
+  queue_turns(endpoint, TURN_AFTER_OLDER_WORK, &computations);
 }
 
 /* ---- From start to end ---- */
