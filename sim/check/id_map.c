@@ -43,13 +43,14 @@ grow(IdMap *map)
 {
   const IdSlot *old = slots_of(map);
   const guint old_capacity = capacity_of(map);
-  g_autofree IdSlot *outgrown = map->grown;
+  IdSlot *outgrown = map->grown;
 
   map->capacity = 2 * old_capacity;
   map->grown = g_new0(IdSlot, map->capacity);
   for (guint i = 0; i < old_capacity; i++)
     if (old[i].value != NULL)
       *slot_for(map, old[i].id) = old[i];
+  g_free(outgrown);
 }
 
 void
