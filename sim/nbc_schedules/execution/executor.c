@@ -1,6 +1,7 @@
 #include "sim/nbc_schedules/execution/executor.h"
 
 #include "sim/base/error.h"
+#include "sim/base/pool.h"
 #include "sim/runtime/matcher.h"
 #include "sim/runtime/op.h"
 #include "sim/runtime/p2p.h"
@@ -151,7 +152,7 @@ finish_transfer(Transfer *transfer)
   schedule_prefetch(execution->schedule, transfer->id);
   endpoint_of(execution)->op = execution->request.op;
   finish_step(execution, transfer->id, transfer->successors, transfer->start, transfer->bytes);
-  g_free(transfer);
+  pool_free(transfer, sizeof *transfer);
   /* A transfer that ends within the call that starts it leaves the rest to the loop under way. */
   if (!execution->advancing)
     advance(execution);
@@ -180,7 +181,7 @@ on_received(Receive *receive)
 static Transfer *
 transfer_new(Execution *execution, StepId id, const Step *step, Successors successors, Time start)
 {
-  Transfer *transfer = g_new(Transfer, 1);
+  Transfer *transfer = pool_alloc(sizeof *transfer);
 
   transfer->execution = execution;
   transfer->successors = successors;
@@ -326,7 +327,7 @@ start_in_turn(gpointer data)
   turn->execution->advancing = TRUE;
   start_step(turn->execution, turn->id);
   advance(turn->execution);
-  g_free(turn);
+  pool_free(turn, sizeof *turn);
 }
 
 /* An eager send ends before the transport says that it has started. */
@@ -349,6 +350,10 @@ on_send_started(gpointer data)
     finish_transfer(transfer);
   else
     advance(transfer->execution);
+  release_successors(turn->execution, turn->successors, TRUE);
+  turn->execution->unfinished--;
+  advance(turn->execution);
+  pool_free(turn, sizeof *turn);
 }
 
 static gboolean
