@@ -350,10 +350,6 @@ on_send_started(gpointer data)
     finish_transfer(transfer);
   else
     advance(transfer->execution);
-  release_successors(turn->execution, turn->successors, TRUE);
-  turn->execution->unfinished--;
-  advance(turn->execution);
-  pool_free(turn, sizeof *turn);
 }
 
 static gboolean
