@@ -27,6 +27,7 @@ pool_alloc(gsize size)
   Spare *spare = spares[grains];
   if (spare != NULL) {
     spares[grains] = spare->next;
+    __builtin_prefetch(spare->next, 1);
     return spare;
   }
   if (slab_left < grains * GRAIN) {

@@ -93,6 +93,12 @@ start_held_send(Node *node, Item *send)
   }
 }
 
+gconstpointer
+outbox_sender(const Item *held)
+{
+  return held->run == start_held_send ? ((const Transfer *) held)->sent.data : NULL;
+}
+
 void
 outbox_send(Transfer *transfer)
 {

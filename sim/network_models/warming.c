@@ -1,6 +1,6 @@
 #include "sim/network_models/warming.h"
 
-#include "sim/network_models/wire.h"
+#include "sim/network_models/outbox.h"
 
 /* Fewer ranks than this stay in the cache by themselves. */
 #define RANKS_WORTH_WARMING 256
@@ -35,7 +35,10 @@ warm_serving(const Node *node, int depth)
   if (depth == 0) {
     prefetch(node->held.head, sizeof(Transfer));
     prefetch(node->inbox.head, sizeof(Transfer) + CACHE_LINE);
+    prefetch(node->postings.head, sizeof(Item) + CACHE_LINE);
     prefetch(node->condition_data, CACHE_LINE);
+  } else if (depth == 1 && node->held.head != NULL) {
+    prefetch(outbox_sender(node->held.head), 2 * CACHE_LINE);
   }
   if (node->held.head != NULL || node->inbox.head != NULL)
     warm_library(node, depth);

@@ -139,6 +139,25 @@ finish_step(Execution *execution, StepId id, Successors successors, Time start, 
   release_successors(execution, successors, FALSE);
 }
 
+/* Of several steps, the first is the likeliest to need its memory next. */
+static void
+expect(const Transfer *transfer, void (*prefetch_it)(gconstpointer data, int depth))
+{
+  Endpoint *endpoint = endpoint_of(transfer->execution);
+
+  if (endpoint->awaited.run == NULL)
+    endpoint->awaited = (Prefetcher){prefetch_it, transfer};
+}
+
+static void
+stop_expecting(const Transfer *transfer)
+{
+  Endpoint *endpoint = endpoint_of(transfer->execution);
+
+  if (endpoint->awaited.data == transfer)
+    endpoint->awaited = (Prefetcher){0};
+}
+
 static void advance(Execution *execution);
 
 static void
@@ -168,10 +187,8 @@ static void
 on_received(Receive *receive)
 {
   Transfer *transfer = (Transfer *) receive;
-  Endpoint *endpoint = endpoint_of(transfer->execution);
 
-  if (endpoint->awaited.data == transfer)
-    endpoint->awaited = (Prefetcher){0};
+  stop_expecting(transfer);
   if (receive->length > transfer->bytes)
     transfer->execution->request.status.error = MPI_ERR_TRUNCATE;
   transfer->bytes = receive->length;
@@ -213,9 +230,9 @@ start_send(Execution *execution, const Step *step, Transfer *transfer, void (*do
   p2p_send(process, &transfer->send);
 }
 
-/* What the end of a receive and the steps after it will read. */
+/* What the end of a step and the steps after it will read. */
 static void
-prefetch_receive(gconstpointer data, int depth)
+prefetch_step(gconstpointer data, int depth)
 {
   const Transfer *transfer = data;
 
@@ -227,10 +244,7 @@ prefetch_receive(gconstpointer data, int depth)
   if (depth == 1) {
     prefetch(execution, sizeof *execution);
     prefetch(transfer->successors.items, sizeof(Successor));
-    prefetch(transfer->receive.data, MIN(transfer->bytes, 4 * CACHE_LINE));
-    return;
-  }
-  if (depth == 2) {
+  } else if (depth == 2) {
     prefetch(execution->schedule, 2 * CACHE_LINE);
     prefetch(execution->comm, CACHE_LINE);
     prefetch(execution->waits + transfer->id, 4 * sizeof(int));
@@ -238,7 +252,18 @@ prefetch_receive(gconstpointer data, int depth)
   } else {
     schedule_prefetch(execution->schedule, transfer->id);
   }
-  matcher_prefetch(execution->request.process->matcher, &transfer->receive, depth - 2);
+}
+
+static void
+prefetch_receive(gconstpointer data, int depth)
+{
+  const Transfer *transfer = data;
+
+  prefetch_step(transfer, depth);
+  if (depth == 1)
+    prefetch(transfer->receive.data, MIN(transfer->bytes, 4 * CACHE_LINE));
+  else if (depth > 1)
+    matcher_prefetch(transfer->execution->request.process->matcher, &transfer->receive, depth - 2);
 }
 
 static void
@@ -250,9 +275,7 @@ start_receive(Execution *execution, const Step *step, Transfer *transfer)
                                 .data = address_of(execution, step->to),
                                 .length = step->bytes,
                                 .done = on_received};
-  /* Of several receives, the first is the likeliest to end next. */
-  if (endpoint_of(execution)->awaited.run == NULL)
-    endpoint_of(execution)->awaited = (Prefetcher){prefetch_receive, transfer};
+  expect(transfer, prefetch_receive);
   p2p_receive(execution->request.process, &transfer->receive);
 }
 
@@ -324,6 +347,7 @@ start_in_turn(gpointer data)
 {
   Transfer *turn = data;
 
+  stop_expecting(turn);
   turn->execution->advancing = TRUE;
   start_step(turn->execution, turn->id);
   advance(turn->execution);
@@ -364,8 +388,10 @@ start_is_awaited(Successors successors)
 static void
 queue_turns(Endpoint *endpoint, TurnKind kind, GQueue *turns)
 {
-  while (!g_queue_is_empty(turns))
-    transport_in_turn(endpoint, kind, (Callback){start_in_turn, g_queue_pop_head(turns)});
+  for (Transfer *turn; (turn = g_queue_pop_head(turns)) != NULL;) {
+    expect(turn, prefetch_step);
+    transport_in_turn(endpoint, kind, (Callback){start_in_turn, turn});
+  }
 }
 
 /* As in LogGOPSim, the steps that become ready together go in the order of sends, receives and
