@@ -31,6 +31,7 @@ struct Image {
   gsize descriptor, hooks;
   Span constructors, destructors, globals;
   GArray *patches;
+  GPtrArray *mpi_calls; /* the names of the MPI functions that it imports */
 };
 
 /* What a section holds. libelf has checked that it lies within the file. */
@@ -97,8 +98,10 @@ read_relocations(Image *image, Elf *elf, Elf_Scn *section, FindReplacement find)
     const gsize index = ELF64_R_SYM(relocations[i].r_info);
     if (index >= symbol_count || symbols[index].st_shndx != SHN_UNDEF)
       continue;
-    const Patch patch = {relocations[i].r_offset,
-                         find(symbol_name(elf, table, &symbols[index]), image->hooks != 0)};
+    const char *name = symbol_name(elf, table, &symbols[index]);
+    const Patch patch = {relocations[i].r_offset, find(name, image->hooks != 0)};
+    if (g_str_has_prefix(name, "MPI_"))
+      g_ptr_array_add(image->mpi_calls, g_strdup(name));
     if (patch.replacement != NULL)
       g_array_append_val(image->patches, patch);
   }
@@ -151,6 +154,7 @@ image_new(GBytes *file, const char *name, FindReplacement find, GError **error)
   image->size = g_bytes_get_size(file);
   image->bytes = g_memdup2(g_bytes_get_data(file, NULL), image->size);
   image->patches = g_array_new(FALSE, FALSE, sizeof(Patch));
+  image->mpi_calls = g_ptr_array_new_with_free_func(g_free);
 
   elf_version(EV_CURRENT);
   Elf *elf = elf_memory(image->bytes, image->size);
@@ -175,6 +179,7 @@ void
 image_free(Image *image)
 {
   g_array_unref(image->patches);
+  g_ptr_array_unref(image->mpi_calls);
   g_free(image->bytes);
   g_free(image->name);
   g_free(image);
@@ -198,6 +203,22 @@ image_bytes(const Image *image)
   return image->mapped_size;
 }
 
+/* The simulator's functions come before any shared library's, so one there would never be called. */
+static gboolean
+check_mpi_calls(const Image *image, void *handle, GError **error)
+{
+  for (guint i = 0; i < image->mpi_calls->len; i++) {
+    const char *name = g_ptr_array_index(image->mpi_calls, i);
+    Dl_info owner;
+    if (dladdr(dlsym(handle, name), &owner) != 0 && !g_str_has_suffix(owner.dli_fname, STUB_LIBRARY))
+      return error_input(error,
+                         "%s takes %s from the shared library %s; link a profiling wrapper as an "
+                         "object or a static library, and no other MPI library",
+                         image->name, name, owner.dli_fname);
+  }
+  return TRUE;
+}
+
 /* Only the first copy needs the rest of the file, with its line numbers. */
 static char *
 load_one(const Image *image, gboolean is_first, GError **error)
@@ -206,6 +227,8 @@ load_one(const Image *image, gboolean is_first, GError **error)
                                   image->name, is_first, error);
   struct link_map *object;
   if (handle == NULL || dlinfo(handle, RTLD_DI_LINKMAP, &object) != 0)
+    return NULL;
+  if (is_first && !check_mpi_calls(image, handle, error))
     return NULL;
 
   char *base = (char *) object->l_addr;

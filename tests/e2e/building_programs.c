@@ -37,7 +37,7 @@ a_makefile_builds_with_a_static_library(void)
   scratch_write("Makefile", "VPATH = $(SOURCE)/tests/programs/running\n"
                             "CFLAGS = -O2 -Wall -fvisibility=hidden\n"
                             "made: hello.o libprofiler.a\n"
-                            "\t$(CC) -o $@ hello.o -L. -lprofiler -lm\n"
+                            "\t$(CC) -o $@ hello.o -L. -lprofiler -lmpi -lm\n"
                             "libprofiler.a: profiler.o\n"
                             "\tar rc $@ $^\n");
   g_autoptr(Command) make =
@@ -45,6 +45,17 @@ a_makefile_builds_with_a_static_library(void)
   ASSERT_INT(make->status, 0);
   CU_ASSERT_STRING_EQUAL(make->err, "");
   assert_runs_profiled("./made");
+}
+
+static void
+a_wrapper_in_a_shared_library_is_refused(void)
+{
+  g_autoptr(Command) run =
+      command_run("simulate-cc -shared " PROGRAMS "profiler.c -o libwrapper.so && "
+                  "simulate-cc " PROGRAMS "hello.c -L. -lwrapper -o wrapped && "
+                  "LD_LIBRARY_PATH=. " SIMULATE "./wrapped");
+  ASSERT_INT(run->status, 2);
+  ASSERT_CONTAINS(run->err, "from the shared library ./libwrapper.so");
 }
 
 static void
@@ -145,7 +156,7 @@ other_files_are_refused(void)
 
 TEST_MAIN(TEST(a_compile_error_shows_the_compilers_message),
           TEST(compiling_leaves_no_file_whatever_the_name),
-          TEST(a_makefile_builds_with_a_static_library), TEST(cmake_finds_us_as_mpi),
+          TEST(a_makefile_builds_with_a_static_library), TEST(a_wrapper_in_a_shared_library_is_refused), TEST(cmake_finds_us_as_mpi),
           TEST(cmake_builds_cxx_with_us_as_the_compiler), TEST(show_prints_a_command_that_works),
           TEST(link_tests_fail_only_on_a_missing_function),
           TEST(started_directly_a_program_runs_until_it_calls_mpi),
