@@ -5,6 +5,7 @@
 #include "sim/program/compiler.h"
 #include "sim/program/libc/cxx_state.h"
 #include "sim/program/libc/exit.h"
+#include "sim/program/libc/openmp.h"
 #include "sim/program/libc/replacements.h"
 #include "sim/program/libc/streams.h"
 #include "sim/program/rma_polling.h"
@@ -135,6 +136,7 @@ on_switch(Process *process)
   Rank *rank = rank_of(process);
   rank_set_current(rank);
   streams_switch_to(rank);
+  openmp_switch_to(rank);
   cxx_state_switch_to(rank_part(rank, PART_CXX, cxx_state_size, NULL));
 }
 
@@ -144,11 +146,14 @@ run_ranks(const Program *program, Job *job, const ImageCopy *copies, GError **er
 {
   const MachineConfig *config = job_config(job);
   g_autofree char *name = g_path_get_basename(program->path);
+  char *own_path = program_invocation_name;
   char *own_name = program_invocation_short_name;
 
+  program_invocation_name = program->path;
   program_invocation_short_name = name;
   streams_begin();
   cxx_state_begin();
+  openmp_begin();
   exits_catch(TRUE);
   for (int i = 0; i < config->ranks; i++) {
     Rank *rank = rank_new(job, job_process(job, i), &copies[i]);
@@ -164,6 +169,7 @@ run_ranks(const Program *program, Job *job, const ImageCopy *copies, GError **er
   exits_catch(FALSE);
   cxx_state_end();
   streams_end();
+  program_invocation_name = own_path;
   program_invocation_short_name = own_name;
   return succeeded;
 }

@@ -1,8 +1,11 @@
 #include "sim/program/rank.h"
 
+#include <unistd.h>
+
 /* The last to have run: a thread that it made may still call when no rank is running. */
 static Rank *latest;
 static _Thread_local gboolean is_simulator_thread;
+static pid_t simulator;
 
 static void
 rank_free(gpointer data)
@@ -33,6 +36,7 @@ rank_new(Job *job, Process *process, const ImageCopy *copy)
   process->modules[MODULE_PROGRAM].state = rank;
   process->modules[MODULE_PROGRAM].destroy = rank_free;
   is_simulator_thread = TRUE;
+  simulator = getpid();
   return rank;
 }
 
@@ -68,6 +72,12 @@ gboolean
 rank_is_in_program(const Rank *rank)
 {
   return is_simulator_thread && rank->process->library_depth == 0;
+}
+
+gboolean
+rank_is_forked(void)
+{
+  return getpid() != simulator;
 }
 
 void

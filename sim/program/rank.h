@@ -9,6 +9,7 @@ typedef enum {
   PART_CXX,
   PART_EXIT,
   PART_GETOPT,
+  PART_OPENMP,
   PART_RANDOM,
   PART_RMA_POLLING,
   PART_SPIN,
@@ -39,6 +40,8 @@ gpointer rank_part(Rank *rank, RankPart part, gsize size, GDestroyNotify clear);
 
 /* Whether the caller is the rank's own code: not a callback from MPI, nor a thread that it made. */
 gboolean rank_is_in_program(const Rank *rank);
+/* Whether the caller is a child process that a rank has forked. */
+gboolean rank_is_forked(void);
 /* Lets the time pass, as computation, unless the caller is a thread that the rank made. */
 void rank_pass_time(Rank *rank, Time duration);
 /* Takes the time that MPI_Wtime would. */

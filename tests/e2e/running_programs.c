@@ -140,6 +140,31 @@ each_rank_redirects_its_own_output(void)
   CU_ASSERT_STRING_EQUAL(run->out, "1.5\n1.5\nnode-0 5\nnode-1 5\n");
 }
 
+static void
+each_rank_has_its_own_process_id(void)
+{
+  g_autoptr(Command) run = command_run(SIMULATE "process_id.c -n 2 | sort");
+  CU_ASSERT_STRING_EQUAL(run->out, "5000000: status 1, cores 1, signals 1, child 1\n"
+                                   "5000001: status 1, cores 1, signals 1, child 1\n");
+}
+
+static void
+libc_speaks_for_the_program(void)
+{
+  g_autoptr(Command) version = command_run(SIMULATE "gnu_options.c -n 2 -- --version");
+  g_autoptr(Command) failure = command_run(SIMULATE "gnu_options.c -n 1");
+  CU_ASSERT_STRING_EQUAL(version->out, "solver 1.2\nsolver 1.2\n");
+  ASSERT_CONTAINS(failure->err, "gnu_options.c: no input\n");
+}
+
+static void
+ranks_may_wait_within_parallel_regions(void)
+{
+  g_autoptr(Command) run = command_run("simulate-cc -fopenmp " PROGRAMS "hybrid.c -o hybrid && "
+                                       "simulate --platform star:3 --scenario ./hybrid | sort");
+  CU_ASSERT_STRING_EQUAL(run->out, "0: 2 threads saw 3\n1: 3 threads saw 3\n2: 4 threads saw 3\n");
+}
+
 TEST_MAIN(TEST(each_rank_has_its_own_globals), TEST(globals_stay_apart_in_many_ranks),
           TEST(too_many_ranks_are_refused), TEST(libc_behaves_as_in_separate_processes),
           TEST(sleeps_and_clocks_are_simulated), TEST(lines_never_mix_and_rank_0_reads_the_input),
@@ -147,4 +172,5 @@ TEST_MAIN(TEST(each_rank_has_its_own_globals), TEST(globals_stay_apart_in_many_r
           TEST(reading_the_clock_makes_no_progress), TEST(spinning_on_window_memory_advances_time),
           TEST(instrumented_code_computes_the_same), TEST(cxx_objects_belong_to_their_rank),
           TEST(the_cxx_library_keeps_its_state_per_rank), TEST(each_rank_redirects_its_own_output),
-          TEST(long_spins_are_hurried_and_end_on_time))
+          TEST(long_spins_are_hurried_and_end_on_time), TEST(each_rank_has_its_own_process_id),
+          TEST(libc_speaks_for_the_program), TEST(ranks_may_wait_within_parallel_regions))

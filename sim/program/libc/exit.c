@@ -18,8 +18,7 @@ typedef struct {
   gsize destructors_run;
 } Exit;
 
-/* While exits are caught, the process that holds the ranks; a child that one forks is not it. */
-static pid_t simulator;
+static gboolean catching;
 
 static void
 exit_clear(gpointer data)
@@ -64,7 +63,7 @@ static G_NORETURN void
 end_at_once(Rank *rank, int status, Site site)
 {
   streams_flush(rank);
-  if (getpid() != simulator)
+  if (rank_is_forked())
     _exit(status);
   job_exit_rank(rank->job, rank->process->rank, status, site);
 }
@@ -121,7 +120,7 @@ rank_run_to_exit(Rank *rank)
 static void
 on_process_exit(int status, G_GNUC_UNUSED void *unused)
 {
-  if (simulator == 0 || process_running == NULL)
+  if (!catching || process_running == NULL)
     return;
   on_exit(on_process_exit, NULL);
   end_in_order(rank_current(), status, NULL);
@@ -130,7 +129,7 @@ on_process_exit(int status, G_GNUC_UNUSED void *unused)
 void
 exits_catch(gboolean on)
 {
-  simulator = on ? getpid() : 0;
+  catching = on;
   if (on)
     on_exit(on_process_exit, NULL);
 }

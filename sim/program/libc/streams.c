@@ -24,7 +24,6 @@ static FILE *shared[STREAM_COUNT];
 /* Whose line was left open on each. The two share an entry when they lead to the same place. */
 static const Rank *open_lines[STREAM_COUNT];
 static gboolean outputs_are_one;
-static pid_t simulator;
 
 static void
 streams_clear(gpointer data)
@@ -140,7 +139,6 @@ streams_begin(void)
   struct stat output, errors;
   outputs_are_one = fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &errors) == 0 &&
                     output.st_dev == errors.st_dev && output.st_ino == errors.st_ino;
-  simulator = getpid();
   real[STDIN_FILENO] = stdin;
   real[STDOUT_FILENO] = stdout;
   real[STDERR_FILENO] = stderr;
@@ -322,7 +320,7 @@ rank_dup(int descriptor)
 static int
 rank_dup2(int from, int to)
 {
-  if (!is_output(to) || from == to || getpid() != simulator)
+  if (!is_output(to) || from == to || rank_is_forked())
     return dup2(from, to);
 
   const int copy = rank_dup(from);

@@ -2,6 +2,7 @@
  * is that rank as an ordinary process, which shows what it must print. */
 #include <errno.h>
 #include <getopt.h>
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,6 +68,16 @@ tell_the_date(void)
 }
 
 static void
+look_up(void)
+{
+  hcreate(4);
+  hsearch((ENTRY){"rank", &rank}, ENTER);
+  others_run();
+  printf("%d: found %d\n", rank, *(int *) hsearch((ENTRY){"rank", NULL}, FIND)->data);
+  hdestroy();
+}
+
+static void
 say_goodbye(void)
 {
   printf("%d: goodbye, %d\n", rank, in_thread);
@@ -85,6 +96,7 @@ main(int argc, char **argv)
   draw_numbers();
   split_words();
   tell_the_date();
+  look_up();
   errno = 10 + rank;
   others_run();
   printf("%d: errno %d\n", rank, errno);
