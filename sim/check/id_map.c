@@ -1,6 +1,8 @@
 /* Open addressing, with linear probing. */
 #include "sim/check/id_map.h"
 
+#include "sim/base/hash.h"
+
 static IdSlot *
 slots_of(const IdMap *map)
 {
@@ -16,7 +18,7 @@ capacity_of(const IdMap *map)
 static guint
 home_of(gint64 id, guint mask)
 {
-  return (guint) (((guint64) id * 0x9E3779B97F4A7C15) >> 32) & mask;
+  return hash_number(id) & mask;
 }
 
 /* The one that holds the id, or else the free one that would. */

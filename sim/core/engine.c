@@ -1,5 +1,6 @@
 #include "sim/core/engine.h"
 
+#include "sim/base/hash.h"
 #include "sim/base/prefetch.h"
 
 /* Four children halve the depth of a binary heap and share two cache lines. */
@@ -80,7 +81,7 @@ push(Engine *engine, Time time, gint64 sequence, gpointer waiter, gboolean crowd
 static inline gsize
 recent_slot(Time time)
 {
-  return ((guint64) time * 0x9E3779B97F4A7C15 >> 32) % RECENT_TIMES;
+  return hash_number(time) % RECENT_TIMES;
 }
 
 static inline Alarm **

@@ -35,7 +35,7 @@ block_per_peer(const Comm *comm, const TypedBuffer *block)
 }
 
 Request *
-library_repeated_barrier(Comm *comm, KeptSchedule *kept)
+library_barrier(Comm *comm, KeptSchedule *kept)
 {
   return collective_start(
       &(CollectiveCall){.collective = COLL_BARRIER, .comm = comm, .kept = kept});

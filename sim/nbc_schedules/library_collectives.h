@@ -12,7 +12,7 @@
 #include "sim/nbc_schedules/schedule.h"
 #include "sim/runtime/request.h"
 
-Request *library_repeated_barrier(Comm *comm, KeptSchedule *kept);
+Request *library_barrier(Comm *comm, KeptSchedule *kept);
 Request *library_bcast(Comm *comm, void *data, gsize length, int root);
 
 Request *library_allgather(Comm *comm, const void *mine, void *all, gsize length);

@@ -34,7 +34,7 @@ machine_spawn(Machine *machine, int rank, const RankProgram *program, GError **e
   if (node->fiber == NULL)
     return error_input(error,
                        "no room for the stack of rank %d; use fewer ranks or a smaller stack.size, "
-                       "or raise the system's vm.max_map_count",
+                       "or raise `ulimit -v` or the system's vm.max_map_count",
                        rank);
   node->main = program->main;
   node->resumed = program->resumed;

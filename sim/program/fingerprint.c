@@ -1,5 +1,7 @@
 #include "sim/program/fingerprint.h"
 
+#include "sim/base/hash.h"
+
 #include <unwind.h>
 
 /* The DWARF numbers of the registers that a call preserves. */
@@ -18,7 +20,7 @@ typedef struct {
 static guint64
 mix(guint64 hash, guint64 word)
 {
-  hash = (hash ^ word) * 0x9E3779B97F4A7C15;
+  hash = (hash ^ word) * HASH_MULTIPLIER;
   return hash ^ (hash >> 29);
 }
 

@@ -27,7 +27,6 @@ struct Job {
   GError *bad_exit; /* the first rank to end badly; the others go on, and may have more to say */
   int stopper, bad_exiter, culprit; /* ranks */
   gboolean bad_status;
-  gboolean interrupted;
 };
 
 static Job *
@@ -256,7 +255,7 @@ report_deadlock(Job *job)
 static GError *
 explain_outcome(Job *job, MachineOutcome outcome, const Process *running, const Fault *fault)
 {
-  if (job->interrupted)
+  if (fault->signal == SIGINT)
     return ending_by_interrupt(job, fault);
   if (fault->signal != 0) {
     job->culprit = running != NULL ? running->rank : -1;
@@ -285,7 +284,6 @@ job_run(Job *job, GError **error)
   Fault fault;
   const MachineOutcome outcome = faults_run_machine(job->machine, &fault);
   const Process *running = g_steal_pointer(&process_running);
-  job->interrupted = fault.signal == SIGINT;
 
   GError *failure = explain_outcome(job, outcome, running, &fault);
   if (failure != NULL)
@@ -297,10 +295,4 @@ int
 job_culprit(const Job *job)
 {
   return job->culprit;
-}
-
-gboolean
-job_was_interrupted(const Job *job)
-{
-  return job->interrupted;
 }

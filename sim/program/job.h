@@ -46,9 +46,6 @@ void job_measure_compute(Job *job);
 gboolean job_run(Job *job, GError **error);
 /* After job_run: the rank whose abort, crash or bad exit failed it, or -1. */
 int job_culprit(const Job *job);
-/* Whether Ctrl-C ended the run. Its error is then an ERROR_FAILED that says where the ranks stand.
- */
-gboolean job_was_interrupted(const Job *job);
 
 /* Has it called before each of a rank's MPI calls that takes time. */
 void job_before_calls(Job *job, void (*before)(Process *process, Site site));

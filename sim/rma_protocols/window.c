@@ -108,7 +108,7 @@ window_wait(Window *window, Condition condition, gconstpointer data)
 Request *
 window_barrier(Window *window)
 {
-  return library_repeated_barrier(window->comm, &window->barrier);
+  return library_barrier(window->comm, &window->barrier);
 }
 
 void

@@ -92,12 +92,6 @@ gint64 datatype_bytes_of(const Datatype *type, gint64 elements);
 
 Signature datatype_signature(const Datatype *type, gint64 count);
 
-static inline gboolean
-signature_equal(Signature a, Signature b)
-{
-  return a.hash == b.hash && a.elements == b.elements;
-}
-
 /* ---- Buffers. None of these charges time. ---- */
 
 static inline void *

@@ -1,13 +1,14 @@
 #include "sim/runtime/match_table.h"
 
+#include "sim/base/hash.h"
+
 #define FIRST_BUCKET_COUNT 8
 
 static guint
 bucket_of(const MatchTable *table, const Envelope *envelope)
 {
-  const guint64 golden = 0x9E3779B97F4A7C15;
-  guint64 hash = (envelope->context * golden + (guint64) envelope->tag) * golden;
-  hash = (hash ^ (hash >> 32)) * golden;
+  guint64 hash = (envelope->context * HASH_MULTIPLIER + (guint64) envelope->tag) * HASH_MULTIPLIER;
+  hash = (hash ^ (hash >> 32)) * HASH_MULTIPLIER;
   /* The source is added unmixed: ranks then fill neighbouring buckets, which the cache likes. */
   return ((guint) (hash >> 32) + (guint) envelope->source + ((guint) envelope->source >> 5) * 7) &
          (table->bucket_count - 1);

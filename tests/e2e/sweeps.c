@@ -167,7 +167,9 @@ the_estimate_of_memory_counts_the_platform_and_the_trace(void)
   g_autoptr(Command) trace =
       command_run("ulimit -v 1000000; simulate --platform star:1500 --scenario iallreduce "
                   "--algorithm ring --size 64KiB --no-data --explain");
+  g_autoptr(Command) stacks = command_run("ulimit -v 1000000; " PROGRAM "--ranks-per-node 100");
 
+  ASSERT_CONTAINS(stacks->err, "raise `ulimit -v`");
   ASSERT_CONTAINS(platform->err, "most of that is the platform");
   ASSERT_CONTAINS(trace->err, "would need about");
 #endif

@@ -1,6 +1,8 @@
 /* A treap, in which each node also knows the furthest end below it. */
 #include "sim/check/order/intervals.h"
 
+#include "sim/base/hash.h"
+
 static int
 compare(const Interval *a, const Interval *b)
 {
@@ -59,7 +61,7 @@ Interval *
 intervals_add(IntervalSet *set, Interval *interval)
 {
   Interval *replaced = NULL;
-  guint64 mixed = ++set->additions * 0x9E3779B97F4A7C15;
+  guint64 mixed = ++set->additions * HASH_MULTIPLIER;
 
   mixed = (mixed ^ (mixed >> 31)) * 0xBF58476D1CE4E5B9;
   interval->priority = (guint32) (mixed >> 32);

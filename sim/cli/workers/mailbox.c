@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -44,6 +45,19 @@ take_contents(int descriptor)
   return g_bytes_new_take(contents, taken);
 }
 
+/* Under a limit on address space it is malloc that fails, and GLib then ends the process. */
+static const char *
+likely_cause(int signal_number)
+{
+  struct rlimit address_space;
+
+  if (signal_number == SIGKILL)
+    return ", as happens when memory runs out";
+  if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur != RLIM_INFINITY)
+    return ", perhaps for needing more memory than `ulimit -v` allows";
+  return "";
+}
+
 static char *
 describe_death(int wait_status)
 {
@@ -52,7 +66,7 @@ describe_death(int wait_status)
 
   const int number = WTERMSIG(wait_status);
   return g_strdup_printf("was killed by signal %d (%s)%s", number, g_strsignal(number),
-                         number == SIGKILL ? ", as happens when memory runs out" : "");
+                         likely_cause(number));
 }
 
 TaskOutcome *

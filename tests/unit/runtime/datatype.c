@@ -53,8 +53,9 @@ examples_of_the_standard(void)
 static gboolean
 same_signature(const Datatype *one, gint64 one_count, const Datatype *other, gint64 other_count)
 {
-  return signature_equal(datatype_signature(one, one_count),
-                         datatype_signature(other, other_count));
+  const Signature first = datatype_signature(one, one_count);
+  const Signature second = datatype_signature(other, other_count);
+  return first.hash == second.hash && first.elements == second.elements;
 }
 
 static void
