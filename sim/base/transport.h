@@ -168,6 +168,7 @@ struct Endpoint {
   /* As in LogGOPS: a long message goes at once, and its sender learns of the match for free. */
   gboolean handshake_free;
   GRand *freedom; /* under --seed, for the choices that MPI leaves to a library; else NULL */
+  gboolean buffers_nothing; /* a choice for the whole run: a ring of sends needs all to block */
   EndpointCounters counters;
   Prefetcher awaited; /* may be empty; what the next packet's handler is likely to read */
   struct {

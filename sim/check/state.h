@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/base/event.h"
+#include "sim/check/calls/claim_set.h"
 #include "sim/check/checker.h"
 #include "sim/check/id_map.h"
 #include "sim/check/order/clock.h"
@@ -12,10 +13,10 @@ typedef struct Part Part;
 
 typedef struct {
   Moment present;
-  CallEvent call;                        /* under way, or the last */
-  GQueue operations;                     /* that the program has yet to complete */
-  IntervalSet read_claims, write_claims; /* the buffers of pending operations */
-  IntervalSet areas;                     /* the window memory that it can load and store */
+  CallEvent call;                     /* under way, or the last */
+  GQueue operations;                  /* that the program has yet to complete */
+  ClaimSet read_claims, write_claims; /* the buffers of pending operations */
+  IntervalSet areas;                  /* the window memory that it can load and store */
   MemoryFilter area_filter;
   Shadow *shadow; /* of the memory that it exposes */
   int windows;

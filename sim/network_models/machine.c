@@ -100,7 +100,8 @@ init_node(Machine *machine, int rank)
                               .size = machine->config.ranks,
                               .eager_limit = machine->costs.eager_limit,
                               .handshake_free = machine->costs.paced,
-                              .freedom = machine->freedom};
+                              .freedom = machine->freedom,
+                              .buffers_nothing = machine->config.seed % 3 == 2};
   node->machine = machine;
   node->host = machine->layout.host_of_rank[rank];
   progress_init(node);

@@ -79,7 +79,7 @@ fits_eagerly(Process *process, const Send *send)
   Endpoint *endpoint = process->endpoint;
 
   if (endpoint->freedom != NULL && process->launch->arguments != NULL &&
-      g_rand_int_range(endpoint->freedom, 0, 3) == 0)
+      (endpoint->buffers_nothing || g_rand_int_range(endpoint->freedom, 0, 3) == 0))
     return FALSE;
   return send->length <= endpoint->eager_limit;
 }

@@ -120,7 +120,8 @@ check_pairs(const char *program, const Pair *pairs, gsize count)
     g_autofree char *run =
         g_strdup_printf(STAR "--scenario ./%s -n 3 --ranks-per-node 3 --check memory %s", program,
                         pair->options != NULL ? pair->options : "");
-    g_autoptr(Command) right = command_run("%s --seed 1,2 -- %s right", run, pair->name);
+    g_autoptr(Command) right = command_run(
+        "%s %s -- %s right", run, strstr(run, "--seed") == NULL ? "--seed 1,2" : "", pair->name);
     g_autoptr(Command) wrong = command_run("%s -- %s wrong", run, pair->name);
     expect_clean(right, pair->name);
     expect_rule(wrong, pair->name, pair->rule, NULL);
@@ -162,6 +163,7 @@ one_detail_decides_the_verdict(void)
        .rule = "deadlock",
        .options = "--set spin.limit=100000",
        .says = "cycle, 0 -> 1 -> "},
+      {.name = "ring_of_sends", .rule = "deadlock", .options = "--seed 2"},
   };
 
   check_pairs("pairs", pairs, G_N_ELEMENTS(pairs));
@@ -202,7 +204,7 @@ epochs_are_judged_by_order_and_not_by_timing(void)
       {.name = "no_check_after_two_readers", .rule = "rma-assert"},
       {.name = "lock_in_fence_epoch", .rule = "rma-sync"},
       {.name = "finalize_in_epoch", .rule = "rma-sync"},
-      {.name = "detach_in_epoch", .rule = "rma-race", .says = "detaches them"},
+      {.name = "detach_in_epoch", .rule = "rma-race", .says = "MPI_Win_detach"},
       {.name = "empty_reduction", .rule = "rma-race"},
       {.name = "store_after_remote_get", .rule = "rma-race", .options = "--set rma.model=separate"},
       {.name = "polling_by_fetch",

@@ -7,7 +7,7 @@
 #define LOWEST_ADDRESS 65536
 
 struct Claim {
-  Interval interval;
+  ClaimEntry entry;
   Claim *next;
   Operation *operation;
   ClaimKind kind;
@@ -40,7 +40,7 @@ is_written(ClaimKind kind)
   return kind == CLAIM_RECEIVE || kind == CLAIM_RESULT;
 }
 
-static IntervalSet *
+static ClaimSet *
 set_for(Checker *checker, int rank, ClaimKind kind)
 {
   return is_written(kind) ? &checker->ranks[rank].write_claims : &checker->ranks[rank].read_claims;
@@ -67,10 +67,10 @@ report(const Touch *touch, const Claim *claim, Range shared)
          is_rma ? "complete the operation at the origin first: end the epoch, or call "
                   "MPI_Win_flush_local in a passive one"
                 : "complete the request with MPI_Wait first, or use another buffer",
-         party_new(touch->rank, touch->call.site,
-                   "rank %d %s bytes %lu..%lu of the %s of a pending %s", touch->rank, deed,
-                   shared.start - claim->interval.start, shared.end - 1 - claim->interval.start,
-                   roles[claim->kind], owner->call.name),
+         party_new(
+             touch->rank, touch->call.site, "rank %d %s bytes %lu..%lu of the %s of a pending %s",
+             touch->rank, deed, shared.start - claim->footprint.span.start,
+             shared.end - 1 - claim->footprint.span.start, roles[claim->kind], owner->call.name),
          party_new(touch->rank, owner->call.site, "rank %d starts that %s here", touch->rank,
                    owner->call.name));
 }
@@ -137,12 +137,12 @@ check_claim(Interval *interval, gpointer data)
 static void
 check_touch(Touch *touch)
 {
-  const CheckedRank *rank = &touch->checker->ranks[touch->rank];
+  CheckedRank *rank = &touch->checker->ranks[touch->rank];
   const Range span = touch->footprint->span;
 
-  if (intervals_visit(&rank->write_claims, span.start, span.end, check_claim, touch) &&
+  if (claim_set_visit(&rank->write_claims, span.start, span.end, check_claim, touch) &&
       touch->writes)
-    intervals_visit(&rank->read_claims, span.start, span.end, check_claim, touch);
+    claim_set_visit(&rank->read_claims, span.start, span.end, check_claim, touch);
 }
 
 void
@@ -167,14 +167,14 @@ add_to_filter(Interval *interval, gpointer data)
 void
 claims_refilter(Checker *checker, int rank)
 {
-  const CheckedRank *state = &checker->ranks[rank];
+  CheckedRank *state = &checker->ranks[rank];
 
   if (checker->watch.filters == NULL)
     return;
   MemoryFilter *filter = &checker->watch.filters[rank];
   *filter = state->area_filter;
-  intervals_visit(&state->read_claims, 0, UINTPTR_MAX, add_to_filter, filter);
-  intervals_visit(&state->write_claims, 0, UINTPTR_MAX, add_to_filter, filter);
+  claim_set_visit(&state->read_claims, 0, UINTPTR_MAX, add_to_filter, filter);
+  claim_set_visit(&state->write_claims, 0, UINTPTR_MAX, add_to_filter, filter);
 }
 
 /* While a call blocks, only its own other buffers can touch this one. */
@@ -187,8 +187,10 @@ can_be_touched(const Claim *claim)
 void
 claims_add(Checker *checker, Operation *operation, ClaimKind kind, TypedBuffer buffer)
 {
-  ByteSet footprint = byte_set_of((guintptr) buffer.address, buffer.count, buffer.type);
+  if (buffer.count == 0)
+    return;
 
+  ByteSet footprint = byte_set_of((guintptr) buffer.address, buffer.count, buffer.type);
   if (byte_set_is_empty(&footprint) || footprint.span.start < LOWEST_ADDRESS) {
     byte_set_clear(&footprint);
     return;
@@ -199,17 +201,18 @@ claims_add(Checker *checker, Operation *operation, ClaimKind kind, TypedBuffer b
     areas_note_update(checker, operation->rank, &footprint, operation->call.site);
 
   Claim *claim = pool_alloc(sizeof *claim);
-  *claim = (Claim){
-      {.start = footprint.span.start, .end = footprint.span.end, .label = ++checker->serial},
-      operation->claims,
-      operation,
-      kind,
-      footprint};
+  *claim = (Claim){.entry.interval = {.start = footprint.span.start,
+                                      .end = footprint.span.end,
+                                      .label = ++checker->serial},
+                   .next = operation->claims,
+                   .operation = operation,
+                   .kind = kind,
+                   .footprint = footprint};
   operation->claims = claim;
   if (can_be_touched(claim))
-    intervals_add(set_for(checker, operation->rank, kind), &claim->interval);
+    claim_set_add(set_for(checker, operation->rank, kind), &claim->entry);
   if (!operation->blocking && checker->watch.filters != NULL)
-    add_to_filter(&claim->interval, &checker->watch.filters[operation->rank]);
+    add_to_filter(&claim->entry.interval, &checker->watch.filters[operation->rank]);
 }
 
 void
@@ -223,12 +226,13 @@ claims_forget(Checker *checker, Operation *operation)
     Claim *claim = operation->claims;
     operation->claims = claim->next;
     if (can_be_touched(claim))
-      intervals_remove(set_for(checker, operation->rank, claim->kind), &claim->interval);
+      claim_set_remove(set_for(checker, operation->rank, claim->kind), &claim->entry);
     byte_set_clear(&claim->footprint);
     pool_free(claim, sizeof *claim);
   }
   /* Until then the filter merely lets too much through. */
-  if (!operation->blocking && rank->read_claims.root == NULL && rank->write_claims.root == NULL)
+  if (!operation->blocking && claim_set_is_empty(&rank->read_claims) &&
+      claim_set_is_empty(&rank->write_claims))
     claims_refilter(checker, operation->rank);
 }
 

@@ -5,6 +5,8 @@ byte_set_of(guintptr base, gint64 count, Datatype *type)
 {
   if (count == 0)
     return (ByteSet){0};
+  if (type->predefined && type->size == type->extent)
+    return byte_set_of_range(base, base + (guintptr) (count * type->size));
 
   const Block span = datatype_span(type, count);
   const guintptr start = base + (guintptr) span.offset;

@@ -32,11 +32,14 @@ typedef struct {
 struct LockState {
   IdMap epochs;   /* of this origin, by target */
   Users users[2]; /* of this target: shared, exclusive */
+  struct LockState *next_news;
+  gboolean has_news; /* an exclusive unlock that `any_exclusive` has yet to take in */
 };
 
 struct WindowLocks {
-  Users all;               /* lock_all */
-  Gathering any_exclusive; /* as Users.released, over all targets */
+  Users all;            /* lock_all */
+  Clock *any_exclusive; /* as Users.released, over all targets */
+  struct LockState *news;
 };
 
 static void
@@ -211,8 +214,26 @@ static void
 pass_on(CheckedWindow *window, const Epoch *epoch, int target)
 {
   gathering_add(&users_of(window, target, epoch->exclusive)->released, &epoch->release);
-  if (epoch->exclusive)
-    gathering_add(&window->locks->any_exclusive, &epoch->release);
+  if (!epoch->exclusive)
+    return;
+
+  struct LockState *state = state_of(window_part(window, target));
+  if (!state->has_news) {
+    state->has_news = TRUE;
+    state->next_news = window->locks->news;
+    window->locks->news = state;
+  }
+}
+
+/* Only a lock_all needs this, so it is brought up to date only then. */
+static Clock *
+all_exclusive_unlocks(struct WindowLocks *locks)
+{
+  for (; locks->news != NULL; locks->news = locks->news->next_news) {
+    clock_join(&locks->any_exclusive, gathering_clock(&locks->news->users[TRUE].released));
+    locks->news->has_news = FALSE;
+  }
+  return locks->any_exclusive;
 }
 
 void
@@ -225,7 +246,7 @@ locks_note_granted(Part *origin, const LockEvent *lock)
     return;
   Clock **clock = &epoch->gate->clock;
   if (lock->target == SYNC_ALL_TARGETS)
-    clock_join(clock, gathering_clock(&window->locks->any_exclusive));
+    clock_join(clock, all_exclusive_unlocks(window->locks));
   else
     clock_join(clock, gathering_clock(&users_of(window, lock->target, TRUE)->released));
   if (epoch->exclusive) {
@@ -393,6 +414,6 @@ locks_clear(CheckedWindow *window)
   if (window->locks == NULL)
     return;
   gathering_clear(&window->locks->all.released);
-  gathering_clear(&window->locks->any_exclusive);
+  clock_unref(window->locks->any_exclusive);
   g_free(window->locks);
 }

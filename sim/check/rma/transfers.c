@@ -230,11 +230,11 @@ check_attached(Checker *checker, const Access *access, const Part *target)
   if (target->window->flavor != MPI_WIN_FLAVOR_DYNAMIC ||
       areas_overlap(checker, target->rank, access->footprint.span))
     return;
-  REPORT(checker, RULE_RMA_RANGE, "complete the operation before its target detaches the memory",
+  REPORT(checker, RULE_RMA_RACE, "complete the operation before its target detaches the memory",
          party_new(access->rank, access->call.site,
                    "rank %d's %s reaches memory that rank %d has detached meanwhile", access->rank,
                    access->call.name, target->rank),
-         party_new(target->rank, target->detached_at, "rank %d last detached memory here",
+         party_new(target->rank, target->detached_at, "rank %d last calls MPI_Win_detach here",
                    target->rank));
 }
 

@@ -290,6 +290,18 @@ spinning(void)
     MPI_Test(&request, &done, MPI_STATUS_IGNORE);
 }
 
+static void
+ring_of_sends(void)
+{
+  const int receives_first = right && rank == 0;
+
+  if (receives_first)
+    MPI_Recv(scratch, 1, MPI_INT, 2, 0, WORLD, MPI_STATUS_IGNORE);
+  MPI_Send(&one, 1, MPI_INT, (rank + 1) % 3, 0, WORLD);
+  if (!receives_first)
+    MPI_Recv(scratch, 1, MPI_INT, (rank + 2) % 3, 0, WORLD, MPI_STATUS_IGNORE);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -317,6 +329,7 @@ main(int argc, char **argv)
       PAIR(missing_member),
       PAIR(lock_order),
       PAIR(spinning),
+      PAIR(ring_of_sends),
       {NULL, NULL},
   };
 
