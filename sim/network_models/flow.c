@@ -73,11 +73,14 @@ carry(Transfer *transfer)
   *flow = (Flow){{on_links_passed}, transfer, needs_links + caps};
   wire_hold_lane(transfer);
   if (!isinf(settings->nic_bandwidth))
-    injection_start(machine, &machine->nics[transfer->source->host].share, settings->nic_bandwidth, transfer->bytes, (Callback){pass_obstacle, flow});
+    injection_start(machine, &machine->nics[transfer->source->host].share, settings->nic_bandwidth,
+                    transfer->bytes, (Callback){pass_obstacle, flow});
   if (!isinf(settings->nic_ejection))
-    injection_start(machine, &machine->nics[transfer->target->host].ejection_share, settings->nic_ejection, transfer->bytes, (Callback){pass_obstacle, flow});
+    injection_start(machine, &machine->nics[transfer->target->host].ejection_share,
+                    settings->nic_ejection, transfer->bytes, (Callback){pass_obstacle, flow});
   if (!needs_links)
     return;
+  machine->traffic.flow_pairs += machine->flows;
   if (machine->flows++ == 0) {
     flows_advance(platform, machine->engine.now);
     machine->engine.follow = advance_simgrid;

@@ -113,6 +113,7 @@ typedef struct {
   guint64 messages;
   guint64 wire_bytes;
   guint64 link_bytes[LINK_CLASS_COUNT];
+  guint64 flow_pairs; /* under the flow model: pairs of messages that were under way at once */
 } Traffic;
 
 typedef struct {

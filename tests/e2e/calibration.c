@@ -68,13 +68,15 @@ a_spreadsheets_file_reads_like_a_clean_one(void)
               0, 1e-9);
 }
 
-/* Through a switch: half a round trip is 2 + n us, and 64 messages and a reply take 4.004 + 64 n. */
+/* Through a switch: half a round trip is 2 + n us, and 64 messages and a reply take 4.004 + 64 n.
+ */
 static void
 osu_output_is_replayed(void)
 {
-  ASSERT_NEAR(median_error("# OSU MPI Latency Test v5.9\n# Size  Latency (us)\n0  2.00\n8000  10.00\n",
-                           IDEAL_COSTS),
-              0, 1e-9);
+  ASSERT_NEAR(
+      median_error("# OSU MPI Latency Test v5.9\n# Size  Latency (us)\n0  2.00\n8000  10.00\n",
+                   IDEAL_COSTS),
+      0, 1e-9);
   ASSERT_NEAR(median_error("# OSU MPI Bandwidth Test v7.3\n# Size  Bandwidth (MB/s)\n"
                            "# Datatype: MPI_CHAR.\n1000   941.12\n",
                            IDEAL_COSTS),
@@ -93,6 +95,8 @@ bad_files_are_refused_and_the_output_is_kept(void)
       {HEADER "m,8,8,1,ibcast,linear,8,1,5e-6\n", "bad.csv:2: this row has more cells"},
       {HEADER "m,8,8,1,ibcast,linear,1.000,1\n", "bad.csv:2: bytes is '1.000'"},
       {HEADER "m,8,8,1,ibcast,secret,8,1\n", "none of the measurements can be simulated"},
+      {HEADER "m,8,8,1,ibcast,secret,8,1\nm,8,8,1,ibcast,secret,16,1\nm,8,8,1,fence,x,8,1\n",
+       "bad.csv:2: not simulated, nor the rows up to line 3: "},
       {HEADER "m,8,8,1,ibcast,linear,8,1\nn,8,8,1,ibcast,linear,8,1\n", "one machine at a time"},
       {"# OSU MPI_Put Latency Test v5.9\n1 2.0\n", "bad.csv:1: of the OSU benchmarks, only"},
   };
@@ -119,11 +123,10 @@ fit_to_simulation(const char *runs)
 
   for (guint i = 0; i < json_array_get_length(command_runs(sweep)); i++) {
     JsonObject *run = command_result(sweep, i);
-    g_string_append_printf(csv, "m,4x2,8,1,%s,%s,%d,%.9g\n",
-                           json_object_get_string_member(run, "scenario"),
-                           json_object_get_string_member(run, "algorithm"),
-                           (int) json_object_get_int_member(run, "bytes"),
-                           json_object_get_double_member(run, "time"));
+    g_string_append_printf(
+        csv, "m,4x2,8,1,%s,%s,%d,%.9g\n", json_object_get_string_member(run, "scenario"),
+        json_object_get_string_member(run, "algorithm"),
+        (int) json_object_get_int_member(run, "bytes"), json_object_get_double_member(run, "time"));
   }
   scratch_write("simulated.csv", csv->str);
   g_autoptr(Command) fit =
@@ -174,6 +177,24 @@ what_the_data_cannot_determine_is_named(void)
   CU_ASSERT(g_regex_match_simple("link.bandwidth = .*# undetermined", file, 0, 0));
 }
 
+/* The last row has few messages, but they are under way by the thousand. */
+static void
+a_crowd_of_flows_is_left_out_of_the_fit(void)
+{
+  g_autoptr(GString) csv = g_string_new(HEADER);
+
+  for (int bytes = 1; bytes <= 8; bytes++)
+    g_string_append_printf(csv, "m,2,2,1,ibcast,linear,%d,1e-6\n", bytes);
+  g_string_append(csv, "m,star:2048,2048,1,iallreduce,recursive-doubling,8,1e-5\n");
+  scratch_write("crowd.csv", csv->str);
+  g_autoptr(Command) fit = command_run("simulate calibrate --measurements crowd.csv --network flow "
+                                       "--settings marenostrum5 --output -");
+
+  ASSERT_INT(fit->status, 0);
+  ASSERT_CONTAINS(fit->err, "the fit leaves out the 1 row that takes longest");
+  ASSERT_CONTAINS(fit->out, "on the 8 rows that it was fitted to");
+}
+
 static void
 shipped_settings_are_found_by_name(void)
 {
@@ -188,4 +209,5 @@ TEST_MAIN(TEST(errors_and_skipped_rows_are_reported),
           TEST(a_pick_within_a_tenth_of_the_best_is_right),
           TEST(a_spreadsheets_file_reads_like_a_clean_one), TEST(osu_output_is_replayed),
           TEST(bad_files_are_refused_and_the_output_is_kept), TEST(known_settings_are_recovered),
-          TEST(what_the_data_cannot_determine_is_named), TEST(shipped_settings_are_found_by_name))
+          TEST(what_the_data_cannot_determine_is_named),
+          TEST(a_crowd_of_flows_is_left_out_of_the_fit), TEST(shipped_settings_are_found_by_name))

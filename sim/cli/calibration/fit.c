@@ -9,8 +9,9 @@
 
 #define ROUNDS_LIMIT 10
 /* Efforts are counted, not timed, so that the same data give the same fit on any machine. */
-#define EFFORT_PER_SIMULATION_LIMIT 6e6
-#define EFFORT_LIMIT 5e8
+#define EFFORT_PER_SIMULATION_LIMIT 4e6
+#define EFFORT_LIMIT 2.5e8
+#define FEWEST_ROWS 8 /* are kept, whatever they cost */
 #define PROBE_STEP 0.1
 #define HALVINGS 3
 #define LEAST_SCATTER 0.002
@@ -138,7 +139,8 @@ choose_rows(Search *search, GError **error)
     const Replica *replica = study_replica(study, row);
     if (replica->obstacle != NULL)
       continue;
-    if (search->effort > EFFORT_PER_SIMULATION_LIMIT) {
+    if (search->rows->len >= FEWEST_ROWS &&
+        search->effort + predictions[order[i]].effort > EFFORT_PER_SIMULATION_LIMIT) {
       left_out++;
       continue;
     }
@@ -151,7 +153,8 @@ choose_rows(Search *search, GError **error)
     return study_refuse_all_rows(study, error);
   study_note_obstacles(study);
   if (left_out > 0)
-    say_note("the fit leaves out the %u rows that take longest to simulate", left_out);
+    say_note("the fit leaves out the %u %s longest to simulate", left_out,
+             left_out == 1 ? "row that takes" : "rows that take");
   return TRUE;
 }
 

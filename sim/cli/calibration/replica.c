@@ -8,6 +8,8 @@
 
 /* What a packet costs to simulate, besides its chunks, in chunks. */
 #define EFFORT_PER_PACKET 2
+/* Sharing links fairly costs more with each flow that is already under way. */
+#define EFFORT_PER_FLOW_PAIR 0.25
 
 /* Two levels, with as many hosts per leaf as there are leaves or twice that. */
 static char *
@@ -128,6 +130,9 @@ effort_of(const Traffic *traffic, const Settings *settings)
 {
   const double packets = (double) traffic->messages;
   const double chunks = (double) traffic->wire_bytes / (double) settings->link_chunk;
+
+  if (traffic->flow_pairs > 0)
+    return EFFORT_PER_PACKET * packets + EFFORT_PER_FLOW_PAIR * (double) traffic->flow_pairs;
   /* Long messages come with two more packets, of their rendezvous. */
   return EFFORT_PER_PACKET * packets +
          MIN(chunks, packets / 3 * (double) settings->link_max_chunks);

@@ -132,14 +132,27 @@ study_possible_rows(const Study *study)
   return rows;
 }
 
+static gboolean
+share_obstacle(const Replica *one, const Replica *other)
+{
+  return one->sample.file == other->sample.file && g_strcmp0(one->obstacle, other->obstacle) == 0;
+}
+
 void
 study_note_obstacles(const Study *study)
 {
   for (guint i = 0; i < study->replicas->len; i++) {
-    const Replica *replica = study_replica(study, i);
-    if (replica->obstacle != NULL)
-      say_note("%s:%d: not simulated: %s", replica->sample.file, replica->sample.line,
-               replica->obstacle);
+    const Replica *first = study_replica(study, i);
+    while (i + 1 < study->replicas->len && share_obstacle(first, study_replica(study, i + 1)))
+      i++;
+    const Replica *last = study_replica(study, i);
+    if (first->obstacle == NULL)
+      continue;
+    if (first == last)
+      say_note("%s:%d: not simulated: %s", first->sample.file, first->sample.line, first->obstacle);
+    else
+      say_note("%s:%d: not simulated, nor the rows up to line %d: %s", first->sample.file,
+               first->sample.line, last->sample.line, first->obstacle);
   }
 }
 
