@@ -97,8 +97,8 @@ report_deadlock(G_GNUC_UNUSED EventStream *events, G_GNUC_UNUSED Time now,
     if (stuck == NULL)
       continue;
     g_ptr_array_add(texts, describe_wait(rank, stuck));
-    parties[count] = (Party){
-        rank, source_site_of(audit->goal->path, stuck->line), texts->pdata[count]};
+    parties[count] =
+        (Party){rank, source_site_of(audit->goal->path, stuck->line), texts->pdata[count]};
     count++;
   }
   emit(audit, &(Finding){RULE_DEADLOCK, parties, count,
@@ -113,8 +113,7 @@ static gboolean
 report_mismatch(const GoalAudit *audit, int rank, const GoalOperation *operation, char *text,
                 GError **error)
 {
-  const Party party = {
-      rank, source_site_of(audit->goal->path, operation->line), text};
+  const Party party = {rank, source_site_of(audit->goal->path, operation->line), text};
 
   emit(audit, &(Finding){RULE_COLLECTIVE_MISMATCH, &party, 1,
                          "give each send a recv with the same tag and at least its size"});

@@ -15,8 +15,8 @@ costs_from_settings(const Settings *settings)
       .offloaded = {settings->nic_step, INFINITY, settings->nic_reduce * COPY_OVER_REDUCE,
                     settings->nic_reduce, INFINITY, INFINITY},
       .cache = settings->host_cache,
- .inline_limit = settings->nic_inline,
- .dma = settings->nic_dma,
+      .inline_limit = settings->nic_inline,
+      .dma = settings->nic_dma,
       .poll = settings->host_poll,
       .atomic = settings->nic_atomic,
       .header = settings->nic_header,
@@ -29,7 +29,9 @@ Time
 costs_of_bytes(const Costs *costs, AgentKind agent, WorkKind kind, guint64 bytes)
 {
   const AgentCosts *rates = agent == AGENT_NIC ? &costs->offloaded : &costs->host;
-  const double rate = kind == WORK_BOUNCE ? rates->bounce_rate : kind == WORK_COPY ? rates->copy_rate : rates->reduce_rate;
+  const double rate = kind == WORK_BOUNCE ? rates->bounce_rate
+                      : kind == WORK_COPY ? rates->copy_rate
+                                          : rates->reduce_rate;
   const Time cached = time_for_bytes(bytes, rate);
 
   if (bytes <= costs->cache)

@@ -81,7 +81,8 @@ share_at(Machine *machine, InjectionShare **share)
 }
 
 void
-injection_start(Machine *machine, InjectionShare **place, double rate, guint64 bytes, Callback injected)
+injection_start(Machine *machine, InjectionShare **place, double rate, guint64 bytes,
+                Callback injected)
 {
   InjectionShare *share = share_at(machine, place);
   const Time alone = time_for_bytes(bytes, rate);

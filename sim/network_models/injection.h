@@ -6,5 +6,6 @@
 
 /* Runs `injected`, from an alarm, once the NIC has let the bytes through. The share is one of a
  * HostNic's, and is made when it is first needed. */
-void injection_start(Machine *machine, InjectionShare **share, double rate, guint64 bytes, Callback injected);
+void injection_start(Machine *machine, InjectionShare **share, double rate, guint64 bytes,
+                     Callback injected);
 void injection_share_free(InjectionShare *share);

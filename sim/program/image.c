@@ -203,14 +203,16 @@ image_bytes(const Image *image)
   return image->mapped_size;
 }
 
-/* The simulator's functions come before any shared library's, so one there would never be called. */
+/* The simulator's functions come before any shared library's, so one there would never be called.
+ */
 static gboolean
 check_mpi_calls(const Image *image, void *handle, GError **error)
 {
   for (guint i = 0; i < image->mpi_calls->len; i++) {
     const char *name = g_ptr_array_index(image->mpi_calls, i);
     Dl_info owner;
-    if (dladdr(dlsym(handle, name), &owner) != 0 && !g_str_has_suffix(owner.dli_fname, STUB_LIBRARY))
+    if (dladdr(dlsym(handle, name), &owner) != 0 &&
+        !g_str_has_suffix(owner.dli_fname, STUB_LIBRARY))
       return error_input(error,
                          "%s takes %s from the shared library %s; link a profiling wrapper as an "
                          "object or a static library, and no other MPI library",

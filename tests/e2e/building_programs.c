@@ -156,7 +156,8 @@ other_files_are_refused(void)
 
 TEST_MAIN(TEST(a_compile_error_shows_the_compilers_message),
           TEST(compiling_leaves_no_file_whatever_the_name),
-          TEST(a_makefile_builds_with_a_static_library), TEST(a_wrapper_in_a_shared_library_is_refused), TEST(cmake_finds_us_as_mpi),
+          TEST(a_makefile_builds_with_a_static_library),
+          TEST(a_wrapper_in_a_shared_library_is_refused), TEST(cmake_finds_us_as_mpi),
           TEST(cmake_builds_cxx_with_us_as_the_compiler), TEST(show_prints_a_command_that_works),
           TEST(link_tests_fail_only_on_a_missing_function),
           TEST(started_directly_a_program_runs_until_it_calls_mpi),

@@ -5,9 +5,9 @@
 
 typedef enum {
   FITTED,
-  FIT_NOT_NEEDED,   /* an effect that stays off */
-  FIT_NO_EFFECT,    /* no row depends on it */
-  FIT_UNCERTAIN,    /* other values fit about as well */
+  FIT_NOT_NEEDED, /* an effect that stays off */
+  FIT_NO_EFFECT,  /* no row depends on it */
+  FIT_UNCERTAIN,  /* other values fit about as well */
 } FitOutcome;
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include "sim/nbc_schedules/catalogue.h"
 
 typedef struct {
-  Sample sample; /* with our names for the collective and the algorithm */
+  Sample sample;                /* with our names for the collective and the algorithm */
   const char *platform;         /* interned */
   const PlatformSource *source; /* NULL if the network model needs none and there is none */
   const Scenario *scenario;     /* NULL for an OSU test */

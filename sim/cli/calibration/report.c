@@ -42,7 +42,8 @@ print_breakdown(const GArray *comparisons, Grouping grouping, const char *title,
   g_autoptr(TextTable) table = text_table_new();
 
   text_table_add_column(table, title, ALIGN_LEFT);
-  for (const char *const *column = (const char *const[]){"rows", "median error", "bias", "worst", NULL};
+  for (const char *const *column =
+           (const char *const[]){"rows", "median error", "bias", "worst", NULL};
        *column != NULL; column++)
     text_table_add_column(table, *column, ALIGN_RIGHT);
   for (guint i = 0; i < summaries->len; i++) {

@@ -117,8 +117,10 @@ read_count(const Table *table, Column column, double low, double high, double *c
   g_autoptr(GString) digits = g_string_new(cell);
   const gboolean plain = cell[strspn(cell, "0123456789")] == '\0';
 
-  if (!plain && g_regex_match_simple("^[1-9]\\d{0,2}([.,' \u202F\u2019])\\d{3}(\\1\\d{3})*$", cell, 0, 0)) {
-    if (g_regex_match_simple(table->separator == ',' ? "^\\d+\\.000$" : "^\\d+[.,]000$", cell, 0, 0))
+  if (!plain &&
+      g_regex_match_simple("^[1-9]\\d{0,2}([.,' \u202F\u2019])\\d{3}(\\1\\d{3})*$", cell, 0, 0)) {
+    if (g_regex_match_simple(table->separator == ',' ? "^\\d+\\.000$" : "^\\d+[.,]000$", cell, 0,
+                             0))
       return error_input(error, "%s is '%s', which may or may not be thousands; write digits only",
                          column_names[column], cell);
     g_string_truncate(digits, 0);
@@ -227,7 +229,8 @@ read_row(const Table *table, Sample *sample, GError **error)
 
   for (guint i = table->width; i < table->cells->len; i++)
     if (*(char *) table->cells->pdata[i] != '\0')
-      return error_input(error, "this row has more cells than the header; quote any that holds a '%c'",
+      return error_input(error,
+                         "this row has more cells than the header; quote any that holds a '%c'",
                          table->separator);
   for (int column = 0; column < REQUIRED_COLUMNS; column++)
     if (*cell_of(table, column) == '\0')

@@ -76,7 +76,9 @@ settings_text(const Study *study, const Fit *fit)
   for (const Setting *setting = table; setting < table + count; setting++) {
     const int index = knob_index(&fit->knobs, setting);
     const gboolean unusual = differs_from_default(setting, &fit->settings);
-    const gboolean moved = setting->type == SETTING_RATE && setting_get_number(setting, &fit->settings) != setting_get_number(setting, &study->settings);
+    const gboolean moved =
+        setting->type == SETTING_RATE && setting_get_number(setting, &fit->settings) !=
+                                             setting_get_number(setting, &study->settings);
     if (index >= 0)
       append_setting(text, setting, &fit->settings,
                      unusual || fit->outcomes[index] != FIT_NO_EFFECT, remark_on(fit, index));
@@ -97,8 +99,10 @@ check_one_machine(const Study *study, GError **error)
     if (*sample->machine == '\0')
       continue;
     if (machine != NULL && sample->machine != machine)
-      return error_input(error, "%s:%d: this row is of '%s' and earlier ones of '%s'; calibrate "
-                         "one machine at a time", sample->file, sample->line, sample->machine, machine);
+      return error_input(error,
+                         "%s:%d: this row is of '%s' and earlier ones of '%s'; calibrate "
+                         "one machine at a time",
+                         sample->file, sample->line, sample->machine, machine);
     machine = sample->machine;
   }
   return TRUE;
@@ -136,7 +140,8 @@ command_calibrate(char *const *arguments, GError **error)
               STUDY_OPTION_ENTRIES(options),
               OPTION_REPEATED("settings", &options.settings, "FILE.ini",
                               "where the fit starts, and what it leans towards"),
-              OPTION_REPEATED("set", &options.sets, "NAME=VALUE", "a setting that is not to be fitted"),
+              OPTION_REPEATED("set", &options.sets, "NAME=VALUE",
+                              "a setting that is not to be fitted"),
               OPTION_VALUE("output", 0, &options.output, "FILE.ini",
                            "the settings file to write; - for standard output only"),
               G_OPTION_ENTRY_NULL},

@@ -44,8 +44,8 @@ append_goal_edge(GString *text, int rank G_GNUC_UNUSED, StepId from, StepId to)
 }
 
 char *
-schedule_export_goal(const CollAlgorithm *algorithm, const CallSource *call,
-                     StepTimer timer, GError **error)
+schedule_export_goal(const CollAlgorithm *algorithm, const CallSource *call, StepTimer timer,
+                     GError **error)
 {
   g_autoptr(GString) text = g_string_new(NULL);
   g_string_append_printf(text, "num_ranks %d\n", call->size);

@@ -11,8 +11,8 @@ typedef struct {
 } StepTimer;
 
 /* For LogGOPSim. Copies and reductions become `calc`, in ns. */
-char *schedule_export_goal(const CollAlgorithm *algorithm, const CallSource *call,
-                           StepTimer timer, GError **error);
+char *schedule_export_goal(const CollAlgorithm *algorithm, const CallSource *call, StepTimer timer,
+                           GError **error);
 
 /* For Graphviz: a box of steps per rank, with arrows for dependencies and messages. */
 char *schedule_export_dot(const CollAlgorithm *algorithm, const CallSource *call, GError **error);

@@ -24,7 +24,8 @@ static const char *const show_compile_flags[] = {"-compile-info", "-compile_info
 static const char *const no_link_flags[] = {"-c", "-E", "-S", "-M", "-MM", "-fsyntax-only",
                                             "-r", NULL};
 /* A program must be a shared object, and its MPI ours, whatever a Makefile would like. */
-static const char *const dropped_flags[] = {"-static", "-static-pie", "-no-pie", "-lmpi", "-lmpich", "-lmpicxx", "-lmpi_cxx", NULL};
+static const char *const dropped_flags[] = {"-static", "-static-pie", "-no-pie",   "-lmpi",
+                                            "-lmpich", "-lmpicxx",    "-lmpi_cxx", NULL};
 
 typedef struct {
   GPtrArray *passed; /* the arguments that are the compiler's */
