@@ -69,7 +69,7 @@ try_tasks(Trial plan, guint64 memory)
 
   *trial = plan;
   for (guint i = 0; i < TASKS; i++)
-    tasks[i] = (Task){i / 3, memory};
+    tasks[i] = (Task){.loader = i / 3, .memory = memory};
   ASSERT_INT(workers_run(&(Work){tasks, TASKS, 4, TRUE, load, run, finished, trial}, NULL), 0);
   plan = *trial;
   munmap(trial, sizeof plan);
