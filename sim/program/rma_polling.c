@@ -134,6 +134,15 @@ end_turn(Process *process, Loop *loop)
     hurry(process->endpoint, loop->site);
 }
 
+/* A loop's first turn may differ from the rest, so the anchor moves on until one comes round, as
+ * in Brent's search for cycles. */
+static void
+anchor(Loop *loop, Site site)
+{
+  loop->site = site;
+  loop->locals = fingerprint_locals(site);
+}
+
 void
 rma_polling_note_call(Process *process, Site site)
 {
@@ -144,9 +153,11 @@ rma_polling_note_call(Process *process, Site site)
   if (loop->lull != lull.number)
     return;
   if (loop->site == NULL)
-    *loop = (Loop){.lull = lull.number, .site = site, .locals = fingerprint_locals(site)};
+    anchor(loop, site);
   else if (site == loop->site && fingerprint_locals(site) == loop->locals)
     end_turn(process, loop);
   else if (++loop->calls > LOOP_LENGTH_LIMIT)
     end_lull();
+  else if (loop->turns == 0 && (loop->calls & (loop->calls - 1)) == 0)
+    anchor(loop, site);
 }

@@ -58,7 +58,9 @@ run_protocol(Window *window, const Sync *sync)
     memory_publish(&window->memory);
   if (calls[sync->kind].run != NULL)
     calls[sync->kind].run(window, sync);
-  if (effects & POLLS && transport_now(window->endpoint) == began)
+  /* Not only if no time passed: under a seed, a flush may do a late operation's tiny copy. */
+  if (effects & POLLS &&
+      transport_now(window->endpoint) - began < MAX(window->endpoint->settings->host_poll, TIME_NS))
     transport_poll(window->endpoint, POLL_MEMORY);
   if (effects & REFRESHES)
     memory_refresh(&window->memory);

@@ -132,6 +132,17 @@ a_flush_takes_one_round_trip(void)
   ASSERT_COST("--rma message", "lock_nocheck " FOUR("put flush_local ") "unlock", 1, 4 + 2);
 }
 
+/* Each flush is a poll, as are the unlock and one of the two readings of the clock. */
+static void
+a_flush_of_the_own_window_is_a_poll_under_any_seed(void)
+{
+#define SLOW_POLLS "--set host.poll=4us --set host.copy=1GB/s"
+  const char *script = "lock_nocheck " SIXTEEN("get flush ") "unlock";
+
+  ASSERT_NEAR(cost_of(1, SLOW_POLLS, script).round_trips, 16 + 1 + 1, 0.05);
+  ASSERT_NEAR(cost_of(1, SLOW_POLLS " --seed 1", script).round_trips, 16 + 1 + 1, 0.05);
+}
+
 static void
 accumulating_under_a_lock_takes_three(void)
 {
@@ -317,8 +328,10 @@ a_lock_that_is_never_released_is_a_deadlock(void)
 TEST_MAIN(TEST(the_lazy_lock_rides_on_an_operation), TEST(the_early_request_takes_two_round_trips),
           TEST(atomic_locks_take_two_or_three), TEST(an_mcs_lock_takes_one_round_trip_each_way),
           TEST(nocheck_saves_the_lock), TEST(lock_all_reaches_only_the_targets_used),
-          TEST(a_flush_takes_one_round_trip), TEST(accumulating_under_a_lock_takes_three),
-          TEST(same_op_spares_the_lock), TEST(order_that_the_network_lacks_costs_a_round_trip),
+          TEST(a_flush_takes_one_round_trip),
+          TEST(a_flush_of_the_own_window_is_a_poll_under_any_seed),
+          TEST(accumulating_under_a_lock_takes_three), TEST(same_op_spares_the_lock),
+          TEST(order_that_the_network_lacks_costs_a_round_trip),
           TEST(a_write_waits_for_a_read_by_the_nic),
           TEST(a_busy_target_stalls_only_software_that_polls),
           TEST(each_fence_assertion_saves_its_messages),
