@@ -18,7 +18,8 @@ typedef struct {
   ClaimSet read_claims, write_claims; /* the buffers of pending operations */
   IntervalSet areas;                  /* the window memory that it can load and store */
   MemoryFilter area_filter;
-  Shadow *shadow; /* of the memory that it exposes */
+  guint filtered_areas, stale_areas; /* those that it lets through; of them, the removed ones */
+  Shadow *shadow;                    /* of the memory that it exposes */
   int windows;
   /* The synchronisation call that it is in, if any. */
   Part *syncing;

@@ -30,6 +30,7 @@ areas_add(Checker *checker, Part *part, Range range)
   intervals_add(&rank->areas, &area->interval);
   g_ptr_array_add(part->areas, area);
   add_to_filter(&area->interval, &rank->area_filter);
+  rank->filtered_areas++;
   claims_refilter(checker, part->rank);
 }
 
@@ -82,9 +83,11 @@ remove_at(Checker *checker, Part *part, guint index, gboolean detaches)
       record_detaching(checker, part, range);
     shadow_forget(checker, part->shadow, range);
   }
-  /* Until then the filter merely lets too much through. */
-  if (part->areas->len > 0)
+  /* Until half of it is stale, the filter merely lets too much through. */
+  if (2 * ++rank->stale_areas < rank->filtered_areas)
     return;
+  rank->filtered_areas -= rank->stale_areas;
+  rank->stale_areas = 0;
   rank->area_filter = (MemoryFilter){0};
   intervals_visit(&rank->areas, 0, UINTPTR_MAX, add_to_filter, &rank->area_filter);
   claims_refilter(checker, part->rank);
