@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): types and names cannot stand in parentheses. */
+
 /* target[i] = expression of a = operand[i] and b = target[i], at any alignment. */
 #define KERNEL(name, c_type, expression)                                                           \
   static void name(const void *operand, void *target, gsize length,                                \
@@ -50,6 +52,8 @@
   };                                                                                               \
   KERNEL(minloc_##suffix, struct suffix, a.value < b.value || WINS_TIE ? a : b)                    \
   KERNEL(maxloc_##suffix, struct suffix, a.value > b.value || WINS_TIE ? a : b)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 INTEGER_KERNELS(8)
 INTEGER_KERNELS(16)
