@@ -134,13 +134,12 @@ end_turn(Process *process, Loop *loop)
     hurry(process->endpoint, loop->site);
 }
 
-/* A loop's first turn may differ from the rest, so the anchor moves on until one comes round, as
- * in Brent's search for cycles. */
-static void
-anchor(Loop *loop, Site site)
+/* A loop's first turn may differ from the rest, so until one comes round the place where turns
+ * begin moves on, as in Brent's search for cycles. */
+static gboolean
+should_begin_turns_here(const Loop *loop)
 {
-  loop->site = site;
-  loop->locals = fingerprint_locals(site);
+  return loop->turns == 0 && (loop->calls & (loop->calls - 1)) == 0;
 }
 
 void
@@ -152,12 +151,12 @@ rma_polling_note_call(Process *process, Site site)
   Loop *loop = loop_of(process);
   if (loop->lull != lull.number)
     return;
-  if (loop->site == NULL)
-    anchor(loop, site);
-  else if (site == loop->site && fingerprint_locals(site) == loop->locals)
+  if (site == loop->site && fingerprint_locals(site) == loop->locals) {
     end_turn(process, loop);
-  else if (++loop->calls > LOOP_LENGTH_LIMIT)
+  } else if (++loop->calls > LOOP_LENGTH_LIMIT) {
     end_lull();
-  else if (loop->turns == 0 && (loop->calls & (loop->calls - 1)) == 0)
-    anchor(loop, site);
+  } else if (should_begin_turns_here(loop)) {
+    loop->site = site;
+    loop->locals = fingerprint_locals(site);
+  }
 }
