@@ -137,6 +137,7 @@ typedef struct {
   guint64 wanted;
   EventId last_id;
   OpId last_op;
+  guint64 findings; /* so far */
   int observer_count;
   struct {
     guint64 kinds;

@@ -34,7 +34,11 @@ PMPI_Free_mem(void *base)
   TRY(REQUIRE(base == NULL || g_hash_table_contains(allocations(call), base), MPI_ERR_BASE,
               "the memory has been freed, or did not come from MPI_Alloc_mem"));
   call_touch_bytes(call, base, (gint64) malloc_usable_size(base), TRUE);
-  g_hash_table_remove(allocations(call), base);
+  /* After a finding, an operation may still use it, and the heap is also the simulator's. */
+  if (call->process->endpoint->events->findings > 0)
+    g_hash_table_steal(allocations(call), base);
+  else
+    g_hash_table_remove(allocations(call), base);
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Free_mem);

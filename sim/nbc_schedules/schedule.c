@@ -203,8 +203,8 @@ step_copy(const Step *step, const guint8 *from, guint8 *to)
   for (gsize i = 0; i < pieces; i++) {
     Buf source, target;
     step_piece(step, i, &source, &target);
-    memcpy(to + (target.offset - step->to.offset), from + (source.offset - step->from.offset),
-           source.length);
+    memmove(to + (target.offset - step->to.offset), from + (source.offset - step->from.offset),
+            source.length);
   }
 }
 

@@ -25,6 +25,17 @@ access_report(const void *address, size_t size, unsigned flags, Site site)
   }
 }
 
+gboolean
+access_report_release(const void *address, size_t size, Site site)
+{
+  Rank *rank = rank_current();
+
+  /* As a volatile store, it is checked at once. */
+  access_report(address, size, MEMORY_STORE | MEMORY_VOLATILE, site);
+  return size == 0 || !rank_is_in_program(rank) || rank->process->endpoint->events->findings == 0 ||
+         !passes(rank->copy.hooks->filter, address, size, MEMORY_STORE);
+}
+
 void
 accesses_attach(Rank *rank)
 {

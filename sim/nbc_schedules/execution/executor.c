@@ -295,7 +295,7 @@ reduce(const Execution *execution, const Step *step)
     left = saved = g_memdup2(left, step->bytes);
   }
   if (result != right)
-    memcpy(result, right, step->bytes);
+    memmove(result, right, step->bytes);
   op_apply_packed(execution->op, execution->type, left, result, step->bytes);
 }
 

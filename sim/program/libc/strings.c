@@ -130,15 +130,19 @@ watched_qsort(void *items, size_t count, size_t size, int (*order)(const void *,
 static void
 watched_free(void *memory)
 {
-  STORES(memory, malloc_usable_size(memory));
-  free(memory);
+  if (access_report_release(memory, malloc_usable_size(memory), __builtin_return_address(0)))
+    free(memory);
 }
 
 static void *
 watched_realloc(void *memory, size_t size)
 {
-  STORES(memory, malloc_usable_size(memory));
-  return realloc(memory, size);
+  const size_t old_size = malloc_usable_size(memory);
+
+  if (access_report_release(memory, old_size, __builtin_return_address(0)))
+    return realloc(memory, size);
+  void *copy = malloc(size);
+  return copy != NULL ? memcpy(copy, memory, MIN(size, old_size)) : NULL;
 }
 
 const Replacement string_replacements[] = {

@@ -64,6 +64,19 @@ freed(void)
   MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
+/* The sum then lands on the allocator's own links, unless the memory is held back. */
+static void
+freed_result(void)
+{
+  int *result = calloc(4, sizeof *result);
+
+  MPI_Iallreduce((const int[]){-7, -7, -7, -7}, result, 4, MPI_INT, MPI_SUM, WORLD, &request);
+  if (right)
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+  free(result);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
 static void
 freed_by_mpi(void)
 {
@@ -139,6 +152,7 @@ main(int argc, char **argv)
       PAIR(reduced_locally),
       PAIR(printed),
       PAIR(freed),
+      PAIR(freed_result),
       PAIR(freed_by_mpi),
       PAIR(boundary_block),
       PAIR(send_overlaps_receive),
