@@ -10,6 +10,9 @@
 #define MEMORY_PER_OPERATION 256
 #define MEMORY_PER_DEPENDENCY 16
 
+/* Owns the scenarios, which last for the process. */
+static GSList *opened;
+
 static gboolean
 admit(const Scenario *scenario, G_GNUC_UNUSED const RunOutline *run, guint64 *memory,
       G_GNUC_UNUSED GError **error)
@@ -81,5 +84,6 @@ goal_scenario(const char *path, GError **error)
       .admit = admit,
       .run = run,
   };
+  opened = g_slist_prepend(opened, scenario);
   return scenario;
 }
