@@ -1,5 +1,5 @@
 #!/bin/bash
-# The cost of everyday runs of collectives. Takes about ten seconds.
+# The cost of everyday runs of collectives. Takes about a minute.
 # shellcheck source=benchmarks/common.sh
 . "$(dirname "$0")/common.sh"
 

@@ -18,16 +18,15 @@ calc() {
   awk "BEGIN { printf \"%.4g\", $1 }"
 }
 
-# measure COMMAND...: runs it, with its standard output in $scratch/out. Sets `cpu` to the CPU
-# seconds of all its processes, and `mib` to the peak memory of the largest.
+# measure COMMAND...: runs it REPEATS times, with its standard output in $scratch/out. Sets `cpu` to
+# the median CPU seconds of all its processes, and `mib` to the peak memory of the largest.
 measure() {
-  local TIMEFORMAT='%3U + %3S'
-  if ! { time command time -f %M -o "$scratch/kib" "$@" >"$scratch/out" 2>"$scratch/err"; } \
-    2>"$scratch/cpu"; then
-    cat "$scratch/err" >&2
-    exit 1
-  fi
-  cpu=$(calc "$(cat "$scratch/cpu")")
+  local TIMEFORMAT='%3U %3S' repeats=${REPEATS:-5} repeat
+  for ((repeat = 0; repeat < repeats; repeat++)); do
+    { time command time -f %M -o "$scratch/kib" "$@" >"$scratch/out" 2>"$scratch/err"; } 2>&1 ||
+      { cat "$scratch/err" >&2 && exit 1; }
+  done >"$scratch/cpu"
+  cpu=$(awk '{ print $1 + $2 }' "$scratch/cpu" | sort -g | sed -n "$(((repeats + 1) / 2))p")
   mib=$(($(cat "$scratch/kib") / 1024))
 }
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Ten fence halo exchanges of 4,096 ranks, under each preset. Takes about half a minute.
+# Ten fence halo exchanges of 4,096 ranks, under each preset. Takes about two minutes.
 # shellcheck source=benchmarks/common.sh
 . "$(dirname "$0")/common.sh"
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# The largest runs. Takes a few minutes, and needs 8 GiB.
+# The largest runs. Takes about five minutes, and needs 8 GiB.
 # shellcheck source=benchmarks/common.sh
 . "$(dirname "$0")/common.sh"
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Our CPU time beside that of SimGrid's SMPI, for all-to-alls of 64-byte blocks on one fat tree of
-# 256 hosts. Takes about half a minute.
+# 256 hosts. Takes about two minutes.
 # shellcheck source=benchmarks/common.sh
 . "$(dirname "$0")/common.sh"
 
