@@ -3,7 +3,7 @@
 #include "sim/network_models/outbox.h"
 
 /* Fewer ranks than this stay in the cache by themselves. */
-#define RANKS_WORTH_WARMING 256
+#define RANKS_WORTH_WARMING 1024
 
 /* For the handling of a packet or a completion. */
 static void
