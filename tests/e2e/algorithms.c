@@ -190,6 +190,55 @@ flaws_that_few_calls_have_are_found(void)
   }
 }
 
+/* Right for predefined ops, and it refuses those that do not commute. */
+static void
+a_flaw_under_a_users_commutative_op_is_found(void)
+{
+  scratch_write("mine.c",
+                "#include <fencepost/schedule.h>\n"
+                "static void build(Sched *sched, const CollArgs *args) {\n"
+                "  Buf mine = sched_input(args), theirs = sched_scratch(sched, args->bytes);\n"
+                "  int peer = 1 - args->rank;\n"
+                "  StepId both = sched_exchange(sched, mine, peer, theirs, peer, STEP_NONE);\n"
+                "  if (args->predefined)\n"
+                "    sched_reduce(sched, args->rank ? theirs : mine, args->rank ? mine : theirs,\n"
+                "                 sched_output(args), both);\n"
+                "}\n"
+                "const CollAlgorithm fencepost_algorithms[] = {{.name = \"pair\", .build = build,\n"
+                "  .collectives = \"iallreduce\", .needs = NEEDS_COMMUTATIVE}, {0}};\n");
+  g_autoptr(Command) flawed = command_run("simulate verify --ranks 2 --algorithm mine.c");
+  ASSERT_INT(flawed->status, 1);
+  ASSERT_CONTAINS(flawed->err, "written by no step");
+  ASSERT_CONTAINS(flawed->err, "a user's op that commutes");
+
+  g_autoptr(Command) mended = command_run("sed '/predefined/d' mine.c > mended.c && "
+                                          "simulate verify --ranks 2 --algorithm mended.c");
+  ASSERT_INT(mended->status, 0);
+}
+
+static void
+ranks_must_agree_on_what_a_call_lacks(void)
+{
+  static const struct {
+    const char *refuses;
+    int status;
+    const char *message;
+  } cases[] = {
+      {"args->rank == 2", 1, "admits the call at rank 0 and refuses it at rank 2"},
+      {"args->rank == 0", 1, "admits the call at rank 1 and refuses it at rank 0"},
+      {"args->size == 3", 0, "proved on 4 ranks"},
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Command) command = command_run(
+        "sed -e '/^#include/a const char *lacks(const CollArgs *args) { return %s ? \"x\" : 0; }' "
+        "-e 's/.build =/.lacks = lacks, &/' " EXAMPLE " > mine.c && "
+        "simulate verify --scenario iallgather --ranks 3,4 --algorithm mine.c",
+        cases[i].refuses);
+    ASSERT_INT(command->status, cases[i].status);
+    ASSERT_CONTAINS(cases[i].status == 0 ? command->out : command->err, cases[i].message);
+  }
+}
+
 /* With no latency, and handshakes that queue nowhere, a round is one segment's 1 us. 20 segments
  * take 20 + ceil(log2 p) - 1. */
 static void
@@ -254,6 +303,8 @@ no_algorithm_beats_the_lower_bound(void)
 }
 
 TEST_MAIN(TEST(a_flawed_schedule_fails_its_run), TEST(flaws_that_few_calls_have_are_found),
+          TEST(a_flaw_under_a_users_commutative_op_is_found),
+          TEST(ranks_must_agree_on_what_a_call_lacks),
           TEST(a_circulant_bcast_takes_the_fewest_rounds),
           TEST(open_mpis_chain_has_segments_of_8_kib), TEST(no_algorithm_beats_the_lower_bound),
           TEST(times_on_a_star_are_the_textbooks),
