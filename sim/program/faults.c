@@ -133,7 +133,10 @@ install_handlers(void *stack, Handlers *previous)
 static void
 restore_handlers(const Handlers *previous)
 {
-  sigaction(SIGINT, &previous->interrupt, NULL);
+  const struct sigaction ignore = {.sa_handler = SIG_IGN};
+
+  /* Ctrl-C comes twice, from the terminal and from our parent. The second must spare the report. */
+  sigaction(SIGINT, guard.fault->signal == SIGINT ? &ignore : &previous->interrupt, NULL);
   setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
   sigaction(SIGALRM, &previous->alarm, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS(crash_signals); i++)

@@ -109,6 +109,14 @@ ctrl_c_finds_a_rank_in_its_own_loop(void)
   assert_said_at(run, "endings.c", "barrier", ": note: ranks 0, 2, 3 are blocked in MPI_Barrier");
 }
 
+/* The run stops at once, so the signal that is passed on to it comes while it reports. */
+static void
+ctrl_c_is_reported_by_a_run_that_hears_it_twice(void)
+{
+  g_autoptr(Command) run = run_ending("setsid --wait", "calls", "");
+  assert_said_at(run, "endings.c", "barrier", ": note: ranks 0, 2, 3 are blocked in MPI_Barrier");
+}
+
 static void
 a_deadlock_of_many_ranks_is_told_briefly(void)
 {
@@ -137,5 +145,7 @@ TEST_MAIN(TEST(failures_name_the_rank_the_time_and_the_line),
           TEST(crashes_in_the_background_are_traced_to_their_source),
           TEST(a_crashed_run_still_has_its_result), TEST(a_larger_stack_holds_a_larger_frame),
           TEST(an_exit_inside_libc_ends_only_its_rank), TEST(forgetting_finalize_is_a_failure),
-          TEST(ctrl_c_finds_a_rank_in_its_own_loop), TEST(a_deadlock_of_many_ranks_is_told_briefly),
+          TEST(ctrl_c_finds_a_rank_in_its_own_loop),
+          TEST(ctrl_c_is_reported_by_a_run_that_hears_it_twice),
+          TEST(a_deadlock_of_many_ranks_is_told_briefly),
           TEST(spinning_on_memory_in_vain_is_a_deadlock))

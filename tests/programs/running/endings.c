@@ -62,6 +62,9 @@ fail(void)
   /* As Ctrl-C does, this signals the process group, which the test has made for this run. */
   if (asked("loop") && usleep(100) == 0 && kill(0, SIGINT) == 0)
     loop_forever();
+  if (asked("calls") && usleep(100) == 0 && kill(0, SIGINT) == 0)
+    for (;;)
+      usleep(1);
 }
 
 int
