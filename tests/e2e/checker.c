@@ -183,6 +183,7 @@ every_use_of_a_buffer_is_seen(void)
       {.name = "printed", .rule = "buffer-in-use"},
       {.name = "freed", .rule = "buffer-in-use"},
       {.name = "freed_result", .rule = "buffer-in-use"},
+      {.name = "freed_window", .rule = "rma-race"},
       {.name = "freed_by_mpi", .rule = "buffer-in-use"},
       {.name = "boundary_block", .rule = "buffer-in-use"},
       {.name = "send_overlaps_receive", .rule = "argument"},

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static MPI_Request request;
 static int sums[CELLS];
@@ -75,6 +76,26 @@ freed_result(void)
     MPI_Wait(&request, MPI_STATUS_IGNORE);
   free(result);
   MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+/* The put comes later, and is large enough to wreck the heap if the memory were given back. */
+static void
+freed_window(void)
+{
+  static int ones[10000];
+  int *memory = malloc(sizeof ones);
+  MPI_Win own;
+
+  MPI_Win_create(memory, sizeof ones, sizeof *ones, MPI_INFO_NULL, WORLD, &own);
+  MPI_Win_fence(0, own);
+  if (rank == 1 && !right)
+    free(memory);
+  if (rank == 0)
+    MPI_Put(memset(ones, 1, sizeof ones), sizeof ones, MPI_BYTE, 1, 0, sizeof ones, MPI_BYTE, own);
+  MPI_Win_fence(0, own);
+  MPI_Win_free(&own);
+  if (rank != 1 || right)
+    free(memory);
 }
 
 static void
@@ -153,6 +174,7 @@ main(int argc, char **argv)
       PAIR(printed),
       PAIR(freed),
       PAIR(freed_result),
+      PAIR(freed_window),
       PAIR(freed_by_mpi),
       PAIR(boundary_block),
       PAIR(send_overlaps_receive),
