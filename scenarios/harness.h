@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scenarios/scenario.h"
+#include "sim/nbc_schedules/schedule.h"
 #include "sim/runtime/request.h"
 
 /* ---- One nonblocking operation per rank, driven by callbacks with no stack ---- */
@@ -22,6 +23,18 @@ typedef struct {
 
 gboolean harness_run_operation(Job *job, const Operation *operation, gconstpointer plan,
                                const Workload *workload, Measurement *measurement, GError **error);
+
+/* ---- One schedule per rank, with no payload and no overlap run ---- */
+
+typedef struct {
+  const char *call; /* static, for timelines */
+  ScheduleEvent names;
+  Schedule *(*build)(gconstpointer data, int rank);
+  gconstpointer data;
+} BareSchedules;
+
+gboolean harness_run_schedules(Job *job, const BareSchedules *schedules, Measurement *measurement,
+                               GError **error);
 
 /* ---- An ordinary MPI program, which marks what to measure ---- */
 

@@ -3,7 +3,6 @@
 #include "scenarios/goal/audit.h"
 #include "scenarios/harness.h"
 #include "sim/base/output_file.h"
-#include "sim/nbc_schedules/execution/executor.h"
 
 /* In bytes. An operation's share is that of a message on its way, since all may be at once. */
 #define MEMORY_PER_RANK 1536
@@ -25,39 +24,21 @@ admit(const Scenario *scenario, G_GNUC_UNUSED const RunOutline *run, guint64 *me
   return TRUE;
 }
 
-typedef struct {
-  const Goal *goal;
-  Process *process;
-} Player;
-
-static gpointer
-prepare(Process *process, G_GNUC_UNUSED gpointer state, gconstpointer goal)
+static Schedule *
+build(gconstpointer goal, int rank)
 {
-  return g_memdup2(&(Player){goal, process}, sizeof(Player));
-}
-
-static Request *
-start(gpointer state)
-{
-  const Player *player = state;
-  const ExecutionPlan plan = {.comm = comm_world(player->process),
-                              .schedule = goal_schedule(player->goal, player->process->rank),
-                              .names = {"GOAL", player->goal->path}};
-
-  /* With no data there is no scratch, and so nothing that could fail. */
-  return executor_start(&plan, NULL);
+  return goal_schedule(goal, rank);
 }
 
 static gboolean
 run(const Scenario *scenario, Job *job, G_GNUC_UNUSED const Workload *workload,
     Measurement *measurement, GError **error)
 {
-  static const Operation operation = {
-      .call = "GOAL", .prepare = prepare, .start = start, .release = g_free};
-  static const Workload pure_run = {.no_data = TRUE};
-  g_autoptr(GoalAudit) audit = goal_audit_new(scenario->details, job);
+  const Goal *goal = scenario->details;
+  const BareSchedules schedules = {"GOAL", {"GOAL", goal->path}, build, goal};
+  g_autoptr(GoalAudit) audit = goal_audit_new(goal, job);
 
-  return harness_run_operation(job, &operation, scenario->details, &pure_run, measurement, error) &&
+  return harness_run_schedules(job, &schedules, measurement, error) &&
          goal_audit_messages(audit, error);
 }
 

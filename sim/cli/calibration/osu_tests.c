@@ -2,16 +2,10 @@
 
 #include "scenarios/harness.h"
 #include "sim/nbc_schedules/builder.h"
-#include "sim/nbc_schedules/execution/executor.h"
 
 /* osu_bw's default, and the size of the reply that ends each window. */
 #define WINDOW 64
 #define REPLY_BYTES 4
-
-typedef struct {
-  const Sample *sample;
-  Process *process;
-} Side;
 
 static int
 messages_out(const Sample *sample)
@@ -20,8 +14,9 @@ messages_out(const Sample *sample)
 }
 
 static Schedule *
-build(const Sample *sample, int rank)
+build(gconstpointer data, int rank)
 {
+  const Sample *sample = data;
   const StepKind out = rank == 0 ? STEP_SEND : STEP_RECV;
   const StepKind back = rank == 0 ? STEP_RECV : STEP_SEND;
   const gsize reply_bytes = sample->kind == SAMPLE_BANDWIDTH ? REPLY_BYTES : sample->bytes;
@@ -35,31 +30,12 @@ build(const Sample *sample, int rank)
   return sched_finish(sched, NULL);
 }
 
-static gpointer
-prepare(Process *process, G_GNUC_UNUSED gpointer state, gconstpointer sample)
-{
-  return g_memdup2(&(Side){sample, process}, sizeof(Side));
-}
-
-static Request *
-start(gpointer state)
-{
-  const Side *side = state;
-  const ExecutionPlan plan = {.comm = comm_world(side->process),
-                              .schedule = build(side->sample, side->process->rank),
-                              .names = {side->sample->collective, ""}};
-
-  return executor_start(&plan, NULL);
-}
-
 gboolean
 osu_test_run(const Sample *sample, Job *job, Measurement *measurement, GError **error)
 {
-  static const Operation operation = {
-      .call = "OSU", .prepare = prepare, .start = start, .release = g_free};
-  static const Workload pure_run = {.no_data = TRUE};
+  const BareSchedules schedules = {"OSU", {sample->collective, ""}, build, sample};
 
-  if (!harness_run_operation(job, &operation, sample, &pure_run, measurement, error))
+  if (!harness_run_schedules(job, &schedules, measurement, error))
     return FALSE;
   measurement->time /= sample->kind == SAMPLE_BANDWIDTH ? WINDOW : 2;
   return TRUE;
