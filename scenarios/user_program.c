@@ -1,8 +1,5 @@
 #include "scenarios/user_program.h"
 
-/* Owns the scenarios, which last for the process. */
-static GSList *opened;
-
 static gboolean
 admit(const Scenario *scenario, const RunOutline *run, guint64 *memory, GError **error)
 {
@@ -44,6 +41,5 @@ user_program_scenario(const char *path, const ProgramOptions *options, GError **
       .admit = admit,
       .run = run,
   };
-  opened = g_slist_prepend(opened, scenario);
   return scenario;
 }

@@ -9,9 +9,6 @@
 #define MEMORY_PER_OPERATION 256
 #define MEMORY_PER_DEPENDENCY 16
 
-/* Owns the scenarios, which last for the process. */
-static GSList *opened;
-
 static gboolean
 admit(const Scenario *scenario, G_GNUC_UNUSED const RunOutline *run, guint64 *memory,
       G_GNUC_UNUSED GError **error)
@@ -65,6 +62,5 @@ goal_scenario(const char *path, GError **error)
       .admit = admit,
       .run = run,
   };
-  opened = g_slist_prepend(opened, scenario);
   return scenario;
 }

@@ -16,6 +16,16 @@ builtin_scenarios(void)
   return (const Scenario **) g_ptr_array_free(all, FALSE);
 }
 
+/* Owns the scenarios that are read from files, which last for the process. */
+static GSList *opened;
+
+static const Scenario *
+keep(const Scenario *scenario)
+{
+  opened = g_slist_prepend(opened, (gpointer) scenario);
+  return scenario;
+}
+
 const Scenario *
 scenario_lookup(const char *name, const ProgramOptions *options, GError **error)
 {
@@ -28,9 +38,9 @@ scenario_lookup(const char *name, const ProgramOptions *options, GError **error)
     g_ptr_array_add(names, (gpointer) (*scenario)->name);
   }
   if (is_goal_file(name))
-    return goal_scenario(name, error);
+    return keep(goal_scenario(name, error));
   if (strpbrk(name, "./") != NULL || g_file_test(name, G_FILE_TEST_IS_REGULAR))
-    return user_program_scenario(name, options, error);
+    return keep(user_program_scenario(name, options, error));
 
   g_ptr_array_add(names, NULL);
   if (nearest_name(name, (const char *const *) names->pdata) != NULL)
