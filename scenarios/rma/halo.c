@@ -192,12 +192,7 @@ admit(const Scenario *scenario, const RunOutline *run, guint64 *memory, GError *
 {
   const double faces = 2.0 * (double) run->settings->workload_dimensions *
                        (double) run->workload->bytes * run->ranks;
-  if (!rma_admit(scenario, run, 2, faces, 2 * faces, memory, error))
-    return FALSE;
-  /* Each rank's vector of counts, and the reduce-scatter's copies of it. */
-  if (scenario == &scenario_fence && run->settings->rma_fence == RMA_FENCE_COUNTS)
-    *memory += 3 * sizeof(guint32) * run->ranks * run->ranks;
-  return TRUE;
+  return rma_admit(scenario, run, 2, faces, 2 * faces, memory, error);
 }
 
 static gboolean

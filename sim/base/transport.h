@@ -53,7 +53,16 @@ typedef struct {
   gsize header_size;
   const void *payload;
   gsize length;
+  /* If not 0, the payload is this many bytes that stand for the `length`, which alone sets the
+   * cost. */
+  gsize abridged;
 } Packet;
+
+static inline gsize
+packet_payload_size(const Packet *packet)
+{
+  return packet->abridged != 0 ? packet->abridged : packet->length;
+}
 
 /* The packet lasts for the call. The handler charges what it does with the payload. */
 typedef void (*PacketHandler)(const Packet *packet, gpointer data);

@@ -2,6 +2,7 @@
 
 #include "sim/nbc_schedules/execution/collective_call.h"
 #include "sim/nbc_schedules/execution/side.h"
+#include "sim/runtime/op.h"
 
 static TypedBuffer
 bytes_at(const void *address, gsize length)
@@ -93,16 +94,16 @@ library_alltoallv(Comm *comm, const void *outgoing, const gsize *outgoing_length
 }
 
 Request *
-library_reduce_scatter_block(Comm *comm, const void *mine, void *result, gint64 count,
-                             Datatype *type, Op *op, KeptSchedule *kept)
+library_sum_counts(Comm *comm, SparseCounts *counts, KeptSchedule *kept)
 {
-  const TypedBuffer first = {(void *) mine, count, type}, own = {result, count, type};
+  const TypedBuffer one = {NULL, 1, datatype_predefined(MPI_UINT32_T)};
 
   return collective_start(&(CollectiveCall){.collective = COLL_REDUCE_SCATTER_BLOCK,
                                             .comm = comm,
-                                            .op = op,
-                                            .send = side_of_equal_blocks(&first, comm->size),
-                                            .receive = one_block(&own, TRUE),
-                                            .in_place = mine == result,
+                                            .op = op_predefined(MPI_SUM),
+                                            .send = block_per_peer(comm, &one),
+                                            .receive = one_block(&one, TRUE),
+                                            .no_data = TRUE,
+                                            .counts = counts,
                                             .kept = kept});
 }

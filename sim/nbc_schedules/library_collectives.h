@@ -9,7 +9,7 @@
  * the rank's own part of the result. On an intercommunicator they mean what MPI says they do. */
 #pragma once
 
-#include "sim/nbc_schedules/schedule.h"
+#include "sim/nbc_schedules/execution/sparse_counts.h"
 #include "sim/runtime/request.h"
 
 Request *library_barrier(Comm *comm, KeptSchedule *kept);
@@ -21,6 +21,6 @@ Request *library_alltoall(Comm *comm, const void *outgoing, void *incoming, gsiz
 Request *library_alltoallv(Comm *comm, const void *outgoing, const gsize *outgoing_lengths,
                            void *incoming, const gsize *incoming_lengths);
 
-/* `mine` holds `count` elements for each rank, and may equal `result`. `kept` may be NULL. */
-Request *library_reduce_scatter_block(Comm *comm, const void *mine, void *result, gint64 count,
-                                      Datatype *type, Op *op, KeptSchedule *kept);
+/* A reduce-scatter of one count for each rank, at the cost of the whole vector. This rank's sum is
+ * then the first of the output. `kept` may be NULL. */
+Request *library_sum_counts(Comm *comm, SparseCounts *counts, KeptSchedule *kept);

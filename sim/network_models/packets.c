@@ -5,7 +5,8 @@
 
 typedef struct {
   Transfer transfer;
-  guint16 channel, header_size;
+  guint8 channel, is_abridged;
+  guint16 header_size;
   int kind;
   guint64 header[]; /* and after it a buffered payload */
 } ActiveMessage;
@@ -23,7 +24,8 @@ run_handler(Node *node, Item *item)
                          .header = message->header,
                          .header_size = message->header_size,
                          .payload = transfer->payload,
-                         .length = item->length};
+                         .length = item->length,
+                         .abridged = message->is_abridged ? transfer->payload_size : 0};
 
   node->endpoint.listeners[packet.channel].handle(&packet,
                                                   node->endpoint.listeners[packet.channel].data);
@@ -44,11 +46,12 @@ void
 packets_send(Endpoint *endpoint, const Packet *packet, Callback sent)
 {
   const gboolean copies = (packet->flags & PACKET_BUFFERED) && packet->payload != NULL;
+  const gsize size = packet_payload_size(packet);
   /* The payload is aligned for any type, so that a handler can reduce straight from it. */
   const gsize alignment = G_ALIGNOF(max_align_t);
   const gsize payload_at =
       (sizeof(ActiveMessage) + packet->header_size + alignment - 1) / alignment * alignment;
-  const gsize spare = payload_at - sizeof(ActiveMessage) + (copies ? packet->length : 0);
+  const gsize spare = payload_at - sizeof(ActiveMessage) + (copies ? size : 0);
   Transfer *transfer =
       transfer_new(node_of(endpoint), packet->peer, sizeof(ActiveMessage), spare, packet->length);
   ActiveMessage *message = (ActiveMessage *) transfer;
@@ -56,6 +59,7 @@ packets_send(Endpoint *endpoint, const Packet *packet, Callback sent)
   g_assert(packet->header_size <= PACKET_HEADER_LIMIT);
   message->channel = packet->channel;
   message->kind = packet->kind;
+  message->is_abridged = packet->abridged != 0;
   message->header_size = packet->header_size;
   if (packet->header_size > 0)
     memcpy(message->header, packet->header, packet->header_size);
@@ -65,9 +69,8 @@ packets_send(Endpoint *endpoint, const Packet *packet, Callback sent)
   transfer->label = packet->label;
   transfer->flags = packet->flags;
   transfer->sent = sent;
-  transfer->payload_size = packet->length;
-  transfer->payload = copies
-                          ? memcpy((char *) message + payload_at, packet->payload, packet->length)
-                          : packet->payload;
+  transfer->payload_size = size;
+  transfer->payload =
+      copies ? memcpy((char *) message + payload_at, packet->payload, size) : packet->payload;
   outbox_send(transfer);
 }

@@ -22,6 +22,7 @@ struct Arrival {
   Send *send;         /* the sender's, to name in a reply; NULL if it wants none */
   gboolean announced; /* a rendezvous: the data is still with the sender */
   gboolean has_data;
+  gsize abridged; /* as in its packet */
   char data[];
 };
 

@@ -100,6 +100,7 @@ p2p_send(Process *process, Send *send)
     packet.flags = PACKET_BUFFERED;
     packet.payload = send->data;
     packet.length = send->length;
+    packet.abridged = send->abridged;
   } else {
     transport_set_up(endpoint, process->settings->host_rendezvous);
   }
@@ -127,6 +128,7 @@ on_clear(Process *process, const Packet *clear)
 
   data.payload = send->data;
   data.length = header->length;
+  data.abridged = send->abridged;
   process->endpoint->op = send->op;
   transport_send(process->endpoint, &data, (Callback){finish_send, send});
 }
@@ -144,9 +146,11 @@ on_verdict(Process *process, const Packet *packet)
 /* ---- The receiver ---- */
 
 static void
-fill(Receive *receive, const void *data, gsize length)
+fill(Receive *receive, const void *data, gsize length, gsize abridged)
 {
-  if (receive->data != NULL && data != NULL && length > 0)
+  if (abridged != 0)
+    receive->data = g_memdup2(data, abridged);
+  else if (receive->data != NULL && data != NULL && length > 0)
     memcpy(receive->data, data, length);
 }
 
@@ -171,14 +175,14 @@ deliver(Process *process, Receive *receive, const Arrival *arrival, const void *
   if (arrival->send != NULL)
     reply(process, P2P_MATCHED, info->sender, header);
   transport_charge(endpoint, WORK_BOUNCE, header.length);
-  fill(receive, data, header.length);
+  fill(receive, data, header.length, arrival->abridged);
   receive->done(receive);
 }
 
 static void
 keep_unexpected(Process *process, const Arrival *offered, const Packet *packet)
 {
-  const gsize stored = packet->payload != NULL ? packet->length : 0;
+  const gsize stored = packet->payload != NULL ? packet_payload_size(packet) : 0;
   Arrival *arrival = g_malloc(sizeof *arrival + stored);
 
   *arrival = *offered;
@@ -201,6 +205,7 @@ on_offer(Process *process, const Packet *packet)
       .info = {offer->envelope, offer->length, packet->peer, process->endpoint->op},
       .send = offer->send,
       .announced = packet->kind == P2P_READY,
+      .abridged = packet->abridged,
   };
 
   if (receive != NULL)
@@ -215,7 +220,7 @@ on_data(Process *process, const Packet *packet)
   Receive *receive = ((const Reply *) packet->header)->receive;
 
   process->endpoint->op = receive->op;
-  fill(receive, packet->payload, packet->length);
+  fill(receive, packet->payload, packet->length, packet->abridged);
   receive->done(receive);
 }
 

@@ -22,6 +22,7 @@ struct Send {
   guint cancelled : 1; /* set before `done` */
   const void *data;    /* may be NULL */
   gsize length;
+  gsize abridged; /* as in a Packet */
   void (*done)(Send *send);
   OpId op; /* private */
 };
@@ -36,7 +37,7 @@ typedef struct Receive Receive;
 struct Receive {
   /* Fill in link.envelope. When `done` runs, it is the message's. */
   MatchLink link;
-  void *data; /* may be NULL */
+  void *data; /* may be NULL; an abridged message replaces it with a copy, for g_free */
   /* The room in `data`. When `done` runs, the message's length: if that is more, it was cut. */
   gsize length;
   void (*done)(Receive *receive);

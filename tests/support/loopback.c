@@ -83,7 +83,7 @@ send_packet(Endpoint *endpoint, const Packet *packet, Callback sent)
   if (packet->header_size > 0)
     memcpy(item->header, packet->header, packet->header_size);
   if (buffered) {
-    item->packet.payload = item->buffered = g_memdup2(packet->payload, packet->length);
+    item->packet.payload = item->buffered = g_memdup2(packet->payload, packet_payload_size(packet));
     callback_run(sent);
   }
 }

@@ -160,6 +160,7 @@ try_to_start(const CollectiveCall *call, GError **error)
   ExecutionPlan plan = {.comm = call->comm,
                         .names.collective = collective_info(call->collective)->name,
                         .has_data = !call->no_data,
+                        .counts = call->counts,
                         .op = call->op,
                         .type = reduced_type(call),
                         .operands_swap = args.exact};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/nbc_schedules/collective.h"
-#include "sim/nbc_schedules/schedule.h"
+#include "sim/nbc_schedules/execution/sparse_counts.h"
 #include "sim/runtime/comm.h"
 #include "sim/runtime/request.h"
 
@@ -19,6 +19,7 @@ typedef struct {
   CollectiveSide send, receive;
   gboolean in_place;
   gboolean no_data;                  /* the addresses mean nothing, and the times are the same */
+  SparseCounts *counts;              /* with no_data, the data of a sum of counts; else NULL */
   const AlgorithmChoice *algorithms; /* NULL for `auto` */
   KeptSchedule *kept;                /* may be NULL */
 } CollectiveCall;

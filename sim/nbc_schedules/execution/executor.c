@@ -17,6 +17,7 @@ typedef struct {
   Comm *comm;
   Schedule *schedule;
   guint8 *slots[SLOT_COUNT];
+  SparseCounts *counts;
   gint64 first_tag;
   int unfinished;
   int ready_count;
@@ -180,7 +181,19 @@ finish_transfer(Transfer *transfer)
 static void
 on_sent(Send *send)
 {
+  if (send->abridged != 0)
+    g_free((void *) send->data);
   finish_transfer((Transfer *) send);
+}
+
+static void
+take_counts(const Transfer *transfer)
+{
+  const Execution *execution = transfer->execution;
+  g_autofree void *abridged = transfer->receive.data;
+
+  sparse_counts_write(execution->counts, schedule_step(execution->schedule, transfer->id).to,
+                      abridged);
 }
 
 static void
@@ -189,6 +202,8 @@ on_received(Receive *receive)
   Transfer *transfer = (Transfer *) receive;
 
   stop_expecting(transfer);
+  if (transfer->execution->counts != NULL)
+    take_counts(transfer);
   if (receive->length > transfer->bytes)
     transfer->execution->request.status.error = MPI_ERR_TRUNCATE;
   transfer->bytes = receive->length;
@@ -227,6 +242,9 @@ start_send(Execution *execution, const Step *step, Transfer *transfer, void (*do
                           .data = address_of(execution, step->from),
                           .length = step->bytes,
                           .done = done};
+  if (execution->counts != NULL)
+    transfer->send.data =
+        sparse_counts_read(execution->counts, step->from, &transfer->send.abridged);
   p2p_send(process, &transfer->send);
 }
 
@@ -306,15 +324,17 @@ do_local_work(const Execution *execution, const Step *step)
 
   if (step->kind == STEP_COMPUTE) {
     transport_charge(endpoint, WORK_COMPUTE, step->duration);
-  } else if (step->kind == STEP_COPY && step->bytes > 0) {
-    transport_charge(endpoint, WORK_COPY, step->bytes);
-    if (execution->has_data)
-      step_copy(step, address_of(execution, step->from), address_of(execution, step->to));
-  } else if (step->kind == STEP_REDUCE && step->bytes > 0) {
-    transport_charge(endpoint, WORK_REDUCE, step->bytes);
-    if (execution->has_data)
-      reduce(execution, step);
+    return;
   }
+  if (step->kind == STEP_JOIN || step->bytes == 0)
+    return;
+  transport_charge(endpoint, step->kind == STEP_COPY ? WORK_COPY : WORK_REDUCE, step->bytes);
+  if (execution->counts != NULL)
+    sparse_counts_apply(execution->counts, step);
+  else if (execution->has_data && step->kind == STEP_COPY)
+    step_copy(step, address_of(execution, step->from), address_of(execution, step->to));
+  else if (execution->has_data)
+    reduce(execution, step);
 }
 
 static void
@@ -361,7 +381,7 @@ on_sent_in_turn(Send *send)
   Transfer *transfer = (Transfer *) send;
 
   if (--transfer->awaited == 0)
-    finish_transfer(transfer);
+    on_sent(send);
 }
 
 static void
@@ -371,7 +391,7 @@ on_send_started(gpointer data)
 
   release_successors(transfer->execution, transfer->successors, TRUE);
   if (--transfer->awaited == 0)
-    finish_transfer(transfer);
+    on_sent(&transfer->send);
   else
     advance(transfer->execution);
 }
@@ -518,6 +538,7 @@ executor_start(const ExecutionPlan *plan, GError **error)
       .slots = {[SLOT_SEND] = plan->has_data ? (guint8 *) plan->send : NULL,
                 [SLOT_RECV] = plan->has_data ? plan->receive : NULL,
                 [SLOT_SCRATCH] = scratch},
+      .counts = plan->counts,
       .first_tag = (gint64) comm_next_sequence(plan->comm) << STEP_TAG_BITS,
       .has_data = plan->has_data != FALSE,
       .operands_swap = plan->operands_swap != FALSE,

@@ -2,7 +2,7 @@
  * that were waiting for it, lowest id first. */
 #pragma once
 
-#include "sim/nbc_schedules/schedule.h"
+#include "sim/nbc_schedules/execution/sparse_counts.h"
 #include "sim/runtime/comm.h"
 #include "sim/runtime/request.h"
 
@@ -13,9 +13,10 @@ typedef struct {
   ScheduleEvent names;
   /* Without data no memory is touched and no scratch is made. The times are the same. */
   gboolean has_data;
-  const void *send; /* SLOT_SEND */
-  void *receive;    /* SLOT_RECV */
-  Op *op;           /* for reductions, over packed data of this type */
+  SparseCounts *counts; /* may be NULL; stands in for the slots when there is no data */
+  const void *send;     /* SLOT_SEND */
+  void *receive;        /* SLOT_RECV */
+  Op *op;               /* for reductions, over packed data of this type */
   Datatype *type;
   gboolean operands_swap; /* a (op) b has the same bits as b (op) a */
   /* Run before the first step and after the last, by the agent that runs the steps. */

@@ -19,17 +19,15 @@ static guint32
 exchange_counts(Window *window)
 {
   const GPtrArray *used = window->targets.used;
-  g_autofree guint32 *sent = g_new0(guint32, window->comm->size);
+  IndexedCount *sent = g_new(IndexedCount, used->len);
   for (guint i = 0; i < used->len; i++) {
     Target *target = used->pdata[i];
-    sent[target->rank] = target->fence_messages;
+    sent[i] = (IndexedCount){target->rank, target->fence_messages};
     target->fence_messages = 0;
   }
-  guint32 expected = 0;
-  window_conclude(library_reduce_scatter_block(window->comm, sent, &expected, 1,
-                                               datatype_predefined(MPI_UINT32_T),
-                                               op_predefined(MPI_SUM), &window->fence.counting));
-  return expected;
+  g_autoptr(SparseCounts) counts = sparse_counts_new(sent, used->len);
+  window_conclude(library_sum_counts(window->comm, counts, &window->fence.counting));
+  return sparse_counts_output(counts, 0);
 }
 
 static gboolean

@@ -170,7 +170,8 @@ ready_steps_start_lowest_first_and_are_reported(void)
 typedef struct {
   Comm *comm;
   Request *request;
-  gint64 sum, sums[RANKS];
+  SparseCounts *counts;
+  guint32 sum, sums[RANKS];
 } Chain;
 
 static void
@@ -179,6 +180,8 @@ gather_sums(gpointer data)
   Chain *chain = data;
 
   request_release(chain->request);
+  chain->sum = sparse_counts_output(chain->counts, 0);
+  sparse_counts_free(chain->counts);
   chain->request = library_allgather(chain->comm, &chain->sum, chain->sums, sizeof chain->sum);
 }
 
@@ -190,10 +193,11 @@ a_completion_callback_can_start_the_next_collective(void)
 
   for (int rank = 0; rank < RANKS; rank++) {
     Chain *chain = &chains[rank];
-    *chain = (Chain){.comm = world.comms[rank], .sums = {0, rank, 2 * rank, 3 * rank, 4 * rank}};
-    chain->request = library_reduce_scatter_block(chain->comm, chain->sums, &chain->sum, 1,
-                                                  datatype_predefined(MPI_INT64_T),
-                                                  op_predefined(MPI_SUM), NULL);
+    IndexedCount *counts = g_new(IndexedCount, RANKS);
+    for (int i = 0; i < RANKS; i++)
+      counts[i] = (IndexedCount){i, i * rank};
+    *chain = (Chain){.comm = world.comms[rank], .counts = sparse_counts_new(counts, RANKS)};
+    chain->request = library_sum_counts(chain->comm, chain->counts, NULL);
     request_then(chain->request, (Callback){gather_sums, chain});
   }
   loopback_run(world.loopback);
