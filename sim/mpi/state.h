@@ -16,6 +16,7 @@ typedef struct {
   int timed_depth; /* the CALL_TIMED frames that are open */
   HandleTable handles;
   guint64 arrays_checked; /* arrays of requests, so that each has a number */
+  GPtrArray *rosters;     /* of the latest such arrays */
   GHashTable *keyvals;    /* by number */
   int last_keyval;
   GHashTable *errhandler_handles; /* by Errhandler */

@@ -18,6 +18,7 @@ publish(gpointer data)
 {
   Request *request = data;
   request->complete = TRUE;
+  callback_run(request->on_complete);
   destroy_if_unused(request);
 }
 

@@ -34,6 +34,7 @@ struct Request {
   guint complete : 1; /* and the program may know it */
   guint released : 1;
   Callback on_finish;
+  Callback on_complete; /* for its holder, who may not release it there */
 };
 
 /* The request belongs to the endpoint's current operation. */

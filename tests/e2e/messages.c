@@ -36,6 +36,7 @@ static void
 requests_complete_as_the_standard_says(void)
 {
   assert_passes_anyhow("requests.c", 2);
+  assert_passes_anyhow("changing_arrays.c", 2);
 }
 
 static void

@@ -1,6 +1,7 @@
 /* Starting, cancelling and freeing requests. */
 #include "sim/mpi/point_to_point/background.h"
 #include "sim/mpi/requests/generalized.h"
+#include "sim/mpi/requests/roster.h"
 
 static int
 misuse(Call *call, const char *text, const char *remedy)
@@ -20,6 +21,7 @@ arg_own_ticket(Call *call, const MPI_Request *handle, Ticket **ticket)
   PROPAGATE(arg_pointer(call, handle, "request"));
   PROPAGATE(arg_ticket(call, *handle, ticket));
   ticket_take_errors(call, *ticket);
+  roster_forget(*ticket);
 
   const Request *active = (*ticket)->active;
   if (active != NULL && active->class->kind == REQUEST_COLLECTIVE)

@@ -1,6 +1,7 @@
 #include "sim/mpi/requests/ticket.h"
 
 #include "sim/mpi/requests/generalized.h"
+#include "sim/mpi/requests/roster.h"
 #include "sim/mpi/requests/status.h"
 #include "sim/mpi/state.h"
 
@@ -51,6 +52,7 @@ ticket_find(const Process *process, MPI_Request handle)
 void
 ticket_discard(Process *process, Ticket *ticket, MPI_Request *handle)
 {
+  roster_forget(ticket);
   handle_remove(process, *handle);
   *handle = MPI_REQUEST_NULL;
   ticket_free(ticket);
@@ -150,6 +152,7 @@ ticket_report(Call *call, Ticket *ticket, MPI_Status *status)
 int
 ticket_redeem(Call *call, Ticket *ticket, MPI_Request *handle, MPI_Status *status)
 {
+  roster_forget(ticket);
   if (ticket->active->class->kind == REQUEST_GENERALIZED)
     return generalized_redeem(call, ticket, handle, status);
 

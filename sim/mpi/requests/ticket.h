@@ -5,11 +5,15 @@
 #include "sim/mpi/point_to_point/transfer.h"
 #include "sim/mpi/requests.h"
 
+typedef struct Roster Roster;
+
 typedef struct {
   Request *active;      /* NULL while a persistent request is inactive */
   Comm *comm;           /* or NULL */
   Transfer *persistent; /* what MPI_Start starts; NULL for other requests */
   guint64 listed_in;    /* the number of the last array that held it */
+  Roster *roster;       /* or NULL */
+  int place;            /* in that */
   guint reported : 1;   /* the observers have heard that `active` is complete */
   guint freed : 1;      /* a generalized request that only MPI_Grequest_complete may still name */
 } Ticket;

@@ -1,18 +1,15 @@
-/* The Wait and Test families. A call takes time linear in its number of requests.
+/* The Wait and Test families. Those that a program calls in a loop over one array keep a roster.
  *
  * Handles are looked up afresh at each step, since the program's callbacks may run in between. */
+#include "sim/mpi/requests/roster.h"
 #include "sim/mpi/requests/status.h"
-#include "sim/mpi/requests/ticket.h"
 
 typedef struct {
   Call *call;
   int count;
   MPI_Request *handles;
+  Roster *roster; /* or NULL */
 } Batch;
-
-typedef struct {
-  int active, complete;
-} Census;
 
 /* NULL if the request is null or inactive. */
 static Ticket *
@@ -33,27 +30,6 @@ active_request(const Batch *batch, int index)
   return ticket != NULL ? ticket->active : NULL;
 }
 
-static gboolean
-is_complete(const Batch *batch, int index)
-{
-  const Request *request = active_request(batch, index);
-
-  return request != NULL && request->complete;
-}
-
-static Census
-take_census(const Batch *batch)
-{
-  Census census = {0};
-
-  for (int i = 0; i < batch->count; i++) {
-    const Request *request = active_request(batch, i);
-    census.active += request != NULL;
-    census.complete += request != NULL && request->complete;
-  }
-  return census;
-}
-
 static void
 announce_awaited(const Batch *batch)
 {
@@ -68,12 +44,22 @@ announce_awaited(const Batch *batch)
 
 /* ---- Making progress ---- */
 
-static Census
-poll_once(const Batch *batch)
+/* Whether the batch's only request is then over. */
+static gboolean
+poll_for_one(const Batch *batch)
 {
   announce_awaited(batch);
   transport_poll(batch->call->process->endpoint, POLL_TEST);
-  return take_census(batch);
+
+  const Request *request = active_request(batch, 0);
+  return request == NULL || request->complete;
+}
+
+static void
+poll_roster(const Batch *batch)
+{
+  roster_announce(batch->roster);
+  transport_poll(batch->call->process->endpoint, POLL_TEST);
 }
 
 static void
@@ -87,52 +73,19 @@ wait_for_all(const Batch *batch)
   }
 }
 
-/* A wait's condition is asked after every handler, so it looks only at the requests that have
- * finished: each puts itself on a list. */
-typedef struct {
-  Request *request;
-  GPtrArray *finished;
-} Watch;
+static gboolean
+has_complete_or_no_pending(gconstpointer roster)
+{
+  return roster_count(roster, ROSTER_COMPLETE) > 0 || roster_count(roster, ROSTER_PENDING) == 0;
+}
 
 static void
-note_finished(gpointer data)
-{
-  const Watch *watch = data;
-
-  g_ptr_array_add(watch->finished, watch->request);
-}
-
-static gboolean
-any_is_complete(gconstpointer data)
-{
-  const GPtrArray *finished = data;
-
-  for (guint i = 0; i < finished->len; i++)
-    if (request_is_complete(finished->pdata[i]))
-      return TRUE;
-  return FALSE;
-}
-
-static Census
 wait_for_any(const Batch *batch)
 {
-  const Census census = take_census(batch);
-  if (census.active == 0 || census.complete > 0)
-    return census;
-
-  g_autoptr(GPtrArray) finished = g_ptr_array_new();
-  g_autofree Watch *watches = g_new(Watch, batch->count);
-  announce_awaited(batch);
-  for (int i = 0; i < batch->count; i++) {
-    watches[i] = (Watch){active_request(batch, i), finished};
-    if (watches[i].request != NULL)
-      request_then(watches[i].request, (Callback){note_finished, &watches[i]});
-  }
-  transport_wait(batch->call->process->endpoint, any_is_complete, finished);
-  for (int i = 0; i < batch->count; i++)
-    if (watches[i].request != NULL)
-      watches[i].request->on_finish = (Callback){0};
-  return take_census(batch);
+  if (has_complete_or_no_pending(batch->roster))
+    return;
+  roster_announce(batch->roster);
+  transport_wait(batch->call->process->endpoint, has_complete_or_no_pending, batch->roster);
 }
 
 /* ---- Giving out results ---- */
@@ -172,43 +125,33 @@ redeem_all(const Batch *batch, MPI_Status *statuses)
 }
 
 static int
-redeem_some(const Batch *batch, Census census, int *count, int *indices, MPI_Status *statuses)
+redeem_some(const Batch *batch, int *count, int *indices, MPI_Status *statuses)
 {
+  const int found = roster_count(batch->roster, ROSTER_COMPLETE);
   int outcome = MPI_SUCCESS;
-  int found = 0;
 
-  for (int i = 0; i < batch->count; i++) {
-    if (is_complete(batch, i)) {
-      indices[found] = i;
-      redeem_into(batch, i, statuses, found++, &outcome);
-    }
-  }
-  *count = census.active > 0 ? found : MPI_UNDEFINED;
+  *count = found > 0 || roster_count(batch->roster, ROSTER_PENDING) > 0 ? found : MPI_UNDEFINED;
+  for (int i = 0; i < found; i++)
+    indices[i] = roster_next(batch->roster, ROSTER_COMPLETE, i > 0 ? indices[i - 1] + 1 : 0);
+  for (int i = 0; i < found; i++)
+    redeem_into(batch, indices[i], statuses, i, &outcome);
   return outcome;
 }
 
 /* The first complete request or, since MPI leaves the choice open, any under a seed. */
 static int
-choose_complete(const Batch *batch, Census census)
+redeem_any(const Batch *batch, int *index, MPI_Status *status)
 {
   GRand *freedom = batch->call->process->endpoint->freedom;
-  int skipped = freedom != NULL ? g_rand_int_range(freedom, 0, census.complete) : 0;
-  int index = 0;
+  const int complete = roster_count(batch->roster, ROSTER_COMPLETE);
 
-  while (!is_complete(batch, index) || skipped-- > 0)
-    index++;
-  return index;
-}
-
-static int
-redeem_any(const Batch *batch, Census census, int *index, MPI_Status *status)
-{
-  if (census.complete > 0) {
-    *index = choose_complete(batch, census);
+  if (complete > 0) {
+    *index = roster_nth(batch->roster, ROSTER_COMPLETE,
+                        freedom != NULL ? g_rand_int_range(freedom, 0, complete) : 0);
     return redeem(batch, *index, status);
   }
   *index = MPI_UNDEFINED;
-  if (census.active == 0)
+  if (roster_count(batch->roster, ROSTER_PENDING) == 0)
     status_write_empty(status);
   return MPI_SUCCESS;
 }
@@ -218,8 +161,15 @@ redeem_any(const Batch *batch, Census census, int *index, MPI_Status *status)
 static int
 arg_batch(Call *call, int count, MPI_Request *handles, Batch *batch)
 {
-  *batch = (Batch){call, count, handles};
+  *batch = (Batch){call, count, handles, NULL};
   return arg_requests(call, count, handles);
+}
+
+static int
+arg_rostered_batch(Call *call, int count, MPI_Request *handles, Batch *batch)
+{
+  *batch = (Batch){call, count, handles, NULL};
+  return arg_roster(call, count, handles, &batch->roster);
 }
 
 static int
@@ -248,8 +198,7 @@ PMPI_Test(MPI_Request *request, int *flag, MPI_Status *status)
   TRY(arg_batch(call, 1, request, &batch));
   TRY(arg_pointer(call, flag, "flag"));
 
-  const Census census = poll_once(&batch);
-  *flag = census.complete == census.active;
+  *flag = poll_for_one(&batch);
   return *flag ? call_result(call, redeem(&batch, 0, status)) : MPI_SUCCESS;
 }
 MPI_ALIAS(Test);
@@ -262,9 +211,8 @@ PMPI_Request_get_status(MPI_Request request, int *flag, MPI_Status *status)
   TRY(arg_batch(call, 1, &request, &batch));
   TRY(arg_pointer(call, flag, "flag"));
 
-  const Census census = poll_once(&batch);
-  *flag = census.complete == census.active;
-  if (census.active == 0)
+  *flag = poll_for_one(&batch);
+  if (active_ticket(&batch, 0) == NULL)
     status_write_empty(status);
   else if (*flag)
     TRY(ticket_report(call, active_ticket(&batch, 0), status));
@@ -283,16 +231,20 @@ PMPI_Waitall(int count, MPI_Request *requests, MPI_Status *statuses)
 }
 MPI_ALIAS(Waitall);
 
+/* While one request is known to be pending, the rest of the array cannot change the answer. */
 int
 PMPI_Testall(int count, MPI_Request *requests, int *flag, MPI_Status *statuses)
 {
   BEGIN_CALL();
-  Batch batch;
-  TRY(arg_batch(call, count, requests, &batch));
+  Batch batch = {call, count, requests, roster_still_pending(call->process, count, requests)};
+  if (batch.roster == NULL)
+    TRY(arg_roster(call, count, requests, &batch.roster));
   TRY(arg_pointer(call, flag, "flag"));
 
-  const Census census = poll_once(&batch);
-  *flag = census.complete == census.active;
+  poll_roster(&batch);
+  if (roster_still_pending(call->process, count, requests) == NULL)
+    TRY(arg_roster(call, count, requests, &batch.roster));
+  *flag = roster_count(batch.roster, ROSTER_PENDING) == 0;
   return *flag ? call_result(call, redeem_all(&batch, statuses)) : MPI_SUCCESS;
 }
 MPI_ALIAS(Testall);
@@ -302,9 +254,10 @@ PMPI_Waitany(int count, MPI_Request *requests, int *index, MPI_Status *status)
 {
   BEGIN_CALL();
   Batch batch;
-  TRY(arg_batch(call, count, requests, &batch));
+  TRY(arg_rostered_batch(call, count, requests, &batch));
   TRY(arg_pointer(call, index, "index"));
-  return call_result(call, redeem_any(&batch, wait_for_any(&batch), index, status));
+  wait_for_any(&batch);
+  return call_result(call, redeem_any(&batch, index, status));
 }
 MPI_ALIAS(Waitany);
 
@@ -313,13 +266,13 @@ PMPI_Testany(int count, MPI_Request *requests, int *index, int *flag, MPI_Status
 {
   BEGIN_CALL();
   Batch batch;
-  TRY(arg_batch(call, count, requests, &batch));
+  TRY(arg_rostered_batch(call, count, requests, &batch));
   TRY(arg_pointer(call, index, "index"));
   TRY(arg_pointer(call, flag, "flag"));
 
-  const Census census = poll_once(&batch);
-  *flag = census.complete > 0 || census.active == 0;
-  return call_result(call, redeem_any(&batch, census, index, status));
+  poll_roster(&batch);
+  *flag = has_complete_or_no_pending(batch.roster);
+  return call_result(call, redeem_any(&batch, index, status));
 }
 MPI_ALIAS(Testany);
 
@@ -328,9 +281,10 @@ PMPI_Waitsome(int incount, MPI_Request *requests, int *outcount, int *indices, M
 {
   BEGIN_CALL();
   Batch batch;
-  TRY(arg_batch(call, incount, requests, &batch));
+  TRY(arg_rostered_batch(call, incount, requests, &batch));
   TRY(arg_some(call, incount, outcount, indices));
-  return call_result(call, redeem_some(&batch, wait_for_any(&batch), outcount, indices, statuses));
+  wait_for_any(&batch);
+  return call_result(call, redeem_some(&batch, outcount, indices, statuses));
 }
 MPI_ALIAS(Waitsome);
 
@@ -339,8 +293,9 @@ PMPI_Testsome(int incount, MPI_Request *requests, int *outcount, int *indices, M
 {
   BEGIN_CALL();
   Batch batch;
-  TRY(arg_batch(call, incount, requests, &batch));
+  TRY(arg_rostered_batch(call, incount, requests, &batch));
   TRY(arg_some(call, incount, outcount, indices));
-  return call_result(call, redeem_some(&batch, poll_once(&batch), outcount, indices, statuses));
+  poll_roster(&batch);
+  return call_result(call, redeem_some(&batch, outcount, indices, statuses));
 }
 MPI_ALIAS(Testsome);
