@@ -6,11 +6,12 @@
 #include "sim/runtime/p2p.h"
 
 #define SHOWN_OPERATIONS 8
+#define UNFINISHED ((Time) -1)
 
 struct GoalAudit {
   const Goal *goal;
   Job *job;
-  guint8 *finished; /* by operation */
+  Time *began; /* by operation, once it has finished */
   struct {
     const GoalOperation *receive; /* the first whose message was too long; or NULL */
     int rank;
@@ -18,10 +19,26 @@ struct GoalAudit {
   } cut;
 };
 
+static Time *
+start_of(const GoalAudit *audit, const GoalOperation *operation)
+{
+  return &audit->began[operation - &g_array_index(audit->goal->operations, GoalOperation, 0)];
+}
+
 static gboolean
 has_finished(const GoalAudit *audit, int rank, StepId step)
 {
-  return audit->finished[audit->goal->ranks[rank].first_operation + step];
+  return *start_of(audit, goal_operation(audit->goal, rank, step)) != UNFINISHED;
+}
+
+/* An operation that has not finished is where its rank is now. */
+static Party
+party_at(const GoalAudit *audit, int rank, const GoalOperation *operation, const char *text)
+{
+  const Time start = *start_of(audit, operation);
+
+  return (Party){rank, source_site_of(audit->goal->path, operation->line),
+                 start != UNFINISHED ? start : machine_now(job_machine(audit->job)), text};
 }
 
 static void
@@ -30,7 +47,7 @@ on_step(const Event *event, gpointer data)
   GoalAudit *audit = data;
   const GoalOperation *operation = goal_operation(audit->goal, event->rank, event->step.index);
 
-  audit->finished[audit->goal->ranks[event->rank].first_operation + event->step.index] = TRUE;
+  *start_of(audit, operation) = event->start;
   if (event->step.bytes > operation->amount && audit->cut.receive == NULL) {
     audit->cut.receive = operation;
     audit->cut.rank = event->rank;
@@ -97,8 +114,7 @@ report_deadlock(G_GNUC_UNUSED EventStream *events, G_GNUC_UNUSED Time now,
     if (stuck == NULL)
       continue;
     g_ptr_array_add(texts, describe_wait(rank, stuck));
-    parties[count] =
-        (Party){rank, source_site_of(audit->goal->path, stuck->line), texts->pdata[count]};
+    parties[count] = party_at(audit, rank, stuck, texts->pdata[count]);
     count++;
   }
   emit(audit, &(Finding){RULE_DEADLOCK, parties, count,
@@ -113,7 +129,7 @@ static gboolean
 report_mismatch(const GoalAudit *audit, int rank, const GoalOperation *operation, char *text,
                 GError **error)
 {
-  const Party party = {rank, source_site_of(audit->goal->path, operation->line), text};
+  const Party party = party_at(audit, rank, operation, text);
 
   emit(audit, &(Finding){RULE_COLLECTIVE_MISMATCH, &party, 1,
                          "give each send a recv with the same tag and at least its size"});
@@ -164,7 +180,9 @@ goal_audit_new(const Goal *goal, Job *job)
 {
   GoalAudit *audit = g_new(GoalAudit, 1);
 
-  *audit = (GoalAudit){.goal = goal, .job = job, .finished = g_new0(guint8, goal->operations->len)};
+  *audit = (GoalAudit){.goal = goal, .job = job, .began = g_new(Time, goal->operations->len)};
+  for (guint i = 0; i < goal->operations->len; i++)
+    audit->began[i] = UNFINISHED;
   events_observe(job_config(job)->events, EVENT_BIT(EVENT_STEP), on_step, audit);
   job_set_deadlock_reporter(job, report_deadlock, audit);
   return audit;
@@ -173,6 +191,6 @@ goal_audit_new(const Goal *goal, Job *job)
 void
 goal_audit_free(GoalAudit *audit)
 {
-  g_free(audit->finished);
+  g_free(audit->began);
   g_free(audit);
 }

@@ -70,12 +70,14 @@ typedef enum {
 typedef struct {
   const char *name; /* static: "MPI_Win_fence" */
   Site site;
+  Time began;
 } CallEvent;
 
 typedef struct {
   WorkKind kind;
   AgentKind agent;
   EventId previous; /* what this rank did before; differs from the cause when a packet is that */
+  EventId arrival;  /* WORK_RECEIVE: the event that brought what it takes */
   Time ready;       /* WORK_RECEIVE: since when it could have run; it lay waiting until start */
   Time transfer;    /* WORK_RECEIVE under LogGOPS: how much of it is waiting for the bytes */
 } WorkEvent;
@@ -85,8 +87,9 @@ typedef struct {
   const char *label; /* static: "eager", "lock request" */
   gboolean is_control;
   gboolean within_host;
-  guint64 bytes;          /* with the header */
-  Time latency, transfer; /* the rest, from start to time, is queueing */
+  gboolean needs_progress; /* a WORK_RECEIVE has to take it; RDMA needs none */
+  guint64 bytes;           /* with the header */
+  Time latency, transfer;  /* the rest, from start to time, is queueing */
 } PacketEvent;
 
 typedef enum {

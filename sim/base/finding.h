@@ -1,7 +1,7 @@
 /* A broken rule of MPI, as any layer reports it. */
 #pragma once
 
-#include <glib.h>
+#include "sim/base/units.h"
 
 typedef enum {
   RULE_RMA_SYNC,
@@ -23,8 +23,12 @@ typedef const void *Site;
 typedef struct {
   int rank;
   Site site;
+  Time time;        /* when it was there, which may be long before the finding */
   const char *text; /* what this rank did there, in the user's terms */
 } Party;
+
+/* The parties whose lines tell one finding from another. */
+#define IDENTIFYING_PARTIES 2
 
 typedef struct {
   Rule rule;

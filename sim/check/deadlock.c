@@ -70,7 +70,8 @@ describe_crowd(const Crowd *crowd)
     g_string_append_printf(text, " %s yet to communicate", is);
   else
     g_string_append_printf(text, " %s %s %s", is, verbs[standing->kind], standing->call.name);
-  return (Party){crowd->runs[0].first, standing->call.site, g_string_free(text, FALSE)};
+  return (Party){crowd->runs[0].first, standing->call.site, standing->call.began,
+                 g_string_free(text, FALSE)};
 }
 
 /* Sorts the ranks into crowds, and returns how many fitted in none. */
@@ -118,7 +119,8 @@ standings_describe(const Standing *standings, int ranks)
         g_array_append_val(parties, party);
       }
   if (others > 0) {
-    const Party rest = {-1, NULL, g_strdup_printf("%d more of the ranks stand elsewhere", others)};
+    const Party rest = {.rank = -1,
+                        .text = g_strdup_printf("%d more of the ranks stand elsewhere", others)};
     g_array_append_val(parties, rest);
   }
   return parties;

@@ -5,8 +5,6 @@
 
 /* Past this many different findings, new ones are only counted. A deadlock is always kept. */
 #define KEPT_LIMIT 200
-/* The parties whose lines tell one finding from another. */
-#define IDENTIFYING_PARTIES 2
 
 typedef struct {
   Rule rule;

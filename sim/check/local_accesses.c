@@ -9,7 +9,7 @@
 
 /* The loads, or the stores, of one instruction. */
 typedef struct {
-  Site site;
+  CallEvent first; /* with no name */
   gboolean stores;
   GArray *runs; /* of Range; one more may still be growing among the open runs */
   guint merge_at;
@@ -39,10 +39,17 @@ trail_free(gpointer data)
   g_free(trail);
 }
 
-static Trail *
-trail_of(struct AccessLog *log, Site site, gboolean stores)
+static CallEvent
+place_of(const MemoryAccess *access)
 {
-  gpointer key = (gpointer) ((guintptr) site * 2 + stores);
+  return (CallEvent){NULL, access->site, access->time};
+}
+
+static Trail *
+trail_of(struct AccessLog *log, const MemoryAccess *access)
+{
+  const gboolean stores = (access->flags & MEMORY_STORE) != 0;
+  gpointer key = (gpointer) ((guintptr) access->site * 2 + stores);
   Trail *trail = g_hash_table_lookup(log->by_site, key);
 
   if (trail != NULL)
@@ -53,7 +60,7 @@ trail_of(struct AccessLog *log, Site site, gboolean stores)
     g_ptr_array_add(log->trails, trail);
   }
   trail = log->trails->pdata[log->used++];
-  *trail = (Trail){site, stores, g_array_set_size(trail->runs, 0), FIRST_MERGE};
+  *trail = (Trail){place_of(access), stores, g_array_set_size(trail->runs, 0), FIRST_MERGE};
   g_hash_table_insert(log->by_site, key, trail);
   return trail;
 }
@@ -92,7 +99,7 @@ check(Checker *checker, int rank, ByteSet footprint, CallEvent call, guint flags
 
   claims_check_access(checker, rank, &footprint, stores, call);
   if (stores)
-    areas_note_update(checker, rank, &footprint, call.site);
+    areas_note_update(checker, rank, &footprint, call);
   areas_record(checker, rank, &access);
   moment_clear(&access.start);
   byte_set_clear(&footprint);
@@ -105,13 +112,12 @@ check_trail(Checker *checker, int rank, const Trail *trail)
 
   ranges_merge(trail->runs);
   if (trail->runs->len >= WORTH_BUNDLING) {
-    check(checker, rank, byte_set_of_ranges(trail->runs), (CallEvent){NULL, trail->site}, flags);
+    check(checker, rank, byte_set_of_ranges(trail->runs), trail->first, flags);
     return;
   }
   for (guint i = 0; i < trail->runs->len; i++) {
     const Range run = g_array_index(trail->runs, Range, i);
-    check(checker, rank, byte_set_of_range(run.start, run.end), (CallEvent){NULL, trail->site},
-          flags);
+    check(checker, rank, byte_set_of_range(run.start, run.end), trail->first, flags);
   }
 }
 
@@ -123,7 +129,7 @@ local_accesses_flush(Checker *checker)
   if (log->used == 0)
     return;
   for (guint i = 0; i < log->used; i++)
-    close_run(log, ((Trail *) log->trails->pdata[i])->site);
+    close_run(log, ((Trail *) log->trails->pdata[i])->first.site);
   for (guint i = 0; i < log->used; i++)
     check_trail(checker, log->rank, log->trails->pdata[i]);
   /* Another rank that polls one of these stores must not come after the next ones. */
@@ -144,8 +150,8 @@ check_at_once(Checker *checker, const MemoryAccess *access)
   if (!stores && log->polled.rank == access->rank && log->polled.address == start &&
       log->polled.serial == checker->serial)
     return;
-  check(checker, access->rank, byte_set_of_range(start, start + access->size),
-        (CallEvent){NULL, access->site}, access->flags);
+  check(checker, access->rank, byte_set_of_range(start, start + access->size), place_of(access),
+        access->flags);
   moment_advance(&checker->ranks[access->rank].present);
   log->polled.rank = stores ? -1 : access->rank;
   log->polled.address = start;
@@ -168,8 +174,7 @@ on_access(const MemoryAccess *access, gpointer data)
     local_accesses_flush(checker);
   log->rank = access->rank;
   close_run(log, access->site);
-  log->open_trails[run - log->open_runs] =
-      trail_of(log, access->site, (access->flags & MEMORY_STORE) != 0);
+  log->open_trails[run - log->open_runs] = trail_of(log, access);
   *run = (OpenRun){access->site, {start, start + access->size}};
 }
 
@@ -182,7 +187,8 @@ local_accesses_on_touch(Checker *checker, const Event *event)
   if (typed_size(buffer) == 0)
     return;
   check(checker, event->rank, byte_set_of((guintptr) buffer.address, buffer.count, buffer.type),
-        (CallEvent){touch->call, touch->site}, touch->writes ? MEMORY_STORE : MEMORY_LOAD);
+        (CallEvent){touch->call, touch->site, event->time},
+        touch->writes ? MEMORY_STORE : MEMORY_LOAD);
   moment_advance(&checker->ranks[event->rank].present);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
   gsize size;
   guint flags; /* MemoryAccessFlags */
   Site site;
+  Time time;
 } MemoryAccess;
 
 typedef struct {

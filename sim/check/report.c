@@ -1,12 +1,12 @@
 #include "sim/check/state.h"
 
 Party
-party_new(int rank, Site site, const char *format, ...)
+party_new(int rank, CallEvent call, const char *format, ...)
 {
   va_list arguments;
 
   va_start(arguments, format);
-  const Party party = {rank, site, g_strdup_vprintf(format, arguments)};
+  const Party party = {rank, call.site, call.began, g_strdup_vprintf(format, arguments)};
   va_end(arguments);
   return party;
 }

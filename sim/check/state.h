@@ -49,7 +49,7 @@ struct Checker {
 };
 
 /* With a new text. */
-Party party_new(int rank, Site site, const char *format, ...) G_GNUC_PRINTF(3, 4);
+Party party_new(int rank, CallEvent call, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Emits the finding, and frees the parties' texts. */
 void checker_report(Checker *checker, Rule rule, const char *remedy, Party *parties, int count);
 

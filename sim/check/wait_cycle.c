@@ -70,7 +70,7 @@ describe_wait(const char *headline, int rank, const Awaited *awaited, const Stan
   g_autofree char *whom = other < 0 ? g_strdup("any rank") : g_strdup_printf("rank %d", other);
 
   return party_new(
-      rank, standing->call.site, "%srank %d %s %s, waiting for %s%s %s", headline, rank,
+      rank, standing->call, "%srank %d %s %s, waiting for %s%s %s", headline, rank,
       standing->kind == STANDING_SPINNING ? "spins on" : "is blocked in", standing->call.name, whom,
       other >= 0 && standings[other].kind == STANDING_ENDED ? ", which has ended," : "",
       awaited[rank].what);
@@ -94,8 +94,8 @@ report_chain(Checker *checker, const Awaited *awaited, const Standing *standings
   if ((int) parties->len < checker->rank_count) {
     g_autoptr(GArray) everyone = standings_describe(standings, checker->rank_count);
     for (guint i = 0; i < everyone->len; i++) {
-      const Party *crowd = &g_array_index(everyone, Party, i);
-      const Party party = party_new(crowd->rank, crowd->site, "%s", crowd->text);
+      Party party = g_array_index(everyone, Party, i);
+      party.text = g_strdup(party.text);
       g_array_append_val(parties, party);
     }
   }

@@ -75,8 +75,7 @@ PMPI_Finalize(void)
   TRY(attributes_delete_all(process, &comm_self(process)->attributes, MPI_COMM_SELF));
   TRY(attributes_delete_all(process, &comm_world(process)->attributes, MPI_COMM_WORLD));
   requests_drain(process);
-  ENDPOINT_EMIT(process->endpoint, EVENT_FINALIZE,
-                event.call = (CallEvent){call->name, call->site});
+  ENDPOINT_EMIT(process->endpoint, EVENT_FINALIZE, (void) 0);
   mpi_state(process)->phase = PHASE_FINALIZED;
   return MPI_SUCCESS;
 }

@@ -44,8 +44,8 @@ enter(Endpoint *endpoint, const char *name, Site site)
 
   if (!runs_own_code(node) || node->call_depth++ > 0)
     return;
-  node->call = (CallEvent){name, site};
   node->since = node_now(node);
+  node->call = (CallEvent){name, site, node->since};
   node->progressed = FALSE;
   report_call(node, EVENT_CALL_BEGIN);
   if (node->machine->config.progress == PROGRESS_THREAD)

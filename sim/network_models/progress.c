@@ -54,7 +54,10 @@ run_received(Node *node, Agent *agent, Item *item)
   const Time start = work_reserve(node, cost);
   if (events_wanted(node->endpoint.events, EVENT_WORK))
     work_report(node, start,
-                (WorkEvent){.kind = WORK_RECEIVE, .ready = item->ready, .transfer = transfer});
+                (WorkEvent){.kind = WORK_RECEIVE,
+                            .arrival = item->cause,
+                            .ready = item->ready,
+                            .transfer = transfer});
   item->run(node, item);
 }
 

@@ -48,6 +48,7 @@ describe(const Transfer *transfer)
       .label = transfer->label,
       .is_control = transfer->item.length == 0 || (transfer->flags & PACKET_CONTROL),
       .within_host = transfer_is_within_host(transfer),
+      .needs_progress = !transfer->bypasses_cpu,
       .bytes = transfer->bytes,
       .latency = transfer->latency,
       .transfer = transfer->transfer_time,

@@ -21,7 +21,9 @@ access_report(const void *address, size_t size, unsigned flags, Site site)
 
   if (passes(rank->copy.hooks->filter, address, size, flags)) {
     const MemoryWatch *watch = job_memory_watch(rank->job);
-    watch->accessed(&(MemoryAccess){rank->process->rank, address, size, flags, site}, watch->data);
+    const Time now = transport_now(rank->process->endpoint);
+    watch->accessed(&(MemoryAccess){rank->process->rank, address, size, flags, site, now},
+                    watch->data);
   }
 }
 

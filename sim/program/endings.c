@@ -215,7 +215,8 @@ ending_by_interrupt(Job *job, const Fault *fault)
   const int running = machine_running_rank(job_machine(job));
   const int frame = next_users_frame(fault, 0);
   if (running >= 0 && frame >= 0)
-    standings[running] = (Standing){STANDING_RUNNING, {"its own code", fault->frames[frame]}};
+    standings[running] =
+        (Standing){STANDING_RUNNING, {.name = "its own code", .site = fault->frames[frame]}};
 
   g_autoptr(GArray) parties = standings_describe(standings, job_config(job)->ranks);
   g_autoptr(GString) text = g_string_new("interrupted");

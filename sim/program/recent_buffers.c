@@ -20,8 +20,8 @@ remember(Ring *ring, const void *start, gsize size)
 {
   const Process *process = process_running;
   if (size > 0 && process != NULL)
-    ring->latest[ring->count++ % RING_SIZE] =
-        (GivenBuffer){process->rank, {process->call, process->site}, (guintptr) start, size};
+    ring->latest[ring->count++ % RING_SIZE] = (GivenBuffer){
+        process->rank, {.name = process->call, .site = process->site}, (guintptr) start, size};
 }
 
 static void

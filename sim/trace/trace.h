@@ -93,7 +93,8 @@ typedef struct {
   Time waited; /* for progress, after it arrived */
   guint64 bytes;
   int source, target;
-  guint kind; /* an index into flight_kinds */
+  guint kind;        /* an index into flight_kinds */
+  gboolean unserved; /* it was still waiting when the run ended */
 } Flight;
 
 /* Where one rank took part in a finding. */

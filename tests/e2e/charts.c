@@ -81,6 +81,21 @@ a_chart_says_what_it_compares(void)
   CU_ASSERT_PTR_NULL(strstr(preset, "rma.transfer"));
 }
 
+/* Scattered posts up to 32 peers at once, so on 8 ranks it is linear. */
+static void
+lines_that_coincide_all_show(void)
+{
+  g_autofree char *script =
+      written("a.gp", ALLTOALL "--algorithm linear,pairwise,scattered"
+                               " --progress polling --size 1000,2000 --plot a.gp");
+
+  ASSERT_CONTAINS(script, "dashtype 1 pointtype 7 pointsize 1.15 # \"linear\"");
+  ASSERT_CONTAINS(script, "dashtype 1 pointtype 4 pointsize 0.8 # \"pairwise\"");
+  ASSERT_CONTAINS(script, "dashtype (14, 14) pointtype 9 pointsize 0.8 # \"scattered\"");
+  ASSERT_CONTAINS(script, "set label \"scattered (= linear)\"");
+  ASSERT_CONTAINS(script, "set label \"pairwise\"");
+}
+
 static void
 stored_results_draw_in_every_format(void)
 {
@@ -144,6 +159,6 @@ bad_requests_are_refused_before_any_run(void)
 
 TEST_MAIN(TEST(lines_hold_the_times_goodput_and_ratios), TEST(the_chart_follows_from_what_varied),
           TEST(goodput_is_that_of_one_operation), TEST(a_chart_says_what_it_compares),
-          TEST(stored_results_draw_in_every_format), TEST(names_stay_text),
-          TEST(a_closed_pipe_does_not_lose_the_chart),
+          TEST(lines_that_coincide_all_show), TEST(stored_results_draw_in_every_format),
+          TEST(names_stay_text), TEST(a_closed_pipe_does_not_lose_the_chart),
           TEST(bad_requests_are_refused_before_any_run))

@@ -7,6 +7,9 @@
 #define PAIRWISE                                                                                   \
   "simulate --platform star:8 --scenario ialltoall --size 1000 --algorithm pairwise" IDEAL_COSTS
 #define BUSY_RANK "\"$SOURCE/tests/programs/timelines/busy_rank.c\""
+#define FOUND_LATE                                                                                 \
+  "simulate --platform star:2 --scenario "                                                         \
+  "\"$SOURCE/tests/programs/timelines/found_late.c\"" IDEAL_COSTS "--timeline t.json "
 #define EVERY_FORMAT                                                                               \
   " --timeline t.svg --timeline t.png --timeline t.pdf --timeline t.html --timeline t.json"        \
   " --timeline t.paje "
@@ -33,6 +36,7 @@ typedef struct {
   int count;
   double duration; /* in all, in microseconds */
   double last;
+  double at[2]; /* the first two in the file */
 } Tally;
 
 /* Of the events in t.json that have this phase and name. */
@@ -50,9 +54,12 @@ tally(const char *phase, const char *name)
     if (!g_str_equal(json_object_get_string_member(event, "ph"), phase) ||
         !g_str_equal(json_object_get_string_member(event, "name"), name))
       continue;
+    const double time = json_object_get_double_member_with_default(event, "ts", 0);
+    if (sum.count < (int) G_N_ELEMENTS(sum.at))
+      sum.at[sum.count] = time;
     sum.count++;
     sum.duration += json_object_get_double_member_with_default(event, "dur", 0);
-    sum.last = MAX(sum.last, json_object_get_double_member_with_default(event, "ts", 0));
+    sum.last = MAX(sum.last, time);
   }
   return sum;
 }
@@ -164,6 +171,51 @@ failed_runs_get_their_timelines(void)
   ASSERT_PRINTS(">rank 1 stopped the run at busy_rank.c:", "cat t.svg");
   ASSERT_PRINTS(">the run ends<", "cat t.svg");
   ASSERT_PRINTS(">recv from 1<", "cat t.svg"); /* the step that never ends */
+}
+
+/* Making the window takes a few microseconds before the program's own milliseconds begin. */
+static void
+each_party_of_a_finding_is_at_its_own_moment(void)
+{
+  static const struct {
+    const char *mistake, *rule;
+    double error, note; /* in microseconds */
+  } cases[] = {{"store", "rma-race", 1000, 500},
+               {"put", "rma-race", 3500, 1000},
+               {"mismatch", "collective-mismatch", 4000, 1000},
+               {"deadlock", "deadlock", 1000, 2000}};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    ASSERT_EXITS(3, FOUND_LATE "-- %s", cases[i].mistake);
+    const Tally marks = tally("i", cases[i].rule);
+    ASSERT_INT(marks.count, 2);
+    ASSERT_NEAR(marks.at[0], cases[i].error, 20);
+    ASSERT_NEAR(marks.at[1], cases[i].note, 20);
+  }
+}
+
+static void
+a_finding_in_a_goal_file_is_at_its_step(void)
+{
+  scratch_write("lost.goal", "num_ranks 2\nrank 0 {\na: calc 5000\nb: send 8b to 1 tag 0\n"
+                             "b requires a\n}\nrank 1 {\nc: calc 90000\n}\n");
+  ASSERT_EXITS(3, "simulate --platform star:2 --scenario lost.goal --timeline t.json --timeline "
+                  "t.svg" IDEAL_COSTS);
+  ASSERT_NEAR(tally("i", "collective-mismatch").last, 5, 0);
+  ASSERT_PRINTS(">lost.goal:4: rank 1 never receives", "cat t.svg");
+}
+
+/* It arrives after 2 us, and the run ends after 1 ms. */
+static void
+a_packet_that_is_never_served_waits_to_the_end(void)
+{
+  ASSERT_EXITS(1, FOUND_LATE "--timeline t.svg -- abort");
+  ASSERT_PRINTS("\"waited for progress (us)\":998", "cat t.json");
+  ASSERT_PRINTS(">packet waiting for progress<", "cat t.svg");
+  ASSERT_EXITS(1, FOUND_LATE "--progress offload -- abort");
+  ASSERT_EXITS(1, "grep 'waited for progress' t.json");
+  ASSERT_EXITS(0, "simulate --platform star:2 --scenario rma-latency --rma rdma --timeline t.json");
+  ASSERT_EXITS(1, "grep 'waited for progress' t.json");
 }
 
 static void
@@ -301,6 +353,9 @@ TEST_MAIN(TEST(names_with_no_glyphs_spoil_no_format), TEST(perfetto_has_a_flow_f
           TEST(shows_epochs_and_locks), TEST(a_loop_of_polls_is_one_span), TEST(pj_dump_reads_paje),
           TEST(pictures_have_a_title_an_axis_and_a_legend),
           TEST(a_large_run_is_aggregated_and_says_so), TEST(failed_runs_get_their_timelines),
+          TEST(each_party_of_a_finding_is_at_its_own_moment),
+          TEST(a_finding_in_a_goal_file_is_at_its_step),
+          TEST(a_packet_that_is_never_served_waits_to_the_end),
           TEST(the_title_and_the_legend_have_only_what_bears_on_the_run),
           TEST(short_calls_are_counted_by_name), TEST(a_long_spin_is_cut_off),
           TEST(a_sweep_writes_a_file_for_each_run),

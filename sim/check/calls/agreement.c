@@ -31,7 +31,7 @@ struct Agreement {
   gboolean commutative;
   int root; /* in the world; -1 until a member names one */
   int root_giver;
-  Site root_site;
+  CallEvent root_call;
   GPtrArray *senders, *receivers; /* of Side */
   GHashTable *edges;              /* of a neighbourhood collective: Side by pair, until matched */
 };
@@ -72,10 +72,10 @@ same_call(Checker *checker, const Agreement *first, int rank, const CollectiveEv
           ? "a blocking collective never matches a nonblocking one: use the same form on every rank"
           : "start the collectives of one communicator, blocking or not, in the same order on "
             "every rank",
-      party_new(rank, own.site, "rank %d calls %s where rank %d calls %s, on %s", rank, own.name,
+      party_new(rank, own, "rank %d calls %s where rank %d calls %s, on %s", rank, own.name,
                 first->first_rank, first->first_call.name, comm_label(call->comm)),
-      party_new(first->first_rank, first->first_call.site, "rank %d calls %s here",
-                first->first_rank, first->first_call.name));
+      party_new(first->first_rank, first->first_call, "rank %d calls %s here", first->first_rank,
+                first->first_call.name));
   return FALSE;
 }
 
@@ -90,15 +90,14 @@ same_root(Checker *checker, Agreement *agreement, int rank, const CollectiveEven
   if (agreement->root < 0) {
     agreement->root = root;
     agreement->root_giver = rank;
-    agreement->root_site = own.site;
+    agreement->root_call = own;
   }
   if (agreement->root == root)
     return TRUE;
   REPORT(checker, RULE_COLLECTIVE_MISMATCH, "name the same root on every rank",
-         party_new(rank, own.site,
-                   "rank %d makes rank %d the root of %s, but rank %d makes it rank %d", rank, root,
-                   own.name, agreement->root_giver, agreement->root),
-         party_new(agreement->root_giver, agreement->root_site, "rank %d calls it here",
+         party_new(rank, own, "rank %d makes rank %d the root of %s, but rank %d makes it rank %d",
+                   rank, root, own.name, agreement->root_giver, agreement->root),
+         party_new(agreement->root_giver, agreement->root_call, "rank %d calls it here",
                    agreement->root_giver));
   return FALSE;
 }
@@ -114,11 +113,11 @@ same_op(Checker *checker, Agreement *agreement, int rank, const CollectiveEvent 
   if (g_str_equal(agreement->op, call->op->name) && agreement->commutative == call->op->commutative)
     return TRUE;
   REPORT(checker, RULE_COLLECTIVE_MISMATCH, "reduce with the same op on every rank",
-         party_new(rank, own.site, "rank %d gives %s %s%s, but rank %d gives it %s%s", rank,
-                   own.name, call->op->name, call->op->commutative ? "" : " that does not commute",
+         party_new(rank, own, "rank %d gives %s %s%s, but rank %d gives it %s%s", rank, own.name,
+                   call->op->name, call->op->commutative ? "" : " that does not commute",
                    agreement->first_rank, agreement->op,
                    agreement->commutative ? "" : " that does not commute"),
-         party_new(agreement->first_rank, agreement->first_call.site, "rank %d calls it here",
+         party_new(agreement->first_rank, agreement->first_call, "rank %d calls it here",
                    agreement->first_rank));
   return FALSE;
 }
@@ -132,12 +131,12 @@ same_placing(Checker *checker, const Agreement *first, int rank, const Collectiv
   if (first->in_place == call->in_place ||
       !(g_str_has_prefix(call->name, "MPI_All") || g_str_has_suffix(call->name, "_block")))
     return TRUE;
-  REPORT(checker, RULE_COLLECTIVE_MISMATCH, "give this call MPI_IN_PLACE on every rank, or on none",
-         party_new(rank, own.site, "rank %d %s %s MPI_IN_PLACE, but rank %d %s", rank,
-                   call->in_place ? "gives" : "does not give", own.name, first->first_rank,
-                   call->in_place ? "does not" : "does"),
-         party_new(first->first_rank, first->first_call.site, "rank %d calls it here",
-                   first->first_rank));
+  REPORT(
+      checker, RULE_COLLECTIVE_MISMATCH, "give this call MPI_IN_PLACE on every rank, or on none",
+      party_new(rank, own, "rank %d %s %s MPI_IN_PLACE, but rank %d %s", rank,
+                call->in_place ? "gives" : "does not give", own.name, first->first_rank,
+                call->in_place ? "does not" : "does"),
+      party_new(first->first_rank, first->first_call, "rank %d calls it here", first->first_rank));
   return FALSE;
 }
 
@@ -180,11 +179,11 @@ same_amount(Checker *checker, const Side *sender, const Side *receiver)
       checker, RULE_COLLECTIVE_MISMATCH,
       "in a collective, what is sent and what is received must have exactly the same type "
       "signature",
-      party_new(receiver->rank, receiver->call.site,
+      party_new(receiver->rank, receiver->call,
                 "in %s rank %d expects %ld bytes of %s from rank %d, which gives %ld bytes of %s",
                 receiver->call.name, receiver->rank, expected.bytes, receiver->type, sender->rank,
                 sent.bytes, sender->type),
-      party_new(sender->rank, sender->call.site, "rank %d calls it here", sender->rank));
+      party_new(sender->rank, sender->call, "rank %d calls it here", sender->rank));
   return FALSE;
 }
 

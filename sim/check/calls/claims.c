@@ -67,11 +67,11 @@ report(const Touch *touch, const Claim *claim, Range shared)
          is_rma ? "complete the operation at the origin first: end the epoch, or call "
                   "MPI_Win_flush_local in a passive one"
                 : "complete the request with MPI_Wait first, or use another buffer",
-         party_new(
-             touch->rank, touch->call.site, "rank %d %s bytes %lu..%lu of the %s of a pending %s",
-             touch->rank, deed, shared.start - claim->footprint.span.start,
-             shared.end - 1 - claim->footprint.span.start, roles[claim->kind], owner->call.name),
-         party_new(touch->rank, owner->call.site, "rank %d starts that %s here", touch->rank,
+         party_new(touch->rank, touch->call, "rank %d %s bytes %lu..%lu of the %s of a pending %s",
+                   touch->rank, deed, shared.start - claim->footprint.span.start,
+                   shared.end - 1 - claim->footprint.span.start, roles[claim->kind],
+                   owner->call.name),
+         party_new(touch->rank, owner->call, "rank %d starts that %s here", touch->rank,
                    owner->call.name));
 }
 
@@ -112,7 +112,7 @@ report_aliasing(const Touch *touch, const Claim *claim)
 
   REPORT(touch->checker, RULE_ARGUMENT,
          "memory that a call writes may not overlap any other that it is given",
-         party_new(touch->rank, touch->call.site, "rank %d calls %s: %s overlap", touch->rank,
+         party_new(touch->rank, touch->call, "rank %d calls %s: %s overlap", touch->rank,
                    touch->call.name, what));
 }
 
@@ -198,7 +198,7 @@ claims_add(Checker *checker, Operation *operation, ClaimKind kind, TypedBuffer b
   check_touch(&(Touch){checker, operation->rank, &footprint, operation, kind, is_written(kind),
                        operation->call});
   if (is_written(kind))
-    areas_note_update(checker, operation->rank, &footprint, operation->call.site);
+    areas_note_update(checker, operation->rank, &footprint, operation->call);
 
   Claim *claim = pool_alloc(sizeof *claim);
   *claim = (Claim){.entry.interval = {.start = footprint.span.start,

@@ -317,9 +317,9 @@ collectives_report_unjoined(Checker *checker)
     Round *round = rounds->pdata[i];
     const int absent = first_absent(round);
     REPORT(checker, RULE_COLLECTIVE_MISMATCH, "have every member of the communicator make the call",
-           party_new(round->first_rank, round->first_call.site,
+           party_new(round->first_rank, round->first_call,
                      "rank %d calls %s, but rank %d never does", round->first_rank,
                      round->first_call.name, absent),
-           party_new(absent, checker->ranks[absent].call.site, "rank %d finalizes here", absent));
+           party_new(absent, checker->ranks[absent].call, "rank %d finalizes here", absent));
   }
 }

@@ -124,10 +124,10 @@ operations_on_finalize(Checker *checker, const Event *event)
       REPORT(checker, RULE_REQUEST_MISUSE,
              "complete every request with MPI_Wait, or with an MPI_Test that returns true, before "
              "MPI_Finalize",
-             party_new(event->rank, operation->call.site,
+             party_new(event->rank, operation->call,
                        "rank %d never completes the request of this %s", event->rank,
                        operation->call.name),
-             party_new(event->rank, rank->call.site, "rank %d finalizes here", event->rank));
+             party_new(event->rank, rank->call, "rank %d finalizes here", event->rank));
     claims_forget(checker, operation);
     take_from_program(checker, operation);
   }

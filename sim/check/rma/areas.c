@@ -187,7 +187,7 @@ areas_record(Checker *checker, int rank, const LocalAccess *access)
 
 typedef struct {
   ByteSet *footprint;
-  Site site;
+  CallEvent call;
 } Update;
 
 static gboolean
@@ -202,14 +202,14 @@ note_update(Interval *interval, gpointer data)
 
   if (byte_set_overlap(update->footprint, &own, &(Range){0})) {
     part->updated = TRUE;
-    part->updated_at = update->site;
+    part->updated_at = update->call;
   }
   return TRUE;
 }
 
 void
-areas_note_update(Checker *checker, int rank, ByteSet *footprint, Site site)
+areas_note_update(Checker *checker, int rank, ByteSet *footprint, CallEvent call)
 {
   intervals_visit(&checker->ranks[rank].areas, footprint->span.start, footprint->span.end,
-                  note_update, &(Update){footprint, site});
+                  note_update, &(Update){footprint, call});
 }

@@ -25,7 +25,7 @@ typedef struct {
 /* Records it in the windows that it touches, if any. */
 void areas_record(Checker *checker, int rank, const LocalAccess *access);
 /* Notes a write for MPI_MODE_NOSTORE. */
-void areas_note_update(Checker *checker, int rank, ByteSet *footprint, Site site);
+void areas_note_update(Checker *checker, int rank, ByteSet *footprint, CallEvent call);
 
 /* Under the separate model, records that a write conflicts with those of the other copy anywhere
  * in the part. */

@@ -7,7 +7,7 @@ typedef struct {
   int joined;
   int first_absent; /* no member before it is */
   int first_rank, first_assertions;
-  Site first_site;
+  CallEvent first_call;
 } Fence;
 
 static void
@@ -30,7 +30,7 @@ next_fence(Checker *checker, Part *part, const SyncEvent *sync)
     *fence = (Fence){.gate = gate_new("in a fence epoch"),
                      .first_rank = part->rank,
                      .first_assertions = sync->assertions,
-                     .first_site = checker->ranks[part->rank].call.site};
+                     .first_call = checker->ranks[part->rank].call};
     id_map_set(&window->open_fences, (gint64) part->fences, fence);
   }
   return fence;
@@ -44,11 +44,11 @@ check_all_or_none(Checker *checker, const Part *part, const Fence *fence, int gi
 
   if ((given ^ fence->first_assertions) & assertion)
     REPORT(checker, RULE_RMA_ASSERT, "give this assertion to the fence on every rank, or on none",
-           party_new(part->rank, checker->ranks[part->rank].call.site,
+           party_new(part->rank, checker->ranks[part->rank].call,
                      "rank %d %s MPI_Win_fence %s, but rank %d %s", part->rank,
                      gives ? "gives" : "does not give", name, fence->first_rank,
                      gives ? "does not" : "does"),
-           party_new(fence->first_rank, fence->first_site, "rank %d calls that fence here",
+           party_new(fence->first_rank, fence->first_call, "rank %d calls that fence here",
                      fence->first_rank));
 }
 
@@ -60,10 +60,10 @@ check_no_precede(Checker *checker, const Part *part)
   if (transfers_find_any(part, &issued))
     REPORT(checker, RULE_RMA_ASSERT,
            "give MPI_MODE_NOPRECEDE only to a fence that completes no operation",
-           party_new(part->rank, checker->ranks[part->rank].call.site,
+           party_new(part->rank, checker->ranks[part->rank].call,
                      "rank %d promises MPI_MODE_NOPRECEDE, but this fence completes its %s",
                      part->rank, issued.name),
-           party_new(part->rank, issued.site, "rank %d issues it here", part->rank));
+           party_new(part->rank, issued, "rank %d issues it here", part->rank));
 }
 
 void
@@ -79,7 +79,7 @@ fence_check_begin(Checker *checker, Part *part, const SyncEvent *sync)
   if (sync->assertions & MPI_MODE_NOPRECEDE)
     check_no_precede(checker, part);
   if (sync->assertions & MPI_MODE_NOPUT)
-    gate_promise_no_put(fence->gate, part->rank, rank->call.site);
+    gate_promise_no_put(fence->gate, part->rank, rank->call);
 
   transfers_complete_remotely(checker, part, SYNC_ALL_TARGETS);
   clock_learn(&fence->gate->clock, &rank->present);
@@ -106,8 +106,7 @@ fence_admit(Checker *checker, Part *origin, int target)
   Part *part = window_part(origin->window, target);
 
   if (part->reached.fences != origin->fences) {
-    part->reached =
-        (FencedCall){origin->fences, origin->rank, checker->ranks[origin->rank].call.site};
+    part->reached = (FencedCall){origin->fences, origin->rank, checker->ranks[origin->rank].call};
     origin->window->restricts_locks = TRUE;
     locks_check_fenced(checker, part);
   }

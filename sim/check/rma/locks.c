@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
   int rank;
-  Site site;
+  CallEvent call;
   Stamp stamp;
 } Closed;
 
@@ -89,7 +89,7 @@ find_concurrent(const Users *users, gboolean no_check, const Moment *moment)
 
   if (users->open[no_check].head != NULL) {
     const Epoch *open = users->open[no_check].head->data;
-    return (Closed){.rank = open->rank, .site = open->call.site};
+    return (Closed){.rank = open->rank, .call = open->call};
   }
   for (gsize i = 0; i < G_N_ELEMENTS(closed); i++)
     if (closed[i]->stamp.tick != 0 && !moment_knows(moment, closed[i]->stamp))
@@ -100,7 +100,8 @@ find_concurrent(const Users *users, gboolean no_check, const Moment *moment)
 /* ---- Promises and exposure ---- */
 
 static void
-report_no_check(Checker *checker, const Epoch *epoch, int target, int other_rank, Site other_site)
+report_no_check(Checker *checker, const Epoch *epoch, int target, int other_rank,
+                CallEvent other_call)
 {
   const int promiser = epoch->no_check ? epoch->rank : other_rank;
   const int rival = epoch->no_check ? other_rank : epoch->rank;
@@ -108,12 +109,11 @@ report_no_check(Checker *checker, const Epoch *epoch, int target, int other_rank
   REPORT(
       checker, RULE_RMA_ASSERT,
       "drop MPI_MODE_NOCHECK, or order the two epochs with a message or barrier",
-      party_new(promiser, epoch->no_check ? epoch->call.site : other_site,
+      party_new(promiser, epoch->no_check ? epoch->call : other_call,
                 "rank %d locks rank %d's window with MPI_MODE_NOCHECK, but rank %d may hold or ask "
                 "for a conflicting lock meanwhile",
                 promiser, target, rival),
-      party_new(rival, epoch->no_check ? other_site : epoch->call.site, "rank %d locks it here",
-                rival));
+      party_new(rival, epoch->no_check ? other_call : epoch->call, "rank %d locks it here", rival));
 }
 
 /* The epoch conflicts with these users. If either side promised otherwise, they must be ordered. */
@@ -123,7 +123,7 @@ check_against(Checker *checker, const Epoch *epoch, int target, const Users *use
   for (int no_check = !epoch->no_check; no_check <= TRUE; no_check++) {
     const Closed other = find_concurrent(users, no_check, &checker->ranks[epoch->rank].present);
     if (other.rank >= 0)
-      report_no_check(checker, epoch, target, other.rank, other.site);
+      report_no_check(checker, epoch, target, other.rank, other.call);
   }
 }
 
@@ -135,10 +135,10 @@ check_not_fenced(Checker *checker, FencedCall lock, const Part *target)
     REPORT(checker, RULE_RMA_SYNC,
            "a window may not be locked and exposed at once: end the fence epoch before the lock, "
            "or begin it after the unlock",
-           party_new(lock.rank, lock.site,
+           party_new(lock.rank, lock.call,
                      "rank %d locks rank %d's window, which a fence epoch exposes", lock.rank,
                      target->rank),
-           party_new(target->reached.rank, target->reached.site,
+           party_new(target->reached.rank, target->reached.call,
                      "rank %d accesses it here, between the same fences", target->reached.rank));
 }
 
@@ -155,11 +155,11 @@ locks_check_fenced(Checker *checker, Part *target)
 static void
 check_target(Checker *checker, const Epoch *epoch, FencedCall lock, Part *target)
 {
-  Site posted_at = NULL;
+  CallEvent posted_at = {0};
 
   if (target->hints.no_locks)
     REPORT(checker, RULE_RMA_ASSERT, "create the window without the info key no_locks",
-           party_new(epoch->rank, epoch->call.site,
+           party_new(epoch->rank, epoch->call,
                      "rank %d locks rank %d's window, for which no_locks was promised", epoch->rank,
                      target->rank),
            party_new(target->rank, target->created_at, "rank %d creates it here", target->rank));
@@ -168,7 +168,7 @@ check_target(Checker *checker, const Epoch *epoch, FencedCall lock, Part *target
     REPORT(checker, RULE_RMA_SYNC,
            "a window may not be locked and exposed at once: order the wait before the lock with a "
            "message or barrier",
-           party_new(epoch->rank, epoch->call.site,
+           party_new(epoch->rank, epoch->call,
                      "rank %d locks rank %d's window while it may be exposed", epoch->rank,
                      target->rank),
            party_new(target->rank, posted_at, "rank %d posts it here", target->rank));
@@ -200,7 +200,7 @@ locks_check_lock(Checker *checker, Part *part, const SyncEvent *sync)
   id_map_set(&state_of(part)->epochs, target, epoch);
 
   Users *users = users_of(window, target, exclusive);
-  users->latest = (FencedCall){part->fences, part->rank, epoch->call.site};
+  users->latest = (FencedCall){part->fences, part->rank, epoch->call};
   window->restricts_locks |= exclusive;
   if (window->restricts_locks && target != SYNC_ALL_TARGETS)
     check_target(checker, epoch, users->latest, window_part(window, target));
@@ -285,7 +285,7 @@ locks_check_unlock(Checker *checker, Part *part, const SyncEvent *sync)
   g_queue_unlink(&users->open[epoch->no_check], &epoch->link);
   if (last->stamp.tick != 0 && !moment_knows(&epoch->release, last->stamp))
     users->passed_over[epoch->no_check] = *last;
-  *last = (Closed){epoch->rank, epoch->call.site, epoch->release.stamp};
+  *last = (Closed){epoch->rank, epoch->call, epoch->release.stamp};
   if (epoch->granted && epoch->grantors == NULL)
     pass_on(part->window, epoch, epoch->target);
   for (const GSList *link = epoch->grantors; link != NULL; link = link->next)
@@ -356,7 +356,7 @@ find_rival(Part *target, int rank, gboolean exclusive)
 }
 
 int
-locks_find_holder(Part *part, const Moment *moment, Site *locked_at)
+locks_find_holder(Part *part, const Moment *moment, CallEvent *locked_at)
 {
   if (part->window->locks == NULL)
     return -1;
@@ -366,7 +366,7 @@ locks_find_holder(Part *part, const Moment *moment, Site *locked_at)
   for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
     for (int no_check = FALSE; no_check <= TRUE; no_check++) {
       const Closed holder = find_concurrent(kinds[i], no_check, moment);
-      *locked_at = holder.site;
+      *locked_at = holder.call;
       if (holder.rank >= 0)
         return holder.rank;
     }

@@ -17,7 +17,7 @@ SyncHandler pscw_check_post, pscw_check_start, pscw_check_started, pscw_check_co
     pscw_check_completed, pscw_check_wait, pscw_check_waited;
 Gate *pscw_gate(Part *origin, int target);
 /* Where the part was posted, unless the moment knows that its owner has begun to wait. */
-gboolean pscw_may_be_exposed(const Part *part, const Moment *moment, Site *posted_at);
+gboolean pscw_may_be_exposed(const Part *part, const Moment *moment, CallEvent *posted_at);
 /* Whether its rank has a start or a post open, and which. */
 gboolean pscw_find_open(const Part *part, CallEvent *call);
 Awaited pscw_awaited(Part *part, gboolean as_target);
@@ -29,7 +29,7 @@ void locks_note_granted(Part *origin, const LockEvent *lock);
 Gate *locks_gate(Part *origin, int target);
 /* A rank that may have the part locked, for all that the moment knows, and where it did so; else
  * -1. */
-int locks_find_holder(Part *part, const Moment *moment, Site *locked_at);
+int locks_find_holder(Part *part, const Moment *moment, CallEvent *locked_at);
 /* Whether the origin has a lock open, and which. */
 gboolean locks_find_open(const Part *origin, CallEvent *call);
 /* Checks the operation in `target->reached` against the locks between the same fences. */

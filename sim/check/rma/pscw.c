@@ -6,7 +6,7 @@
 
 typedef struct {
   gboolean made, no_check;
-  Site site;
+  CallEvent call;
 } Half;
 
 /* One post and the start that it matches. Each of the two holds it until its epoch ends. */
@@ -29,7 +29,7 @@ struct PscwState {
   IdMap access;      /* by target: the meetings of its start */
   Meeting *exposure; /* the meetings of its post */
   gboolean started, exposed;
-  Site started_at, posted_at;
+  CallEvent started_at, posted_at;
   Stamp waited; /* when its latest wait began */
 };
 
@@ -115,33 +115,33 @@ check_no_check(Checker *checker, const Meeting *meeting, gboolean post_came_befo
   if (post->no_check != start->no_check)
     REPORT(checker, RULE_RMA_ASSERT,
            "give MPI_MODE_NOCHECK to both a start and the posts that it matches, or to neither",
-           party_new(meeting->origin, start->site,
+           party_new(meeting->origin, start->call,
                      "rank %d %s MPI_Win_start MPI_MODE_NOCHECK, but rank %d's matching post %s it",
                      meeting->origin, start->no_check ? "gives" : "does not give", meeting->target,
                      post->no_check ? "has" : "lacks"),
-           party_new(meeting->target, post->site, "rank %d posts here", meeting->target));
+           party_new(meeting->target, post->call, "rank %d posts here", meeting->target));
   else if (start->no_check && !post_came_before)
     REPORT(
         checker, RULE_RMA_ASSERT,
         "put a barrier or a message between the post and the start, or drop MPI_MODE_NOCHECK",
         party_new(
-            meeting->origin, start->site,
+            meeting->origin, start->call,
             "rank %d promises MPI_Win_start MPI_MODE_NOCHECK, but nothing makes rank %d post first",
             meeting->origin, meeting->target),
-        party_new(meeting->target, post->site, "rank %d posts here", meeting->target));
+        party_new(meeting->target, post->call, "rank %d posts here", meeting->target));
 }
 
 static void
 check_not_locked(Checker *checker, Part *part)
 {
-  Site locked_at = NULL;
+  CallEvent locked_at = {0};
   const int holder = locks_find_holder(part, &checker->ranks[part->rank].present, &locked_at);
 
   if (holder >= 0)
     REPORT(checker, RULE_RMA_SYNC,
            "a window may not be locked and exposed at once: order the unlock before the post with "
            "a message or barrier",
-           party_new(part->rank, checker->ranks[part->rank].call.site,
+           party_new(part->rank, checker->ranks[part->rank].call,
                      "rank %d posts its window while rank %d may have it locked", part->rank,
                      holder),
            party_new(holder, locked_at, "rank %d locks it here", holder));
@@ -157,14 +157,14 @@ pscw_check_post(Checker *checker, Part *part, const SyncEvent *sync)
   check_not_locked(checker, part);
   part->window->restricts_locks = TRUE;
   state->exposed = TRUE;
-  state->posted_at = rank->call.site;
+  state->posted_at = rank->call;
   for (int i = group_size(sync->group); i-- > 0;) {
     Meeting *meeting = next_meeting(part, group_world_rank(sync->group, i), TRUE);
-    meeting->post = (Half){TRUE, (sync->assertions & MPI_MODE_NOCHECK) != 0, rank->call.site};
+    meeting->post = (Half){TRUE, (sync->assertions & MPI_MODE_NOCHECK) != 0, rank->call};
     meeting->posted = rank->present.stamp;
     meeting->gate->clock = clock_ref(rank->present.clock);
     if (sync->assertions & MPI_MODE_NOPUT)
-      gate_promise_no_put(meeting->gate, part->rank, rank->call.site);
+      gate_promise_no_put(meeting->gate, part->rank, rank->call);
     check_no_check(checker, meeting, FALSE);
     meeting->next_exposed = state->exposure;
     state->exposure = meeting;
@@ -179,11 +179,11 @@ pscw_check_start(Checker *checker, Part *part, const SyncEvent *sync)
   struct PscwState *state = state_of(part);
 
   state->started = TRUE;
-  state->started_at = rank->call.site;
+  state->started_at = rank->call;
   for (int i = 0; i < group_size(sync->group); i++) {
     const int target = group_world_rank(sync->group, i);
     Meeting *meeting = next_meeting(window_part(part->window, target), part->rank, FALSE);
-    meeting->start = (Half){TRUE, (sync->assertions & MPI_MODE_NOCHECK) != 0, rank->call.site};
+    meeting->start = (Half){TRUE, (sync->assertions & MPI_MODE_NOCHECK) != 0, rank->call};
     check_no_check(checker, meeting, moment_knows(&rank->present, meeting->posted));
     id_map_set(&state->access, target, meeting);
   }
@@ -252,7 +252,7 @@ pscw_gate(Part *origin, int target)
 }
 
 gboolean
-pscw_may_be_exposed(const Part *part, const Moment *moment, Site *posted_at)
+pscw_may_be_exposed(const Part *part, const Moment *moment, CallEvent *posted_at)
 {
   const struct PscwState *state = part->pscw;
 
@@ -269,8 +269,7 @@ pscw_find_open(const Part *part, CallEvent *call)
 
   if (state == NULL)
     return FALSE;
-  *call = state->started ? (CallEvent){"MPI_Win_start", state->started_at}
-                         : (CallEvent){"MPI_Win_post", state->posted_at};
+  *call = state->started ? state->started_at : state->posted_at;
   return state->started || state->exposed;
 }
 

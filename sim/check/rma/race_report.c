@@ -41,10 +41,10 @@ static Party
 note_of(const Access *access)
 {
   if (access->call.name == NULL)
-    return party_new(access->rank, access->call.site,
+    return party_new(access->rank, access->call,
                      "rank %d %s the window here, and no synchronisation orders the two",
                      access->rank, verb_of(access));
-  return party_new(access->rank, access->call.site,
+  return party_new(access->rank, access->call,
                    "rank %d calls %s here%s%s, and no synchronisation orders the two", access->rank,
                    access->call.name, access->epoch != NULL ? ", " : "",
                    access->epoch != NULL ? access->epoch : "");
@@ -88,7 +88,7 @@ report_accumulates(Checker *checker, const Part *part, const Access *first, cons
                                "need the same op, type and element boundaries"
                              : "concurrent accumulates to a location need the same type and "
                                "element boundaries, and the same op or MPI_NO_OP",
-         party_new(first->rank, first->call.site, "rank %d uses %s at %s while rank %d uses %s%s",
+         party_new(first->rank, first->call, "rank %d uses %s at %s while rank %d uses %s%s",
                    first->rank, one, where, second->rank, other,
                    misaligned ? " with other element boundaries" : ""),
          note_of(second));
@@ -105,9 +105,8 @@ report_separate(Checker *checker, const Part *part, const Access *update, const 
   REPORT(checker, RULE_RMA_RACE,
          "under the separate memory model a store conflicts with an update of any bytes of the "
          "window: put them in different epochs",
-         party_new(update->rank, update->call.site,
-                   "rank %d %s %s while rank %d %s other bytes of it", update->rank,
-                   verb_of(update), window, store->rank, verb_of(store)),
+         party_new(update->rank, update->call, "rank %d %s %s while rank %d %s other bytes of it",
+                   update->rank, verb_of(update), window, store->rank, verb_of(store)),
          note_of(store));
 }
 
@@ -144,8 +143,8 @@ race_report(Checker *checker, const Part *part, const Access *one, const Access 
     return;
   }
   REPORT(checker, RULE_RMA_RACE, remedy_for(part, first, second),
-         party_new(first->rank, first->call.site, "rank %d %s %s%s%s while rank %d %s them",
-                   first->rank, verb_of(first), where, first->epoch != NULL ? " " : "",
+         party_new(first->rank, first->call, "rank %d %s %s%s%s while rank %d %s them", first->rank,
+                   verb_of(first), where, first->epoch != NULL ? " " : "",
                    first->epoch != NULL ? first->epoch : "", second->rank, verb_of(second)),
          note_of(second));
 }

@@ -35,7 +35,7 @@ check_no_store(Checker *checker, const Part *part, const SyncEvent *sync)
       (sync->assertions & MPI_MODE_NOSTORE) && part->updated)
     REPORT(checker, RULE_RMA_ASSERT,
            "drop MPI_MODE_NOSTORE where the rank has written to its own window",
-           party_new(part->rank, call.site,
+           party_new(part->rank, call,
                      "rank %d promises %s MPI_MODE_NOSTORE, but has written to its window since it "
                      "last synchronised",
                      part->rank, call.name),
@@ -108,9 +108,9 @@ check_all_ended(Checker *checker, const Part *part)
   if (locks_find_open(part, &open) || pscw_find_open(part, &open) ||
       transfers_find_any(part, &open))
     REPORT(checker, RULE_RMA_SYNC, "end every epoch, and free the window, before MPI_Finalize",
-           party_new(part->rank, open.site, "rank %d never ends the epoch of this %s", part->rank,
+           party_new(part->rank, open, "rank %d never ends the epoch of this %s", part->rank,
                      open.name),
-           party_new(part->rank, checker->ranks[part->rank].call.site, "rank %d finalizes here",
+           party_new(part->rank, checker->ranks[part->rank].call, "rank %d finalizes here",
                      part->rank));
 }
 

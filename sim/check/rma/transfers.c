@@ -166,7 +166,7 @@ check_signatures(Checker *checker, const Operation *operation, const RmaEvent *g
     return;
   REPORT(checker, RULE_ARGUMENT,
          "the origin and the target need the same type signature, as a send and its receive do",
-         party_new(operation->rank, operation->call.site,
+         party_new(operation->rank, operation->call,
                    "rank %d gives %s data of %s at the origin, but of %s at the target",
                    operation->rank, operation->call.name, name_elements(own.type),
                    name_elements(remote.type)));
@@ -208,19 +208,19 @@ static void
 check_no_put(Checker *checker, const RmaTransfer *transfer, const Part *target)
 {
   const Access *access = transfer->access;
-  gpointer promised_at = NULL;
+  GHashTable *promises = transfer->gate->no_put;
+  const CallEvent *promise =
+      promises != NULL ? g_hash_table_lookup(promises, GINT_TO_POINTER(target->rank)) : NULL;
 
-  if (transfer->gate->no_put == NULL || !access_class_writes(&access->class) ||
-      !g_hash_table_lookup_extended(transfer->gate->no_put, GINT_TO_POINTER(target->rank), NULL,
-                                    &promised_at))
+  if (promise == NULL || !access_class_writes(&access->class))
     return;
   g_autofree char *window = part_describe(target);
   REPORT(checker, RULE_RMA_ASSERT,
          "drop MPI_MODE_NOPUT on a rank whose window is updated in the epoch that follows",
-         party_new(access->rank, access->call.site,
+         party_new(access->rank, access->call,
                    "rank %d updates %s with %s, though rank %d promised MPI_MODE_NOPUT",
                    access->rank, window, access->call.name, target->rank),
-         party_new(target->rank, promised_at, "rank %d makes that promise here", target->rank));
+         party_new(target->rank, *promise, "rank %d makes that promise here", target->rank));
 }
 
 /* The library has checked the range, but only as it was when the operation was issued. */
@@ -231,7 +231,7 @@ check_attached(Checker *checker, const Access *access, const Part *target)
       areas_overlap(checker, target->rank, access->footprint.span))
     return;
   REPORT(checker, RULE_RMA_RACE, "complete the operation before its target detaches the memory",
-         party_new(access->rank, access->call.site,
+         party_new(access->rank, access->call,
                    "rank %d's %s reaches memory that rank %d has detached meanwhile", access->rank,
                    access->call.name, target->rank),
          party_new(target->rank, target->detached_at, "rank %d last calls MPI_Win_detach here",

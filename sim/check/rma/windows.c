@@ -38,11 +38,11 @@ gate_unref(gpointer data)
 }
 
 void
-gate_promise_no_put(Gate *gate, int rank, Site site)
+gate_promise_no_put(Gate *gate, int rank, CallEvent call)
 {
   if (gate->no_put == NULL)
-    gate->no_put = g_hash_table_new(NULL, NULL);
-  g_hash_table_insert(gate->no_put, GINT_TO_POINTER(rank), (gpointer) site);
+    gate->no_put = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  g_hash_table_insert(gate->no_put, GINT_TO_POINTER(rank), g_memdup2(&call, sizeof call));
 }
 
 int
@@ -181,7 +181,7 @@ on_created(Checker *checker, Part *part, const WindowEvent *given)
   part->size = given->size;
   part->unit = given->unit;
   part->hints = given->hints;
-  part->created_at = rank->call.site;
+  part->created_at = rank->call;
   part->separate = given->separate;
   if (part->separate) {
     part->anywhere = invent_addresses(checker, 1);
@@ -225,7 +225,7 @@ windows_on_change(Checker *checker, const Event *event)
     areas_add(checker, part, (Range){base, base + given->size});
     break;
   case WINDOW_DETACHED:
-    part->detached_at = checker->ranks[event->rank].call.site;
+    part->detached_at = checker->ranks[event->rank].call;
     areas_detach(checker, part, base);
     break;
   case WINDOW_NAMED:

@@ -19,13 +19,13 @@ Gate *gate_new(const char *epoch);
 Gate *gate_ref(Gate *gate);
 void gate_unref(gpointer gate);
 /* Notes a promise that no operation through the gate will update the rank's window. */
-void gate_promise_no_put(Gate *gate, int rank, Site site);
+void gate_promise_no_put(Gate *gate, int rank, CallEvent call);
 
 /* A rank's call, between two fences of a window. */
 typedef struct {
   guint64 fences; /* that the rank had called; 0 if there was no such call */
   int rank;
-  Site site;
+  CallEvent call;
 } FencedCall;
 
 struct Part {
@@ -35,12 +35,12 @@ struct Part {
   gsize size;
   int unit;
   WindowHints hints;
-  Site created_at, detached_at;
+  CallEvent created_at, detached_at;
   char *name;
   gboolean separate;
   Shadow *shadow;
   GPtrArray *areas;
-  Site updated_at; /* its owner's latest store, get or receive since it last synchronised */
+  CallEvent updated_at; /* its owner's latest store, get or receive since it last synchronised */
   gboolean updated;
 
   /* Under the separate model. */

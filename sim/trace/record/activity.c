@@ -37,10 +37,9 @@ begin_call(Sketch *sketch, RankSketch *rank, const Event *event)
   rank->in_call = rank->only_polls = TRUE;
   if (rank->call.place == NULL)
     return;
-  if (rank->last_calls == NULL)
-    rank->last_calls = g_hash_table_new(NULL, NULL);
-  if (g_hash_table_insert(rank->last_calls, (gpointer) rank->call.place,
-                          GSIZE_TO_POINTER(event->time)))
+  if (rank->places == NULL)
+    rank->places = g_hash_table_new(NULL, NULL);
+  if (g_hash_table_add(rank->places, (gpointer) rank->call.place))
     sketch->last_change = MAX(sketch->last_change, event->time);
 }
 

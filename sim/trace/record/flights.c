@@ -46,7 +46,8 @@ flights_add(Sketch *sketch, const Event *packet)
                          .bytes = packet->packet.bytes,
                          .source = packet->rank,
                          .target = packet->packet.target,
-                         .kind = kind_index(sketch->trace->flight_kinds, kind_of(sketch, packet))};
+                         .kind = kind_index(sketch->trace->flight_kinds, kind_of(sketch, packet)),
+                         .unserved = packet->packet.needs_progress};
   g_array_append_val(sketch->trace->flights, flight);
   g_array_append_val(sketch->flight_ids, packet->id);
 }
@@ -59,15 +60,17 @@ compare_ids(gconstpointer a, gconstpointer b)
 }
 
 void
-flights_note_wait(Sketch *sketch, const Event *receive, Time waited)
+flights_serve(Sketch *sketch, const Event *receive, Time waited)
 {
   guint index = 0;
 
-  if (!g_array_binary_search(sketch->flight_ids, &receive->cause, compare_ids, &index))
+  if (!g_array_binary_search(sketch->flight_ids, &receive->work.arrival, compare_ids, &index))
     return;
   Flight *flight = &g_array_index(sketch->trace->flights, Flight, index);
-  if (flight->target == receive->rank)
-    flight->waited = waited;
+  if (flight->target != receive->rank)
+    return;
+  flight->waited = waited;
+  flight->unserved = FALSE;
 }
 
 void
@@ -80,6 +83,8 @@ flights_finish(Trace *trace)
   for (guint i = 0; i < trace->flights->len; i++) {
     Flight flight = *trace_flight(trace, i);
     const FlightKind *kind = &g_array_index(all_kinds, FlightKind, flight.kind);
+    if (flight.unserved)
+      flight.waited = MAX(trace->duration - flight.arrived, 0);
     if (flight.sent > trace->to || flight.arrived + flight.waited < trace->from)
       continue;
     flight.kind = kind_index(trace->flight_kinds, *kind);

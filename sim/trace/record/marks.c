@@ -8,8 +8,8 @@ number_of(Sketch *sketch, const Finding *finding)
 {
   GString *identity = g_string_new(rule_info(finding->rule)->name);
 
-  for (int i = 0; i < finding->party_count; i++) {
-    const char *place = sketch_place(sketch, finding->parties[i].site);
+  for (int i = 0; i < MIN(finding->party_count, IDENTIFYING_PARTIES); i++) {
+    const char *place = sketch_line(sketch, source_line(finding->parties[i].site));
     g_string_append_printf(identity, "\n%s", place != NULL ? place : "");
   }
 
@@ -18,18 +18,6 @@ number_of(Sketch *sketch, const Finding *finding)
     number = (int) g_hash_table_size(sketch->findings) + 1;
   g_hash_table_insert(sketch->findings, g_string_free(identity, FALSE), GINT_TO_POINTER(number));
   return number;
-}
-
-/* A finding may come long after the calls that it is about. A load or a store has no call. */
-static Time
-moment_of(const RankSketch *rank, const char *place, Time found)
-{
-  gpointer began = NULL;
-
-  if (rank != NULL && rank->last_calls != NULL &&
-      g_hash_table_lookup_extended(rank->last_calls, place, NULL, &began))
-    return (Time) GPOINTER_TO_SIZE(began);
-  return found;
 }
 
 /* Of a finding's repeats, a rank's first as the culprit and its first in a note are marked. */
@@ -49,16 +37,16 @@ marks_add(Sketch *sketch, const Event *event)
 
   for (int i = 0; i < finding->party_count; i++) {
     const Party *party = &finding->parties[i];
-    Mark mark = {.rank = party->rank,
+    Mark mark = {.time = party->time,
+                 .rank = party->rank,
                  .number = number,
                  .is_note = i > 0,
                  .is_repeat = number <= known,
                  .rule = rule_info(finding->rule)->name,
-                 .place = sketch_place(sketch, party->site)};
+                 .place = sketch_line(sketch, source_line(party->site))};
 
-    if (party->rank < 0 || !is_new(sketch, &mark))
+    if (party->rank < 0 || (!is_new(sketch, &mark) && mark.is_repeat))
       continue;
-    mark.time = moment_of(sketch_rank(sketch, party->rank), mark.place, event->time);
     mark.text = trace_text(sketch->trace, "%s", party->text);
     g_array_append_val(sketch->trace->marks, mark);
   }

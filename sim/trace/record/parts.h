@@ -1,6 +1,7 @@
 /* What the files that make a sketch share. Times are the run's own until a span is kept. */
 #pragma once
 
+#include "sim/check/source_lines.h"
 #include "sim/trace/record/sketch.h"
 
 /* A span whose end is not known yet. */
@@ -19,7 +20,7 @@ typedef struct {
   guint last_poll;                /* one past the index of the last call, if that only polled */
   guint last_work[AGENT_NIC + 1]; /* one past the index of each agent's last span */
   Time free_since;                /* when its last call or computation ended */
-  GHashTable *last_calls;         /* from place to the Time at which a call last began there */
+  GHashTable *places;             /* the set of those at which it has made a call */
   GHashTable *windows;            /* from WindowId to RankWindow */
 } RankSketch;
 
@@ -42,6 +43,8 @@ struct Sketch {
 
 /* NULL if the rank is not shown. */
 RankSketch *sketch_rank(const Sketch *sketch, int rank);
+/* "halo.c:31"; NULL for no line, and for a site outside the user's program. */
+const char *sketch_line(Sketch *sketch, const SourceLine *line);
 const char *sketch_place(Sketch *sketch, Site site);
 
 /* Keeps the span if the selection shows any of it. */
@@ -61,7 +64,7 @@ void epochs_add(Sketch *sketch, RankSketch *rank, const Event *event);
 
 /* flights.c */
 void flights_add(Sketch *sketch, const Event *packet);
-void flights_note_wait(Sketch *sketch, const Event *receive, Time waited);
+void flights_serve(Sketch *sketch, const Event *receive, Time waited);
 /* Drops those that the trace does not show, and gives the kinds of the others their colours. */
 void flights_finish(Trace *trace);
 

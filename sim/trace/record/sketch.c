@@ -1,4 +1,3 @@
-#include "sim/check/source_lines.h"
 #include "sim/trace/record/parts.h"
 
 /* The bytes of a source line that are kept. */
@@ -47,7 +46,7 @@ free_ranks(Sketch *sketch)
     RankSketch *rank = &sketch->ranks[i];
     g_queue_clear_full(&rank->open, g_free);
     g_queue_clear_full(&rank->open_steps, g_free);
-    g_clear_pointer(&rank->last_calls, g_hash_table_unref);
+    g_clear_pointer(&rank->places, g_hash_table_unref);
     g_clear_pointer(&rank->windows, g_hash_table_unref);
   }
   g_clear_pointer(&sketch->ranks, g_free);
@@ -92,9 +91,8 @@ code_at(Trace *trace, const SourceLine *line)
 }
 
 const char *
-sketch_place(Sketch *sketch, Site site)
+sketch_line(Sketch *sketch, const SourceLine *line)
 {
-  const SourceLine *line = source_is_users(site) ? source_line(site) : NULL;
   if (line == NULL)
     return NULL;
 
@@ -106,6 +104,12 @@ sketch_place(Sketch *sketch, Site site)
                         (gpointer) code_at(sketch->trace, line));
   }
   return place;
+}
+
+const char *
+sketch_place(Sketch *sketch, Site site)
+{
+  return source_is_users(site) ? sketch_line(sketch, source_line(site)) : NULL;
 }
 
 /* ---- Spans ---- */
@@ -179,8 +183,8 @@ sketch_add(Sketch *sketch, const Event *event, Time waited)
     return;
   }
   note_window_calls(sketch, event);
-  if (waited > 0)
-    flights_note_wait(sketch, event, waited);
+  if (event->kind == EVENT_WORK && event->work.kind == WORK_RECEIVE)
+    flights_serve(sketch, event, waited);
 
   RankSketch *rank = sketch_rank(sketch, event->rank);
   if (rank != NULL) {

@@ -6,7 +6,7 @@
 static void
 report(EventStream *events, Rule rule, const char *remedy)
 {
-  const Party parties[] = {{2, NULL, "rank 2 puts"}, {1, NULL, "rank 1 loads"}};
+  const Party parties[] = {{2, NULL, 0, "rank 2 puts"}, {1, NULL, 0, "rank 1 loads"}};
   const Finding finding = {rule, parties, G_N_ELEMENTS(parties), remedy};
   events_emit(events, &(Event){.kind = EVENT_FINDING, .finding = &finding});
 }
@@ -35,7 +35,7 @@ ranks_that_stand_alike_share_a_line(void)
 {
   Standing standings[100];
   for (int rank = 0; rank < 100; rank++)
-    standings[rank] = (Standing){STANDING_BLOCKED, {rank % 2 ? "MPI_Send" : "MPI_Recv", NULL}};
+    standings[rank] = (Standing){STANDING_BLOCKED, {rank % 2 ? "MPI_Send" : "MPI_Recv", NULL, 0}};
   standings[0].kind = standings[1].kind = STANDING_ENDED;
 
   g_autoptr(GArray) parties = standings_describe(standings, 100);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "tools/plot/chart/overlaps.h"
+
 #define LEAST_WIDTH 520.0
 #define NAME_WIDTH 300.0
 #define PANEL_GAP 22.0
@@ -237,6 +239,19 @@ place_legend(Page *page)
       MIN((page->left + page->right - width) / 2, page->width - PAGE_MARGIN - width);
 }
 
+/* "scattered (= linear)", if the two lines are one. */
+static char *
+name_of_series(const Page *page, guint series)
+{
+  const Chart *chart = page->chart;
+  const guint equal = chart->kind == CHART_LINES ? overlaps_first_equal(page, series) : series;
+  const char *own = chart->series->pdata[series], *other = chart->series->pdata[equal];
+  g_autofree char *name =
+      equal == series ? g_strdup(own) : g_strdup_printf("%s (= %s)", own, other);
+
+  return text_fit(name, NAME_WIDTH);
+}
+
 Page *
 page_new(const Chart *chart)
 {
@@ -246,10 +261,10 @@ page_new(const Chart *chart)
   page->chart = chart;
   page->x_values = chart_x_values(chart);
   page->y_values = chart_y_values(chart);
+  gather_panels(page);
   page->series_names = g_new0(char *, chart->series->len + 1);
   for (guint i = 0; i < chart->series->len; i++)
-    page->series_names[i] = text_fit(chart->series->pdata[i], NAME_WIDTH);
-  gather_panels(page);
+    page->series_names[i] = name_of_series(page, i);
 
   const guint across = size_panels(page);
   for (guint i = 0; i < page->panels->len; i++) {

@@ -6,6 +6,7 @@
 #include "tools/plot/chart/text.h"
 
 #define PAGE_MARGIN 14.0
+#define LINE_WIDTH 1.5
 #define TITLE_SIZE 15.0
 #define TITLE_HEIGHT 21.0
 #define SAMPLE_WIDTH 34.0 /* of a series' line or colour in the legend, with the gap after it */

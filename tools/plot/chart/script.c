@@ -1,9 +1,13 @@
 #include "tools/plot/chart/script.h"
 
-#include "tools/plot/chart/page.h"
+#include "tools/plot/chart/overlaps.h"
 
 #define PNG_ZOOM 1.5
 #define PIXELS_PER_INCH 96.0
+#define MARKER_SIZE 0.8
+#define MARKER_GROWTH 0.35 /* for each line that lies over its own */
+#define MARKER_GROWTH_LIMIT 1.2
+#define STRIPE_LENGTH 14.0
 
 /* The colours of Okabe and Ito, with a darker yellow, and two of Paul Tol's. No series is told by
  * its colour alone: lines also differ in their markers, and a map's cells are labelled. */
@@ -90,10 +94,28 @@ emit_output(Script *script, PictureFormat format, const char *name)
   EMIT(script, "\n\n# Places on the page, from its top left corner\nX(x) = x/W\nY(y) = 1 - y/H\n");
 }
 
+/* Where lines coincide, each has shorter dashes and smaller markers than the one under it, so that
+ * together they make one striped line. */
+static void
+emit_line_style(Script *script, guint series, Overlap overlap)
+{
+  const guint layers = overlap.under + overlap.over;
+  const double growth = MIN(MARKER_GROWTH, MARKER_GROWTH_LIMIT / MAX(layers, 1));
+
+  EMIT(script, " linewidth %g dashtype ", LINE_WIDTH);
+  if (overlap.under > 0)
+    EMIT(script, "(%g, %g)", STRIPE_LENGTH * (overlap.over + 1), STRIPE_LENGTH * overlap.under);
+  else
+    EMIT(script, "%u", overlap.over > 0 ? 1 : 1 + series / (guint) G_N_ELEMENTS(line_colours) % 5);
+  EMIT(script, " pointtype %d pointsize %.3g", markers[series % G_N_ELEMENTS(markers)],
+       MARKER_SIZE + growth * overlap.over);
+}
+
 static void
 emit_styles(Script *script)
 {
   const Chart *chart = script->chart;
+  g_autofree Overlap *overlaps = chart->kind == CHART_LINES ? overlaps_find(script->page) : NULL;
 
   EMIT(script, "\n# Styles\n");
   for (guint i = 0; i < chart->series->len; i++) {
@@ -102,8 +124,7 @@ emit_styles(Script *script)
          chart->kind == CHART_MAP ? cell_colours[i % G_N_ELEMENTS(cell_colours)]
                                   : line_colours[colour]);
     if (chart->kind == CHART_LINES || chart->kind == CHART_PARITY)
-      EMIT(script, " linewidth 1.5 dashtype %u pointtype %d pointsize 0.8",
-           1 + i / (guint) G_N_ELEMENTS(line_colours) % 5, markers[i % G_N_ELEMENTS(markers)]);
+      emit_line_style(script, i, overlaps != NULL ? overlaps[i] : (Overlap){0});
     EMIT(script, " # ");
     text_append_literal(script->text, chart->series->pdata[i]);
     EMIT(script, "\n");

@@ -55,7 +55,8 @@ clip_to_plot(Pen *pen, const Layout *layout)
 static void
 draw_wait(Pen *pen, const Layout *layout, const Flight *flight, Point arrival)
 {
-  const double served = layout_x(layout, flight->arrived + flight->waited);
+  const double served =
+      layout_x(layout, flight->unserved ? layout->horizon : flight->arrived + flight->waited);
   const Point from = {CLAMP(arrival.x, 0, PICTURE_WIDTH), arrival.y};
   const Point to = {fmin(served, PICTURE_WIDTH), arrival.y};
   const double width = fmax(2.6 * layout->scale, 1);
