@@ -67,6 +67,12 @@ typedef struct {
   bool cartesian; /* both lists are: down and up the first dimension, then the second... */
 } Neighbors;
 
+/* The coll.wave_* settings, in picoseconds: the times that a tree may be planned with. */
+typedef struct {
+  long long overhead;
+  long long on_host, in_group, between_groups; /* latencies */
+} WaveCosts;
+
 /* One rank's view of a call. Data is packed: blocks lie end to end, in the order of the ranks or
  * neighbours, whatever datatypes and displacements the program gave. */
 typedef struct {
@@ -94,6 +100,7 @@ typedef struct {
   int window;     /* coll.window */
   size_t segment; /* coll.segment; 0 leaves it to the algorithm */
   bool in_turn;   /* coll.fanout: a tree's rank serves one child at a time */
+  WaveCosts wave;
 } CollArgs;
 
 /* ---- Buffers ---- */

@@ -103,7 +103,7 @@ auto_as_mpich_flat(const CollArgs *args)
   }
 }
 
-static const CollAlgorithm *
+const CollAlgorithm *
 auto_as_mpich(const CollArgs *args)
 {
   const CollTopology *topology = args->topology;
@@ -146,7 +146,7 @@ static const CollAlgorithm *
 openmpi_allreduce(const CollArgs *args)
 {
   if (args->size < 4 || args->bytes < 65536 || !args->commutative || args->in_place)
-    return &allreduce_binomial;
+    return &allreduce_binomial_mixed;
   return has_element_per_halving_rank(args) ? &allreduce_rabenseifner : &allreduce_ring;
 }
 
@@ -165,12 +165,13 @@ auto_as_openmpi(const CollArgs *args)
   case COLL_SCATTERV:
     return &scatter_linear;
   case COLL_ALLGATHER:
+    return &allgather_linear_by_rank;
   case COLL_ALLGATHERV:
     return &allgather_linear;
   case COLL_ALLTOALL:
   case COLL_ALLTOALLV:
   case COLL_ALLTOALLW:
-    return args->in_place ? &alltoall_in_place_paired : &alltoall_linear;
+    return args->in_place ? &alltoall_in_place_paired : &alltoall_linear_by_rank;
   case COLL_REDUCE:
     return openmpi_reduce(args);
   case COLL_ALLREDUCE:

@@ -3,5 +3,6 @@
 
 #include "fencepost/schedule.h"
 
+const CollAlgorithm *auto_as_mpich(const CollArgs *args);
 /* MPICH's choice for ranks that share no hosts, as inside a hierarchical algorithm. */
 const CollAlgorithm *auto_as_mpich_flat(const CollArgs *args);

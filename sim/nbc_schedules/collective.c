@@ -70,5 +70,7 @@ coll_args_init(Collective collective, int rank, int size, const Settings *settin
                     .radix = (int) settings->coll_radix,
                     .window = (int) settings->coll_window,
                     .segment = settings->coll_segment,
-                    .in_turn = settings->coll_fanout == COLL_FANOUT_IN_TURN};
+                    .in_turn = settings->coll_fanout == COLL_FANOUT_IN_TURN,
+                    .wave = {settings->coll_wave_overhead, settings->coll_wave_host,
+                             settings->coll_wave_group, settings->coll_wave_global}};
 }

@@ -4,6 +4,9 @@
 
 G_STATIC_ASSERT(TOPOLOGY_MAX_DIMENSIONS == LAYOUT_MAX_DIMENSIONS);
 
+/* In all the remembered tables of a topology. */
+#define MOST_REMEMBERED_ENTRIES (1 << 22)
+
 typedef struct {
   const Layout *layout;
   int size;
@@ -16,6 +19,7 @@ typedef struct {
   int references;
   GPtrArray *tables;
   const CollTopology *leaders;
+  GHashTable *remembered;
 } SharedTopology;
 
 /* Stands for the tables that a real library's ranks would each compute at set-up, all alike. */
@@ -171,6 +175,8 @@ shared_topology_new(const GroupKey *group)
 {
   SharedTopology *shared = g_new0(SharedTopology, 1);
   shared->group = *group;
+  shared->remembered =
+      g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, g_free);
   shared->tables = g_ptr_array_new_with_free_func(g_free);
   if (group->world_ranks != NULL)
     shared->group.world_ranks = memcpy(new_table(shared, group->size), group->world_ranks,
@@ -211,6 +217,7 @@ topology_release(const CollTopology *topology)
   g_hash_table_remove(shared_topologies, &shared->group);
   topology_release(shared->leaders);
   g_ptr_array_unref(shared->tables);
+  g_hash_table_unref(shared->remembered);
   g_free(shared);
 }
 
@@ -227,4 +234,20 @@ topology_of_leaders(const CollTopology *topology)
     shared->leaders = topology_acquire(shared->group.layout, topology->hosts, leaders);
   }
   return shared->leaders;
+}
+
+gconstpointer
+topology_recall(const CollTopology *topology, GBytes *key)
+{
+  return g_hash_table_lookup(((const SharedTopology *) topology)->remembered, key);
+}
+
+gconstpointer
+topology_remember(const CollTopology *topology, GBytes *key, gpointer table)
+{
+  const SharedTopology *shared = (const SharedTopology *) topology;
+  if ((gint64) g_hash_table_size(shared->remembered) * shared->group.size > MOST_REMEMBERED_ENTRIES)
+    g_hash_table_remove_all(shared->remembered);
+  g_hash_table_insert(shared->remembered, g_bytes_ref(key), table);
+  return table;
 }

@@ -13,3 +13,8 @@ void topology_release(const CollTopology *topology);
 
 /* The topology of the hosts' leaders, which lasts as long as `topology`. */
 const CollTopology *topology_of_leaders(const CollTopology *topology);
+
+/* A place for tables of one entry per rank that every rank would compute alike from the topology.
+ * Remembering takes `table`, to be given to g_free, and returns it; it may forget the others. */
+gconstpointer topology_recall(const CollTopology *topology, GBytes *key);
+gconstpointer topology_remember(const CollTopology *topology, GBytes *key, gpointer table);

@@ -30,6 +30,11 @@ times_on_a_star_are_the_textbooks(void)
       {"igather", "binomial", 3 * 2 + 8 + 16 + 32},
       {"ireduce_scatter_block", "recursive-halving", 3 * 2 + 32 + 16 + 8},
       {"iscan", "linear", 7 * (2 + 8)},
+      {"ialltoall", "linear", 2 + 7 * 8},
+      /* With a host for each rank, only the leaders' phase is left. */
+      {"igather", "hierarchical", 3 * 2 + 8 + 16 + 32},
+      {"ireduce_scatter_block", "hierarchical", 3 * 2 + 32 + 16 + 8},
+      {"iexscan", "hierarchical", 3 * (2 + 8)},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(Command) command = command_run(
@@ -262,6 +267,32 @@ open_mpis_chain_has_segments_of_8_kib(void)
   ASSERT_INT(json_object_get_int_member(command_result(command, 0), "messages"), 8);
 }
 
+/* Karp's optimal broadcast under LogP. With o = 1 and L + 2o = 4, the ranks that can have the data
+ * at time t are N(t) = N(t - 1) + N(t - 4): 19 at 11 and 26 at 12. */
+static void
+a_wave_that_knows_the_costs_is_the_optimal_bcast(void)
+{
+  g_autoptr(Command) command = command_run(
+      PURE "--network loggops --scenario ibcast --algorithm topology-wave -n 19,20,26,27 --root 5 "
+           "--size 1 --set loggops.L=2us --set loggops.o=1us --set loggops.g=0 "
+           "--set coll.wave_group=2us --set coll.wave_overhead=1us");
+  static const int microseconds[] = {11, 12, 12, 13};
+  for (guint run = 0; run < G_N_ELEMENTS(microseconds); run++)
+    ASSERT_NEAR(time_of(command, run), microseconds[run] * 1e-6, 1e-11);
+}
+
+/* Every rank's block for the last rank leaves last, and that rank's link must then take all 7. */
+static void
+open_mpis_all_to_all_crowds_one_rank_at_a_time(void)
+{
+  g_autoptr(Command) command =
+      command_run(IDEAL "--platform star:8 --scenario ialltoall --size 1000 "
+                        "--algorithm auto --set coll.select=openmpi");
+  CU_ASSERT_STRING_EQUAL(json_object_get_string_member(command_result(command, 0), "algorithm"),
+                         "linear-by-rank");
+  ASSERT_NEAR(time_of(command, 0), (2 + 6 + 7) * 1e-6, 1e-11);
+}
+
 /* The route from a to c is slower than the way through b. */
 #define DETOUR                                                                                     \
   "<platform version='4.1'><zone id='z' routing='Full'><host id='a' speed='1Gf'/>"                 \
@@ -302,7 +333,9 @@ no_algorithm_beats_the_lower_bound(void)
   }
 }
 
-TEST_MAIN(TEST(a_flawed_schedule_fails_its_run), TEST(flaws_that_few_calls_have_are_found),
+TEST_MAIN(TEST(a_wave_that_knows_the_costs_is_the_optimal_bcast),
+          TEST(open_mpis_all_to_all_crowds_one_rank_at_a_time),
+          TEST(a_flawed_schedule_fails_its_run), TEST(flaws_that_few_calls_have_are_found),
           TEST(a_flaw_under_a_users_commutative_op_is_found),
           TEST(ranks_must_agree_on_what_a_call_lacks),
           TEST(a_circulant_bcast_takes_the_fewest_rounds),

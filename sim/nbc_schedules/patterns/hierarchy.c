@@ -40,6 +40,15 @@ level_of_leaders_with_root(const CollArgs *args)
   return level;
 }
 
+int
+host_root(const CollArgs *args)
+{
+  const CollTopology *topology = args->topology;
+  const gboolean has_root =
+      topology->host_of_rank[args->rank] == topology->host_of_rank[args->root];
+  return has_root ? topology->index_on_host[args->root] : 0;
+}
+
 StepId
 level_run(Sched *sched, const Level *level, Collective collective, int root, Buf input, Buf output,
           StepId after)

@@ -16,6 +16,8 @@ Level level_of_host(const CollArgs *args);
 Level level_of_leaders(const CollArgs *args);
 /* The same, but the root leads its host. */
 Level level_of_leaders_with_root(const CollArgs *args);
+/* The rank of this rank's host that leads it then, as a rank of level_of_host. */
+int host_root(const CollArgs *args);
 
 /* Runs a collective on a level, and nothing at a rank that is not of it. It is in place if the
  * input is the output, or a part of it. Blocks are as long as `level->args` says. */

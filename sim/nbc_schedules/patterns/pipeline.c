@@ -16,7 +16,8 @@ typedef struct {
   Buf input;  /* empty in a bcast */
   Buf output; /* also holds the partial sums on the way up */
   gsize segment;
-  gboolean in_turn; /* a segment goes to one child at a time */
+  gboolean in_turn;           /* a segment goes to one child at a time */
+  gboolean first_child_first; /* on the way up */
   Buf from_children;
   Stream *streams; /* to each child, then to the parent */
 } Pipeline;
@@ -51,7 +52,8 @@ stream_send(Pipeline *pipeline, int stream, gsize number, Buf data, int peer, St
   return *slot = sent;
 }
 
-/* The nearest child comes first: it is ready first, and that keeps rank order. */
+/* The last child comes first: it is ready first and, in a tree of consecutive ranks, the nearest,
+ * which keeps rank order. In a preorder tree the first is the nearest. */
 static StepId
 pass_up(Pipeline *pipeline, gsize number)
 {
@@ -61,7 +63,8 @@ pass_up(Pipeline *pipeline, gsize number)
   Buf sum = segment_at(pipeline->input, pipeline->segment, number);
   StepId done = STEP_NONE;
 
-  for (int child = children - 1; child >= 0; child--) {
+  for (int turn = 0; turn < children; turn++) {
+    const int child = pipeline->first_child_first ? turn : children - 1 - turn;
     const gsize length = pipeline->input.length;
     const Buf incoming = segment_at(sched_slice(pipeline->from_children, child * length, length),
                                     pipeline->segment, number);
@@ -125,7 +128,8 @@ run_on_shape(Sched *sched, const CollArgs *args, TreeShape shape, int root, Buf 
       sched_input(args),
       output,
       .segment = segment_length(args, shape == TREE_CHAIN ? DEFAULT_SEGMENT : args->bytes),
-      .in_turn = args->in_turn};
+      .in_turn = args->in_turn,
+      .first_child_first = shape == TREE_KNOMIAL_PREORDER && !args->commutative};
   run_pipeline(&pipeline, directions);
 }
 

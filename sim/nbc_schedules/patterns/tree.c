@@ -1,6 +1,7 @@
 /* The shapes count ranks from the root, and tree_new translates them. */
 #include "sim/nbc_schedules/patterns/tree.h"
 
+#include "sim/nbc_schedules/patterns/placed_tree.h"
 #include "sim/nbc_schedules/patterns/swing.h"
 
 static Tree
@@ -59,6 +60,30 @@ shape_knomial(Tree *tree, int node, int size, int radix)
   for (span /= radix; span > 0; span /= radix)
     for (gint64 digit = MIN(radix - 1, (size - 1 - node) / span); digit > 0; digit--)
       add_child(tree, run_from((int) (node + digit * span), span, size));
+}
+
+/* A full k-nomial tree, numbered depth first with the largest subtrees first, and cut off at
+ * `size`. A top of `span` nodes is followed by k - 1 subtrees of span / k, then k - 1 of span /
+ * k^2... */
+static void
+shape_knomial_preorder(Tree *tree, int node, int size, int radix)
+{
+  gint64 span = 1;
+  while (span < size)
+    span *= radix;
+  for (int top = 0; top != node;) {
+    gint64 first = top + 1;
+    for (span /= radix; node >= first + (radix - 1) * span; span /= radix)
+      first += (radix - 1) * span;
+    tree->parent = top;
+    top = (int) (node - (node - first) % span);
+  }
+  tree->own = run_from(node, span, size);
+
+  gint64 child = node + 1;
+  for (span /= radix; span > 0; span /= radix)
+    for (int digit = 1; digit < radix && child < size; digit++, child += span)
+      add_child(tree, run_from((int) child, span, size));
 }
 
 /* The parent is the node with its highest digit cleared. */
@@ -144,6 +169,9 @@ tree_new(const CollArgs *args, TreeShape shape, int root)
   case TREE_KNOMIAL:
     shape_knomial(&tree, line.own, line.size, shape == TREE_BINOMIAL ? 2 : args->radix);
     break;
+  case TREE_KNOMIAL_PREORDER:
+    shape_knomial_preorder(&tree, line.own, line.size, args->radix);
+    break;
   case TREE_BINOMIAL_DOUBLING:
   case TREE_KNOMIAL_DOUBLING:
     shape_knomial_doubling(&tree, line.own, line.size,
@@ -156,6 +184,12 @@ tree_new(const CollArgs *args, TreeShape shape, int root)
   case TREE_KARY:
     shape_kary(&tree, line.own, line.size, shape == TREE_BINARY ? 2 : args->radix);
     break;
+  case TREE_TOPOLOGY_AWARE:
+  case TREE_TOPOLOGY_AWARE_K:
+  case TREE_TOPOLOGY_WAVE:
+    tree.own.rank = args->rank;
+    placed_tree_shape(&tree, args, shape, root);
+    return tree;
   }
   return translated(tree, &line);
 }

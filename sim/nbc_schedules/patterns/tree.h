@@ -24,6 +24,7 @@ typedef enum {
   TREE_CHAIN,
   TREE_BINOMIAL,
   TREE_KNOMIAL,
+  TREE_KNOMIAL_PREORDER, /* the largest subtree has the nearest ranks, not the farthest */
   /* Subtrees are consecutive ranks. The size is a power of two. */
   TREE_BINE,
   /* The children of v are kv + 1 to kv + k. */
@@ -32,6 +33,10 @@ typedef enum {
   /* Binomial and k-nomial trees whose distances grow on the way down, where those above shrink. */
   TREE_BINOMIAL_DOUBLING,
   TREE_KNOMIAL_DOUBLING,
+  /* See placed_tree.h. */
+  TREE_TOPOLOGY_AWARE,
+  TREE_TOPOLOGY_AWARE_K,
+  TREE_TOPOLOGY_WAVE,
 } TreeShape;
 
 /* The radix is that of the call. */

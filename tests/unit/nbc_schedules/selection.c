@@ -37,7 +37,7 @@ auto_switches_where_the_libraries_do(void)
       {"mpich", COLL_ALLGATHER, 10, 8191, "bruck", "ring"},
       {"mpich", COLL_ALLTOALL, 8, 2048, "bruck", "scattered"},
       {"mpich", COLL_ALLTOALL, 4, 32768, "scattered", "pairwise"},
-      {"openmpi", COLL_ALLREDUCE, 8, 65535, "binomial", "rabenseifner"},
+      {"openmpi", COLL_ALLREDUCE, 8, 65535, "binomial-mixed", "rabenseifner"},
       {"openmpi", COLL_REDUCE, 8, 31, "binomial", "rabenseifner"},
       {"openmpi", COLL_REDUCE, 2, 65535, "binomial", "chain"},
   };

@@ -133,7 +133,8 @@ look_up(const ClosedForm *forms, const char *collective, const char *algorithm)
 }
 
 #define TREES                                                                                      \
-  "linear binomial knomial binomial-doubling knomial-doubling chain binary-tree kary-tree bine"
+  "linear binomial knomial binomial-doubling knomial-doubling chain binary-tree kary-tree bine "   \
+  "knomial-preorder topology-aware topology-aware-k topology-wave binomial-mixed reduce-bcast"
 #define ALLGATHERS "iallgather iallgatherv"
 #define ALLTOALLS "ialltoall ialltoallv ialltoallw"
 #define REDUCE_SCATTERS "ireduce_scatter_block ireduce_scatter"
@@ -168,15 +169,20 @@ closed_form(const char *collective, const char *algorithm, int p)
       {"iallreduce", "hierarchical", 2 * (p - hosts) + butterfly(2, hosts) + 2 * folded(2, hosts)},
       {"ibarrier " ALLGATHERS, "hierarchical", 2 * (p - hosts) + dissemination(2, hosts)},
       {"ialltoall", "hierarchical", 2 * (p - hosts) + hosts * (hosts - 1)},
+      /* A host's vector is long enough for Rabenseifner's reduce. */
+      {REDUCE_SCATTERS, "hierarchical",
+       (hosts - 1) * butterfly(2, PER_HOST) + butterfly(2, last_host) + folded(2, last_host) +
+           2 * (p - hosts) + butterfly(2, hosts) + 2 * folded(2, hosts)},
       {"ibarrier iallreduce " REDUCE_SCATTERS, TREES, 2 * (p - 1)},
       {ALLGATHERS, "recursive-exchange-halving", exchange + p - folded(k, p) - palindromes},
       {ALLGATHERS, "neighbor-exchange", p * p / 2},
-      {"ialltoallv ialltoallw", "scattered", filled_blocks(p)},
+      {"ialltoallv ialltoallw", "scattered linear-by-rank", filled_blocks(p)},
       {ALLGATHERS " " ALLTOALLS " " REDUCE_SCATTERS,
-       "linear ring pairwise scattered sliding-window in-place in-place-paired", all_pairs},
+       "linear linear-by-rank ring pairwise scattered sliding-window in-place in-place-paired",
+       all_pairs},
       {"iscan iexscan", "linear", p - 1},
       {"iscan iexscan", "recursive-doubling", hypercube(p)},
-      {"iscan", "hierarchical",
+      {"iscan iexscan", "hierarchical",
        (hosts - 1) * hypercube(PER_HOST) + hypercube(last_host) + hypercube(hosts) + p - PER_HOST +
            1},
       {"ineighbor_allgather ineighbor_allgatherv ineighbor_alltoall ineighbor_alltoallv "

@@ -5,16 +5,13 @@
 static void
 build(Sched *sched, const CollArgs *args)
 {
-  const CollTopology *topology = args->topology;
-  const int root_host = topology->host_of_rank[args->root];
-  const gboolean on_root_host = topology->host_of_rank[args->rank] == root_host;
+  const int root_host = args->topology->host_of_rank[args->root];
   const Level host = level_of_host(args), leaders = level_of_leaders_with_root(args);
   const Buf data = sched_output(args);
 
   const StepId arrived =
       level_run(sched, &leaders, COLL_BCAST, root_host, BUF_EMPTY, data, STEP_NONE);
-  level_run(sched, &host, COLL_BCAST, on_root_host ? topology->index_on_host[args->root] : 0,
-            BUF_EMPTY, data, arrived);
+  level_run(sched, &host, COLL_BCAST, host_root(args), BUF_EMPTY, data, arrived);
 }
 
 const CollAlgorithm bcast_hierarchical = {

@@ -16,8 +16,7 @@ build(Sched *sched, const CollArgs *args)
   if (host.args.size > 1) {
     const Buf input = sum;
     sum = leaders.member && !on_root_host ? sched_scratch(sched, args->bytes) : output;
-    done = level_run(sched, &host, COLL_REDUCE,
-                     on_root_host ? topology->index_on_host[args->root] : 0, input, sum, done);
+    done = level_run(sched, &host, COLL_REDUCE, host_root(args), input, sum, done);
   }
   level_run(sched, &leaders, COLL_REDUCE, root_host, sum, output, done);
 }

@@ -7,8 +7,22 @@ lacks(const CollArgs *args)
   return args->topology->hosts_in_rank_order ? NULL : "consecutive ranks on each host";
 }
 
+/* Brings a host's total from its last rank, where it is in `*total`, to its leader. */
+static StepId
+pass_total(Sched *sched, const CollArgs *args, const Level *host, Buf *total, StepId after)
+{
+  const int others = host->args.size - 1;
+  if (others > 0 && host->args.rank == 0) {
+    *total = sched_scratch(sched, args->bytes);
+    return sched_recv(sched, *total, args->rank + others, after);
+  }
+  if (others > 0 && host->args.rank == others)
+    return sched_send(sched, *total, args->rank - others, after);
+  return after;
+}
+
 static void
-build(Sched *sched, const CollArgs *args)
+build_inclusive(Sched *sched, const CollArgs *args)
 {
   const Level host = level_of_host(args), leaders = level_of_leaders(args);
   const Buf output = sched_output(args);
@@ -16,16 +30,8 @@ build(Sched *sched, const CollArgs *args)
   if (leaders.args.size == 1)
     return;
 
-  /* The host's last rank has its total. */
-  const int others = host.args.size - 1;
   Buf total = output;
-  if (others > 0 && leaders.member) {
-    total = sched_scratch(sched, args->bytes);
-    done = sched_recv(sched, total, args->rank + others, done);
-  } else if (others > 0 && host.args.rank == others) {
-    done = sched_send(sched, total, args->rank - others, done);
-  }
-
+  done = pass_total(sched, args, &host, &total, done);
   const Buf prefix = sched_scratch(sched, args->bytes);
   done = level_run(sched, &leaders, COLL_EXSCAN, 0, total, prefix, done);
   if (leaders.args.rank > 0) {
@@ -34,11 +40,44 @@ build(Sched *sched, const CollArgs *args)
   }
 }
 
+/* The prefix of the hosts before is all of a leader's result. */
+static void
+build_exclusive(Sched *sched, const CollArgs *args)
+{
+  const Level host = level_of_host(args), leaders = level_of_leaders(args);
+  const Buf input = sched_input(args), output = sched_output(args);
+  StepId done = level_run(sched, &host, COLL_EXSCAN, 0, input, output, STEP_NONE);
+  if (leaders.args.size == 1)
+    return;
+
+  Buf total = input;
+  if (!leaders.member && host.args.rank == host.args.size - 1) {
+    total = sched_scratch(sched, args->bytes);
+    done = sched_reduce(sched, output, input, total, done);
+  }
+  done = pass_total(sched, args, &host, &total, done);
+  const Buf prefix = leaders.member ? output : sched_scratch(sched, args->bytes);
+  done = level_run(sched, &leaders, COLL_EXSCAN, 0, total, prefix, done);
+  if (leaders.args.rank == 0)
+    return;
+  done = level_run(sched, &host, COLL_BCAST, 0, BUF_EMPTY, prefix, done);
+  if (!leaders.member)
+    sched_reduce(sched, prefix, output, output, done);
+}
+
 const CollAlgorithm scan_hierarchical = {
     .name = "hierarchical",
     .collectives = "iscan",
     .summary = "within hosts, then among their leaders, for consecutive ranks on each host",
-    .build = build,
+    .build = build_inclusive,
     .lacks = lacks,
     .works_in_place = true,
+};
+
+const CollAlgorithm exscan_hierarchical = {
+    .name = "hierarchical",
+    .collectives = "iexscan",
+    .summary = "within hosts, then among their leaders, for consecutive ranks on each host",
+    .build = build_exclusive,
+    .lacks = lacks,
 };

@@ -1,0 +1,17 @@
+#include "sim/nbc_schedules/algorithms/algorithms.h"
+#include "sim/nbc_schedules/patterns/pipeline.h"
+
+static void
+build(Sched *sched, const CollArgs *args)
+{
+  tree_reduce(sched, args, TREE_TOPOLOGY_AWARE_K);
+}
+
+const CollAlgorithm reduce_topology_aware_k = {
+    .name = "topology-aware-k",
+    .collectives = "ireduce",
+    .summary = "up topology-aware's levels, with coll.radix children a rank in all",
+    .build = build,
+    .needs = NEEDS_COMMUTATIVE,
+    .works_in_place = true,
+};
