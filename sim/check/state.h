@@ -2,9 +2,9 @@
 #pragma once
 
 #include "sim/base/event.h"
+#include "sim/base/id_map.h"
 #include "sim/check/calls/claim_set.h"
 #include "sim/check/checker.h"
-#include "sim/check/id_map.h"
 #include "sim/check/order/clock.h"
 #include "sim/check/order/intervals.h"
 

@@ -18,20 +18,20 @@ origin_free(gpointer data)
   g_free(origin);
 }
 
-GHashTable *
-origins_new(void)
+void
+origins_clear(Window *window)
 {
-  return g_hash_table_new_full(NULL, NULL, NULL, origin_free);
+  id_map_clear(&window->origins, origin_free);
 }
 
 Origin *
 origin_of(Window *window, int rank)
 {
-  Origin *origin = g_hash_table_lookup(window->origins, GINT_TO_POINTER(rank));
+  Origin *origin = id_map_find(&window->origins, rank);
   if (origin == NULL) {
     origin = g_new(Origin, 1);
     *origin = (Origin){.window = window, .rank = rank};
-    g_hash_table_insert(window->origins, GINT_TO_POINTER(rank), origin);
+    id_map_set(&window->origins, rank, origin);
   }
   return origin;
 }

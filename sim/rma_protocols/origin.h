@@ -13,7 +13,7 @@ typedef struct {
   gboolean awaited;  /* by the exposure epoch */
 } Origin;
 
-GHashTable *origins_new(void);
+void origins_clear(Window *window);
 Origin *origin_of(Window *window, int rank);
 
 /* The operation with this header needs the window no longer. */

@@ -17,9 +17,7 @@ target_free(gpointer data)
 void
 targets_init(Targets *targets)
 {
-  *targets = (Targets){.by_rank = g_hash_table_new_full(NULL, NULL, NULL, target_free),
-                       .used = g_ptr_array_new(),
-                       .backlog = g_ptr_array_new()};
+  *targets = (Targets){.used = g_ptr_array_new(), .backlog = g_ptr_array_new()};
 }
 
 void
@@ -27,7 +25,7 @@ targets_clear(Targets *targets)
 {
   while (!g_queue_is_empty(&targets->operations))
     rma_op_free(g_queue_peek_head(&targets->operations));
-  g_hash_table_unref(targets->by_rank);
+  id_map_clear(&targets->by_rank, target_free);
   g_ptr_array_unref(targets->used);
   g_ptr_array_unref(targets->backlog);
 }
@@ -35,7 +33,7 @@ targets_clear(Targets *targets)
 Target *
 target_find(const Window *window, int rank)
 {
-  return g_hash_table_lookup(window->targets.by_rank, GINT_TO_POINTER(rank));
+  return id_map_find(&window->targets.by_rank, rank);
 }
 
 Target *
@@ -45,7 +43,7 @@ target_of(Window *window, int rank)
   if (target == NULL) {
     target = g_new(Target, 1);
     *target = (Target){.window = window, .rank = rank};
-    g_hash_table_insert(window->targets.by_rank, GINT_TO_POINTER(rank), target);
+    id_map_set(&window->targets.by_rank, rank, target);
   }
   return target;
 }

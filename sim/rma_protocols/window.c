@@ -21,7 +21,7 @@ window_destroy(gpointer data)
   Window *window = data;
   window->all->latest = NULL;
   targets_clear(&window->targets);
-  g_hash_table_unref(window->origins);
+  origins_clear(window);
   g_queue_clear_full(&window->fence.early, g_free);
   g_queue_clear_full(&window->lock_queue.waiting, g_free);
   g_ptr_array_unref(window->held.locked_on_use);
@@ -180,7 +180,7 @@ window_new(Comm *parent, CommId id, const WindowSpec *spec)
                      .hints = HINTS_DEFAULT,
                      .noncontiguous = info_get_boolean(spec->info, HINT_NONCONTIGUOUS, FALSE),
                      .memory = {.separate = separate},
-                     .origins = origins_new(),
+
                      .held = {.locked_on_use = g_ptr_array_new()}};
   hints_read(&window->hints, spec->info);
   targets_init(&window->targets);

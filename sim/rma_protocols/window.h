@@ -5,6 +5,7 @@
  * rank's own stack, inside an MPI call. */
 #pragma once
 
+#include "sim/base/id_map.h"
 #include "sim/nbc_schedules/schedule.h"
 #include "sim/rma_protocols/epoch.h"
 #include "sim/rma_protocols/memory.h"
@@ -16,10 +17,10 @@
 
 /* What this rank has to do with other ranks as an origin: target.c. */
 typedef struct {
-  GHashTable *by_rank; /* only those that it has used */
-  GPtrArray *used;     /* since all were last completed together */
-  GPtrArray *backlog;  /* includes every target with unsent operations */
-  GQueue operations;   /* not yet complete */
+  IdMap by_rank;      /* only those that it has used */
+  GPtrArray *used;    /* since all were last completed together */
+  GPtrArray *backlog; /* includes every target with unsent operations */
+  GQueue operations;  /* not yet complete */
   guint locally_incomplete;
 } Targets;
 
@@ -80,7 +81,7 @@ struct Window {
   WindowMemory memory;
   Epoch epoch;
   Targets targets;
-  GHashTable *origins; /* only those that have sent it messages: origin.c */
+  IdMap origins; /* only those that have sent it messages: origin.c */
   FenceState fence;
   guint completes_awaited; /* by the exposure epoch */
   HeldLocks held;

@@ -1,4 +1,4 @@
-#include "sim/check/id_map.h"
+#include "sim/base/id_map.h"
 #include "sim/check/order/clock.h"
 #include "sim/check/order/intervals.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,5 @@
 /* Open addressing, with linear probing. */
-#include "sim/check/id_map.h"
+#include "sim/base/id_map.h"
 
 #include "sim/base/hash.h"
 
@@ -15,10 +15,11 @@ capacity_of(const IdMap *map)
   return map->grown != NULL ? map->capacity : ID_MAP_OWN_SLOTS;
 }
 
+/* Ids that are used together are often consecutive, so each run of four shares a cache line. */
 static guint
 home_of(gint64 id, guint mask)
 {
-  return hash_number(id) & mask;
+  return (4 * hash_number((guint64) id / 4) + (guint) id % 4) & mask;
 }
 
 /* The one that holds the id, or else the free one that would. */
