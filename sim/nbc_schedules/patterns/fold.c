@@ -3,7 +3,7 @@
 Fold
 fold_new(Line line, int radix)
 {
-  return (Fold){line, radix, largest_power(radix, line.size)};
+  return (Fold){line, radix, largest_power(radix, line.size), line.size - 1};
 }
 
 static int
@@ -24,10 +24,17 @@ fold_group_of(const Fold *fold, int member)
   return MAX(member / fold->radix, member - excess(fold));
 }
 
+static int
+acting_member(const Fold *fold, int group)
+{
+  return group == fold_group_of(fold, fold->chosen) ? fold->chosen
+                                                    : fold_first(fold, group + 1) - 1;
+}
+
 int
 fold_agent(const Fold *fold, int group)
 {
-  return line_rank(&fold->line, fold_first(fold, group + 1) - 1);
+  return line_rank(&fold->line, acting_member(fold, group));
 }
 
 int
@@ -39,13 +46,22 @@ fold_own_group(const Fold *fold)
 gboolean
 fold_sits_out(const Fold *fold)
 {
-  return fold->line.own != fold_first(fold, fold_own_group(fold) + 1) - 1;
+  return fold->line.own != acting_member(fold, fold_own_group(fold));
 }
 
 int
 fold_followers(const Fold *fold)
 {
-  return fold_sits_out(fold) ? 0 : fold->line.own - fold_first(fold, fold_own_group(fold));
+  const int group = fold_own_group(fold);
+  return fold_sits_out(fold) ? 0 : fold_first(fold, group + 1) - fold_first(fold, group) - 1;
+}
+
+/* Counting from 1: those below the agent, nearest first, and then those above. */
+static int
+follower_member(const Fold *fold, int number)
+{
+  const int first = fold_first(fold, fold_own_group(fold));
+  return number <= fold->line.own - first ? fold->line.own - number : first + number;
 }
 
 StepId
@@ -55,12 +71,14 @@ fold_reduce(Sched *sched, const Fold *fold, Buf *vector, Buf sum, StepId after)
     return sched_send(sched, *vector, fold_agent(fold, fold_own_group(fold)), after);
 
   StepId reduced = STEP_NONE;
-  for (int below = 1; below <= fold_followers(fold); below++) {
+  for (int number = 1; number <= fold_followers(fold); number++) {
     const Buf incoming = sched_scratch(sched, vector->length);
-    const int follower = line_rank(&fold->line, fold->line.own - below);
-    const StepId received = sched_recv(sched, incoming, follower, after);
-    reduced =
-        sched_also_after(sched, sched_reduce(sched, incoming, *vector, sum, received), reduced);
+    const int follower = follower_member(fold, number);
+    const gboolean below = follower < fold->line.own;
+    const StepId received = sched_recv(sched, incoming, line_rank(&fold->line, follower), after);
+    const StepId added =
+        sched_reduce(sched, below ? incoming : *vector, below ? *vector : incoming, sum, received);
+    reduced = sched_also_after(sched, added, reduced);
     *vector = sum;
   }
   return reduced != STEP_NONE ? reduced : after;
@@ -73,7 +91,7 @@ fold_bcast(Sched *sched, const Fold *fold, Buf vector, StepId after)
     return sched_recv(sched, vector, fold_agent(fold, fold_own_group(fold)), after);
 
   const StepId mark = sched_mark(sched);
-  for (int below = 1; below <= fold_followers(fold); below++)
-    sched_send(sched, vector, line_rank(&fold->line, fold->line.own - below), after);
+  for (int number = 1; number <= fold_followers(fold); number++)
+    sched_send(sched, vector, line_rank(&fold->line, follower_member(fold, number)), after);
   return sched_end_round(sched, mark, after);
 }

@@ -9,6 +9,8 @@ typedef struct {
   Line line;
   int radix;
   int groups;
+  int chosen; /* a member that acts for its group in place of the last; the last of all by default
+               */
 } Fold;
 
 Fold fold_new(Line line, int radix);
@@ -21,7 +23,7 @@ int fold_agent(const Fold *fold, int group);
 
 int fold_own_group(const Fold *fold);
 gboolean fold_sits_out(const Fold *fold);
-/* How many others this rank acts for. They are the members just below it. */
+/* How many others this rank acts for. Unless it was chosen, they are just below it. */
 int fold_followers(const Fold *fold);
 
 /* Reduces the group's `*vector` at its agent. If that has followers, the result is in `sum`, which

@@ -171,8 +171,8 @@ closed_form(const char *collective, const char *algorithm, int p)
       {"ialltoall", "hierarchical", 2 * (p - hosts) + hosts * (hosts - 1)},
       /* A host's vector is long enough for Rabenseifner's reduce. */
       {REDUCE_SCATTERS, "hierarchical",
-       (hosts - 1) * butterfly(2, PER_HOST) + butterfly(2, last_host) + folded(2, last_host) +
-           2 * (p - hosts) + butterfly(2, hosts) + 2 * folded(2, hosts)},
+       (hosts - 1) * butterfly(2, PER_HOST) + butterfly(2, last_host) + 2 * (p - hosts) +
+           butterfly(2, hosts) + 2 * folded(2, hosts)},
       {"ibarrier iallreduce " REDUCE_SCATTERS, TREES, 2 * (p - 1)},
       {ALLGATHERS, "recursive-exchange-halving", exchange + p - folded(k, p) - palindromes},
       {ALLGATHERS, "neighbor-exchange", p * p / 2},
@@ -240,6 +240,23 @@ messages_follow_their_closed_forms(void)
       for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++)
         assert_messages(*each, shape_on(collective, &layout, sizes[i]),
                         closed_form(collective_info(collective)->name, (*each)->name, sizes[i]));
+}
+
+static void
+no_root_costs_a_message_more(void)
+{
+  enum {
+    P = 7
+  };
+  g_autoptr(Catalogue) catalogue = catalogue_new();
+  for (Collective collective = 0; collective < COLL_COUNT; collective++)
+    for (const CollAlgorithm *const *each = catalogue_list(catalogue, collective); *each; each++)
+      for (int root = 0; collective_info(collective)->rooted && root < P; root++) {
+        CollArgs shape = shape_on(collective, NULL, P);
+        shape.root = root;
+        assert_messages(*each, shape,
+                        closed_form(collective_info(collective)->name, (*each)->name, P));
+      }
 }
 
 static void
@@ -342,5 +359,6 @@ logarithmic_schedules_stay_small_on_a_million_ranks(void)
 
 TEST_MAIN(TEST(every_algorithm_is_right), TEST(auto_is_right_under_both_rules),
           TEST(messages_follow_their_closed_forms), TEST(each_port_of_a_torus_has_its_own_messages),
-          TEST(each_segment_is_a_message), TEST(a_doubling_tree_clears_the_highest_digit),
+          TEST(no_root_costs_a_message_more), TEST(each_segment_is_a_message),
+          TEST(a_doubling_tree_clears_the_highest_digit),
           TEST(logarithmic_schedules_stay_small_on_a_million_ranks))

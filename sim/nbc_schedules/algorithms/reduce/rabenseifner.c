@@ -4,27 +4,22 @@
 static void
 build(Sched *sched, const CollArgs *args)
 {
-  const Fold fold = fold_new(line_from(args, 0), 2);
-  const gboolean is_root = args->rank == args->root;
-  const int root_group = fold_group_of(&fold, args->root);
-  const int collector = fold_agent(&fold, root_group);
-  const Buf whole =
-      is_root || fold_sits_out(&fold) ? sched_output(args) : sched_scratch(sched, args->bytes);
+  Fold fold = fold_new(line_from(args, 0), 2);
+  fold.chosen = args->root; /* if it sat out, the whole result would have one more hop to make */
+  const Buf whole = args->rank == args->root || fold_sits_out(&fold)
+                        ? sched_output(args)
+                        : sched_scratch(sched, args->bytes);
   Parts input = parts_even(sched_input(args), fold.groups, args->element);
 
   StepId done = fold_reduce(sched, &fold, &input.whole, whole, STEP_NONE);
-  if (!fold_sits_out(&fold)) {
-    const Butterfly butterfly = butterfly_new(&fold, NEAREST_FIRST);
-    const Parts sums = parts_in(input, whole);
-    const Buf own = parts_one(&sums, butterfly_place(&butterfly));
-    done = butterfly_reduce_scatter(sched, &butterfly, &input, own, done);
-    done = butterfly_gather(sched, &butterfly, &sums, reverse_digits(root_group, 2, fold.groups),
-                            done);
-  }
-  if (args->rank == collector && !is_root)
-    sched_send(sched, whole, args->root, done);
-  else if (args->rank != collector && is_root)
-    sched_recv(sched, whole, collector, done);
+  if (fold_sits_out(&fold))
+    return;
+  const Butterfly butterfly = butterfly_new(&fold, NEAREST_FIRST);
+  const Parts sums = parts_in(input, whole);
+  const Buf own = parts_one(&sums, butterfly_place(&butterfly));
+  done = butterfly_reduce_scatter(sched, &butterfly, &input, own, done);
+  butterfly_gather(sched, &butterfly, &sums,
+                   reverse_digits(fold_group_of(&fold, args->root), 2, fold.groups), done);
 }
 
 const CollAlgorithm reduce_rabenseifner = {
