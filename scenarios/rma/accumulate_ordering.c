@@ -1,11 +1,11 @@
-/* Each rank but the first adds one to its own array at the first and reads the array back, again
- * and again with no flush between. workload.ordering says which orders the library has to keep.
- * After the measured region the ranks do the same with no order, to show what it cost. */
+/* The first ranks are targets. Each other rank adds one to its own array at a target and reads the
+ * array back, again and again with no flush between. workload.ordering says which orders the
+ * library has to keep. After the measured region the ranks do the same with no order, to show what
+ * it cost. */
 #include "scenarios/rma/common.h"
 #include "sim/base/error.h"
 #include "sim/rma_protocols/hints.h"
 
-#define HOME 0
 /* An accumulate and a read that are pending: all are, until the flush. */
 #define BYTES_PER_ITERATION 2400
 
@@ -14,6 +14,20 @@ typedef struct {
   int finished; /* ranks */
   Time began, ended;
 } Unordered;
+
+/* The origins are dealt to the targets in turn. A target with many is so busy that the round trips
+ * which order costs them do not show. */
+static int
+count_targets(const Settings *settings, int ranks)
+{
+  return (int) ((ranks + settings->workload_origins) / (settings->workload_origins + 1));
+}
+
+static gboolean
+is_target(const Member *member)
+{
+  return member->rank < count_targets(member->settings, member->size);
+}
 
 /* As the info key has it: commas would make the setting a sweep. */
 static char *
@@ -26,17 +40,19 @@ static void
 update_and_read(const Member *member, MPI_Win window, gint64 *seen)
 {
   const int count = member->bytes / (int) sizeof(gint64);
-  const MPI_Aint place = (MPI_Aint) (member->rank - 1) * member->bytes;
+  const int targets = count_targets(member->settings, member->size);
+  const int home = member->rank % targets;
+  const MPI_Aint place = (MPI_Aint) (member->rank / targets - 1) * member->bytes;
   g_autofree gint64 *ones = member_buffer(member, member->bytes);
   for (int i = 0; ones != NULL && i < count; i++)
     ones[i] = 1;
 
   for (gint64 i = 0; i < member->settings->workload_iterations; i++) {
-    MPI_Accumulate(ones, count, MPI_INT64_T, HOME, place, count, MPI_INT64_T, MPI_SUM, window);
+    MPI_Accumulate(ones, count, MPI_INT64_T, home, place, count, MPI_INT64_T, MPI_SUM, window);
     MPI_Get_accumulate(NULL, 0, MPI_INT64_T, seen != NULL ? seen + i * count : NULL, count,
-                       MPI_INT64_T, HOME, place, count, MPI_INT64_T, MPI_NO_OP, window);
+                       MPI_INT64_T, home, place, count, MPI_INT64_T, MPI_NO_OP, window);
   }
-  MPI_Win_flush(HOME, window);
+  MPI_Win_flush(home, window);
 }
 
 /* Read i follows i + 1 additions. Each order that is kept bounds what it may see. */
@@ -75,7 +91,7 @@ static void
 measure(const Member *member, MPI_Win window, gint64 *seen)
 {
   harness_begin(member->harness);
-  if (member->rank == HOME) {
+  if (is_target(member)) {
     member_serve(member);
     return;
   }
@@ -87,14 +103,15 @@ static void
 time_unordered(const Member *member, MPI_Win window, gint64 *seen, Unordered *unordered)
 {
   const Time busy = member->settings->workload_busy;
+  const int origins = member->size - count_targets(member->settings, member->size);
   harness_align(member->harness);
   unordered->began = MIN(unordered->began, harness_now(member->harness));
-  if (member->rank != HOME) {
+  if (!is_target(member)) {
     update_and_read(member, window, seen);
     unordered->ended = MAX(unordered->ended, harness_now(member->harness));
     unordered->finished++;
   }
-  while (member->rank == HOME && busy > 0 && unordered->finished < member->size - 1) {
+  while (is_target(member) && busy > 0 && unordered->finished < origins) {
     MPIX_Compute(time_to_seconds(busy));
     probe_for_progress(NULL);
   }
@@ -105,9 +122,11 @@ time_unordered(const Member *member, MPI_Win window, gint64 *seen, Unordered *un
 static void
 run_on_new_window(const Member *member, const char *ordering, Unordered *unordered)
 {
-  const gboolean is_home = member->rank == HOME;
+  const gboolean is_home = is_target(member);
+  const int own_origins =
+      (member->size - 1 - member->rank) / count_targets(member->settings, member->size);
   const gsize size =
-      (gsize) member->bytes * (is_home ? member->size - 1 : member->settings->workload_iterations);
+      (gsize) member->bytes * (is_home ? own_origins : member->settings->workload_iterations);
   g_autofree gint64 *values = member_buffer(member, size);
   MPI_Win window = window_with_hint(is_home ? values : NULL, is_home ? size : 0,
                                     "accumulate_ordering", ordering);
@@ -144,8 +163,9 @@ run(G_GNUC_UNUSED const Scenario *scenario, Job *job, const Workload *workload,
   if (!harness_run_program(job, ordering_main, &unordered, workload, measurement, error))
     return FALSE;
   const MachineConfig *config = job_config(job);
-  measurement_add_throughput(measurement, 2.0 * (config->ranks - 1) *
-                                              (double) config->settings->workload_iterations);
+  const int origins = config->ranks - count_targets(config->settings, config->ranks);
+  measurement_add_throughput(measurement,
+                             2.0 * origins * (double) config->settings->workload_iterations);
   measurement_add(measurement, "time_unordered", METRIC_SECONDS,
                   time_to_seconds(unordered.ended - unordered.began));
   return TRUE;
@@ -164,11 +184,12 @@ admit(const Scenario *scenario, const RunOutline *outline, guint64 *memory, GErr
   if (outline->workload->bytes % sizeof(gint64) != 0)
     return error_input(error, "%s adds 64-bit integers, so its size must be a multiple of 8",
                        scenario->name);
-  const double arrays = (double) outline->workload->bytes * outline->ranks;
+  const int origins = outline->ranks - count_targets(outline->settings, outline->ranks);
+  const double arrays = (double) outline->workload->bytes * origins;
   const double iterations = (double) outline->settings->workload_iterations;
   if (!rma_admit(scenario, outline, 2, arrays * iterations, arrays, memory, error))
     return FALSE;
-  *memory += (guint64) (iterations * (outline->ranks - 1)) * BYTES_PER_ITERATION;
+  *memory += (guint64) (iterations * origins) * BYTES_PER_ITERATION;
   return TRUE;
 }
 

@@ -128,6 +128,21 @@ the_cost_of_order_is_reported(void)
   ASSERT_NEAR(field(run, 3, "time_unordered"), (30 + 2) * MICROSECOND, 0.2 * MICROSECOND);
 }
 
+/* Pairs do not disturb each other, so each takes as long as one alone. */
+static void
+origins_are_dealt_to_their_targets(void)
+{
+  g_autoptr(Command) run = run_ideally(9, "accumulate-ordering",
+                                       "--size 8 --progress polling --rma rdma "
+                                       "--set workload.origins=1,2,3,100");
+  const int origins[] = {4, 6, 6, 8};
+  assert_all_verified(run);
+  ASSERT_NEAR(field(run, 0, "time"), 16 * 4 * MICROSECOND, MICROSECOND);
+  /* An accumulate, a read and their two replies. */
+  for (guint i = 0; i < G_N_ELEMENTS(origins); i++)
+    ASSERT_NEAR(field(run, i, "messages"), origins[i] * 16 * 4, 0);
+}
+
 /* A writer has the lock from the grant until its unlock is back: a round trip and the hold. */
 static void
 contention_follows_the_queue(void)
@@ -166,4 +181,5 @@ TEST_MAIN(TEST(each_checks_its_data_and_needs_none),
           TEST(halos_send_what_their_protocols_say), TEST(only_rdma_overlaps_a_halo_under_polling),
           TEST(latency_is_a_round_trip_unless_the_target_is_busy),
           TEST(latency_grows_across_the_eager_limit), TEST(the_cost_of_order_is_reported),
-          TEST(contention_follows_the_queue), TEST(bad_workloads_are_refused))
+          TEST(origins_are_dealt_to_their_targets), TEST(contention_follows_the_queue),
+          TEST(bad_workloads_are_refused))
