@@ -44,13 +44,29 @@ normalise_line_ends(char *text)
   *out = '\0';
 }
 
+/* Excel's "Unicode text" and PowerShell's > write UTF-16, always with a byte-order mark. */
+static gboolean
+decode_utf16(const char *path, GString *text, GError **error)
+{
+  gsize length = 0;
+
+  if (!g_str_has_prefix(text->str, "\xFF\xFE") && !g_str_has_prefix(text->str, "\xFE\xFF"))
+    return TRUE;
+  g_autofree char *decoded =
+      g_convert(text->str, (gssize) text->len, "UTF-8", "UTF-16", NULL, &length, NULL);
+  if (decoded == NULL)
+    return error_input(error, "%s: its UTF-16 text is cut or damaged", path);
+  g_string_append_len(g_string_truncate(text, 0), decoded, (gssize) length);
+  return TRUE;
+}
+
 char *
 text_file_read(const char *path, gsize limit, GError **error)
 {
   g_autoptr(GString) text = file_read_bytes(path, limit, error);
   const char *end = NULL;
 
-  if (text == NULL)
+  if (text == NULL || !decode_utf16(path, text, error))
     return NULL;
   if (!g_utf8_validate_len(text->str, text->len, &end)) {
     int line = 1;

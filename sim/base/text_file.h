@@ -7,5 +7,6 @@
  * ERROR_INPUT, by name. */
 GString *file_read_bytes(const char *path, gsize limit, GError **error);
 
-/* The same for UTF-8: its text without a byte-order mark, and with every line ended by "\n". */
+/* The same for UTF-8, or UTF-16 with its byte-order mark: the text in UTF-8, without that mark and
+ * with every line ended by "\n". */
 char *text_file_read(const char *path, gsize limit, GError **error);
