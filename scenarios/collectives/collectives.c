@@ -1,6 +1,5 @@
 #include "scenarios/collectives/collectives.h"
 
-#include "scenarios/collectives/estimate.h"
 #include "scenarios/collectives/exchange.h"
 #include "sim/base/error.h"
 #include "sim/nbc_schedules/catalogue.h"
@@ -45,8 +44,9 @@ makes_sense(const CollArgs *shape, const Settings *settings, GError **error)
   return TRUE;
 }
 
-static gboolean
-admit(const Scenario *scenario, const RunOutline *run, guint64 *memory, GError **error)
+gboolean
+collective_admit(const Scenario *scenario, const RunOutline *run, Estimate *estimate,
+                 GError **error)
 {
   const Details *details = scenario->details;
   const CollArgs shape = collective_run_shape(details->collective, run);
@@ -55,7 +55,18 @@ admit(const Scenario *scenario, const RunOutline *run, guint64 *memory, GError *
 
   return makes_sense(&shape, run->settings, error) &&
          (named == NULL || algorithm_admits(named, &shape, error)) &&
-         estimate_memory(&shape, run, memory, error);
+         estimate_run(&shape, run, estimate, error);
+}
+
+static gboolean
+admit(const Scenario *scenario, const RunOutline *run, guint64 *memory, GError **error)
+{
+  Estimate estimate;
+
+  if (!collective_admit(scenario, run, &estimate, error))
+    return FALSE;
+  *memory = estimate_memory(&estimate);
+  return TRUE;
 }
 
 static gboolean

@@ -17,6 +17,10 @@
 /* A recorder stops listening at its limit of events. */
 #define LARGEST_TRACE (64.0 * RECORDER_EVENT_LIMIT)
 
+#define RENDEZVOUS_PACKETS 3
+/* A much shorter message has arrived before its rank has sent the next. */
+#define LINGERING_BYTES 4096
+
 #define SAMPLES 8
 /* One sample that is this large says enough, and more would be slow. */
 #define LARGE_SCHEDULE 100000
@@ -32,15 +36,35 @@ send_in_flight(guint64 bytes, const RunOutline *run)
   return PER_SEND + (double) PER_CHUNK * (double) chunks + (buffered ? (double) bytes : 0);
 }
 
-/* The most that the transfers of any one round hold. A step's round is the length of the longest
- * chain of transfers that it waits for. */
-static double
-in_flight(const Schedule *schedule, const RunOutline *run)
+static Estimate
+estimate_step(const Step *step, const RunOutline *run)
+{
+  if (step->kind != STEP_SEND)
+    return (Estimate){.memory = step->kind == STEP_RECV ? PER_RECEIVE : 0};
+  return (Estimate){.memory = send_in_flight(step->bytes, run),
+                    .packets = step->bytes > run->settings->p2p_eager ? RENDEZVOUS_PACKETS : 1,
+                    .bytes = (double) step->bytes,
+                    .crowd = MIN((double) step->bytes / LINGERING_BYTES, 1)};
+}
+
+static void
+estimate_add(Estimate *sum, Estimate part, double times)
+{
+  sum->memory += part.memory * times;
+  sum->packets += part.packets * times;
+  sum->bytes += part.bytes * times;
+  sum->crowd += part.crowd * times;
+}
+
+/* The memory and the crowd are those of the fullest round. A step's round is the length of the
+ * longest chain of transfers that it waits for. */
+static Estimate
+estimate_transfers(const Schedule *schedule, const RunOutline *run)
 {
   const int steps = schedule_step_count(schedule);
   g_autofree int *round = g_new0(int, steps + 1);
-  g_autofree double *held = g_new0(double, steps + 1);
-  double most = 0;
+  g_autofree Estimate *of_round = g_new0(Estimate, steps + 1);
+  Estimate all = {.crowd = 1};
 
   for (StepId id = 0; id < steps; id++) {
     const Step step = schedule_step(schedule, id);
@@ -48,27 +72,31 @@ in_flight(const Schedule *schedule, const RunOutline *run)
     int count;
     const Successor *successors = schedule_successors(schedule, id, &count);
 
-    if (transfers)
-      held[round[id]] += step.kind == STEP_RECV ? PER_RECEIVE : send_in_flight(step.bytes, run);
-    most = MAX(most, held[round[id]]);
+    estimate_add(&of_round[round[id]], estimate_step(&step, run), 1);
     for (int i = 0; i < count; i++)
       round[successors[i].step] = MAX(round[successors[i].step], round[id] + transfers);
   }
-  return most;
+  for (int i = 0; i < steps; i++)
+    all = (Estimate){.memory = MAX(all.memory, of_round[i].memory),
+                     .packets = all.packets + of_round[i].packets,
+                     .bytes = all.bytes + of_round[i].bytes,
+                     .crowd = MAX(all.crowd, of_round[i].crowd)};
+  return all;
 }
 
-static double
-memory_of(const Schedule *schedule, const RunOutline *run)
+static Estimate
+estimate_rank(const Schedule *schedule, const RunOutline *run)
 {
-  double bytes = PER_RANK + (double) schedule_footprint(schedule) +
-                 (double) PER_STEP * schedule_step_count(schedule) + in_flight(schedule, run);
+  Estimate estimate = estimate_transfers(schedule, run);
 
+  estimate.memory += PER_RANK + (double) schedule_footprint(schedule) +
+                     (double) PER_STEP * schedule_step_count(schedule);
   if (run->is_traced)
-    bytes +=
+    estimate.memory +=
         MIN((double) PER_TRACED_STEP * schedule_step_count(schedule), LARGEST_TRACE / run->ranks);
   for (Slot slot = SLOT_SEND; !run->workload->no_data && slot < SLOT_COUNT; slot++)
-    bytes += (double) schedule_slot_length(schedule, slot);
-  return bytes;
+    estimate.memory += (double) schedule_slot_length(schedule, slot);
+  return estimate;
 }
 
 static Schedule *
@@ -97,11 +125,11 @@ sampled_rank(const CollArgs *shape, int sample)
 
 /* The root counts for itself, and the samples for all the others. */
 static gboolean
-add_up(const CollArgs *shape, const RunOutline *run, double *total, GError **error)
+add_up(const CollArgs *shape, const RunOutline *run, Estimate *total, GError **error)
 {
   g_autoptr(SampleCall) call = sample_call_new(shape);
   g_autoptr(Schedule) of_root = build_for(call, shape->root, run, error);
-  double sum = 0;
+  Estimate sum = {0};
   int samples = 0;
 
   if (of_root == NULL)
@@ -110,28 +138,27 @@ add_up(const CollArgs *shape, const RunOutline *run, double *total, GError **err
     g_autoptr(Schedule) schedule = build_for(call, sampled_rank(shape, samples), run, error);
     if (schedule == NULL)
       return FALSE;
-    sum += memory_of(schedule, run);
+    estimate_add(&sum, estimate_rank(schedule, run), 1);
     large = schedule_step_count(schedule) > LARGE_SCHEDULE;
   }
-  *total = memory_of(of_root, run) + sum / MAX(samples, 1) * (shape->size - 1);
+  *total = estimate_rank(of_root, run);
+  estimate_add(total, sum, (double) (shape->size - 1) / MAX(samples, 1));
   return TRUE;
 }
 
 gboolean
-estimate_memory(const CollArgs *shape, const RunOutline *run, guint64 *memory, GError **error)
+estimate_run(const CollArgs *shape, const RunOutline *run, Estimate *estimate, GError **error)
 {
   /* The platform is not loaded yet. A torus suits every algorithm. */
   g_autofree int *hosts = g_new(int, shape->size);
   Layout layout = {.hosts = shape->size, .host_of_rank = hosts, .dimensions = 2};
   CollArgs placed = *shape;
-  double total = 0;
 
   for (int rank = 0; rank < shape->size; rank++)
     hosts[rank] = rank;
   grid_balance(shape->size, layout.dimensions, layout.sides);
   placed.topology = topology_acquire(&layout, shape->size, NULL);
-  const gboolean built = add_up(&placed, run, &total, error);
+  const gboolean built = add_up(&placed, run, estimate, error);
   topology_release(placed.topology);
-  *memory = (guint64) MIN(total, (double) G_MAXINT64);
   return built;
 }

@@ -1,10 +1,23 @@
-/* How much memory a collective scenario will take. */
+/* What a collective scenario will take to simulate. */
 #pragma once
 
 #include "scenarios/scenario.h"
 #include "sim/nbc_schedules/collective.h"
 
-/* Builds the schedules of a few ranks, and counts their buffers, scratch, steps and the messages
- * that they can have in flight. Fails as schedule_build does. */
-gboolean estimate_memory(const CollArgs *shape, const RunOutline *run, guint64 *memory,
-                         GError **error);
+/* Of all ranks together. */
+typedef struct {
+  double memory;         /* in bytes */
+  double packets, bytes; /* of the pure run */
+  double crowd;          /* about the most messages under way at once */
+} Estimate;
+
+/* Builds the schedules of a few ranks, and counts their buffers, scratch, steps and messages.
+ * Fails as schedule_build does. */
+gboolean estimate_run(const CollArgs *shape, const RunOutline *run, Estimate *estimate,
+                      GError **error);
+
+static inline guint64
+estimate_memory(const Estimate *estimate)
+{
+  return (guint64) MIN(estimate->memory, (double) G_MAXINT64);
+}

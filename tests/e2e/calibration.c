@@ -99,6 +99,9 @@ bad_files_are_refused_and_the_output_is_kept(void)
        "bad.csv:2: not simulated, nor the rows up to line 3: "},
       {HEADER "m,8,8,1,ibcast,linear,8,1\nn,8,8,1,ibcast,linear,8,1\n", "one machine at a time"},
       {"# OSU MPI_Put Latency Test v5.9\n1 2.0\n", "bad.csv:1: of the OSU benchmarks, only"},
+      {"# Size  Latency (us)\n0  2e-320\n",
+       "bad.csv:2: a result of 1.99998e-320 gives a time too short"},
+      {"# Size  Bandwidth (MB/s)\n8  1e-300\n", "bad.csv:2: a result of 1e-300 gives a time too"},
   };
 
   scratch_write("kept.ini", "kept");
@@ -195,6 +198,39 @@ a_crowd_of_flows_is_left_out_of_the_fit(void)
   ASSERT_CONTAINS(fit->out, "on the 8 rows that it was fitted to");
 }
 
+/* Buckets need a torus, which only the simulation of this row finds out: so it ends at once, and
+ * leaves a note if it was tried. On 64 x 64 hosts it would send 12 million packets. */
+#define HUGE_ROW "m,star:4096,4096,1,iallreduce,torus-bucket,1073741824,1\n"
+
+static void
+a_huge_row_is_left_out_untried(void)
+{
+  g_autoptr(GString) csv = g_string_new(HEADER HUGE_ROW);
+
+  for (int bytes = 1; bytes <= 8; bytes++)
+    g_string_append_printf(csv, "m,2,2,1,ibcast,linear,%d,1e-6\n", bytes);
+  scratch_write("huge.csv", csv->str);
+  g_autoptr(Command) fit = command_run("simulate calibrate --measurements huge.csv --output -");
+
+  ASSERT_INT(fit->status, 0);
+  ASSERT_CONTAINS(fit->err, "the fit leaves out the 1 row that takes longest");
+  CU_ASSERT_PTR_NULL(strstr(fit->err, "not simulated"));
+  CU_ASSERT_PTR_NULL(strstr(fit->err, "will take"));
+}
+
+static void
+long_work_is_announced_before_it_begins(void)
+{
+  scratch_write("huge.csv", HEADER HUGE_ROW HUGE_ROW HUGE_ROW HUGE_ROW);
+  g_autoptr(Command) fit = command_run("simulate calibrate --measurements huge.csv --output -");
+  g_autoptr(Command) comparison = command_run("simulate compare --measurements huge.csv");
+
+  CU_ASSERT(
+      g_regex_match_simple("fit will take roughly \\d+ hours.*\n.*not simulated", fit->err, 0, 0));
+  CU_ASSERT(
+      g_regex_match_simple("comparison will take roughly \\d+ minutes", comparison->err, 0, 0));
+}
+
 static void
 shipped_settings_are_found_by_name(void)
 {
@@ -210,4 +246,5 @@ TEST_MAIN(TEST(errors_and_skipped_rows_are_reported),
           TEST(a_spreadsheets_file_reads_like_a_clean_one), TEST(osu_output_is_replayed),
           TEST(bad_files_are_refused_and_the_output_is_kept), TEST(known_settings_are_recovered),
           TEST(what_the_data_cannot_determine_is_named),
-          TEST(a_crowd_of_flows_is_left_out_of_the_fit), TEST(shipped_settings_are_found_by_name))
+          TEST(a_crowd_of_flows_is_left_out_of_the_fit), TEST(a_huge_row_is_left_out_untried),
+          TEST(long_work_is_announced_before_it_begins), TEST(shipped_settings_are_found_by_name))

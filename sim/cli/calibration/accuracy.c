@@ -11,9 +11,10 @@ GArray *
 accuracy_compare(Study *study, const Settings *settings, GError **error)
 {
   g_autoptr(GArray) rows = study_possible_rows(study);
-  g_autofree Prediction *predictions = study_predict(study, rows, settings, 1, error);
   g_autoptr(GArray) comparisons = g_array_new(FALSE, FALSE, sizeof(Comparison));
 
+  study_note_duration("the comparison", study_effort(study, rows));
+  g_autofree Prediction *predictions = study_predict(study, rows, settings, 1, error);
   if (predictions == NULL)
     return NULL;
   for (guint i = 0; i < rows->len; i++) {

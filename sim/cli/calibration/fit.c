@@ -5,13 +5,9 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-#include "sim/cli/messages.h"
+#include "sim/cli/calibration/budget.h"
 
 #define ROUNDS_LIMIT 10
-/* Efforts are counted, not timed, so that the same data give the same fit on any machine. */
-#define EFFORT_PER_SIMULATION_LIMIT 4e6
-#define EFFORT_LIMIT 2.5e8
-#define FEWEST_ROWS 8 /* are kept, whatever they cost */
 #define PROBE_STEP 0.1
 #define HALVINGS 3
 #define LEAST_SCATTER 0.002
@@ -110,51 +106,21 @@ median_deviation(const Search *search, gboolean logarithmic)
 
 /* ---- The rows ---- */
 
-static int
-compare_efforts(gconstpointer one, gconstpointer other, gpointer predictions)
-{
-  const double first = ((Prediction *) predictions)[*(const guint *) one].effort;
-  const double second = ((Prediction *) predictions)[*(const guint *) other].effort;
-  return (first > second) - (first < second);
-}
-
-/* Keeps the rows that can be simulated; if those are too much work, the cheapest of them. */
 static gboolean
 choose_rows(Search *search, GError **error)
 {
-  Study *study = search->study;
-  g_autoptr(GArray) possible = study_possible_rows(study);
-  g_autofree Prediction *predictions = study_predict(study, possible, &search->settings, 1, error);
-  g_autofree guint *order = g_new(guint, possible->len);
-  guint left_out = 0;
+  g_autoptr(GArray) chosen = budget_choose_rows(search->study, error);
 
-  if (predictions == NULL)
+  if (chosen == NULL)
     return FALSE;
-  for (guint i = 0; i < possible->len; i++)
-    order[i] = i;
-  g_qsort_with_data(order, (int) possible->len, sizeof *order, compare_efforts, predictions);
-  search->tangent.ratios = g_new(double, possible->len);
-  for (guint i = 0; i < possible->len; i++) {
-    const guint row = g_array_index(possible, guint, order[i]);
-    const Replica *replica = study_replica(study, row);
-    if (replica->obstacle != NULL)
-      continue;
-    if (search->rows->len >= FEWEST_ROWS &&
-        search->effort + predictions[order[i]].effort > EFFORT_PER_SIMULATION_LIMIT) {
-      left_out++;
-      continue;
-    }
-    search->effort += predictions[order[i]].effort;
+  search->tangent.ratios = g_new(double, chosen->len);
+  for (guint i = 0; i < chosen->len; i++) {
+    const ChosenRow *each = &g_array_index(chosen, ChosenRow, i);
+    search->effort += each->prediction.effort;
     search->tangent.ratios[search->tangent.rows++] =
-        predictions[order[i]].seconds / replica->sample.seconds;
-    g_array_append_val(search->rows, row);
+        each->prediction.seconds / study_replica(search->study, each->row)->sample.seconds;
+    g_array_append_val(search->rows, each->row);
   }
-  if (search->rows->len == 0)
-    return study_refuse_all_rows(study, error);
-  study_note_obstacles(study);
-  if (left_out > 0)
-    say_note("the fit leaves out the %u %s longest to simulate", left_out,
-             left_out == 1 ? "row that takes" : "rows that take");
   return TRUE;
 }
 
@@ -345,7 +311,7 @@ fit_settings(Study *study, const Knobs *knobs, Fit *fit, GError **error)
   for (int round = 1; round <= ROUNDS_LIMIT && !settled; round++) {
     if (!run_round(&search, round, &settled, error))
       return FALSE;
-    settled |= round > 1 && search.effort > EFFORT_LIMIT;
+    settled |= round > 1 && search.effort > BUDGET_FOR_ROUNDS;
   }
   if (!measure_slopes(&search, error))
     return FALSE;

@@ -39,6 +39,36 @@ replica_platform_of(const Sample *sample)
   return g_intern_string(name);
 }
 
+/* ---- Effort ---- */
+
+static double
+effort_of(double packets, double bytes, double flow_pairs, const Settings *settings)
+{
+  const double chunks = bytes / (double) settings->link_chunk;
+
+  if (flow_pairs > 0)
+    return EFFORT_PER_PACKET * packets + EFFORT_PER_FLOW_PAIR * flow_pairs;
+  /* Long messages come with two more packets, of their rendezvous. */
+  return EFFORT_PER_PACKET * packets +
+         MIN(chunks, packets / 3 * (double) settings->link_max_chunks);
+}
+
+static double
+effort_spent(const Traffic *traffic, const Settings *settings)
+{
+  return effort_of((double) traffic->messages, (double) traffic->wire_bytes,
+                   (double) traffic->flow_pairs, settings);
+}
+
+/* On average a flow starts when half of its crowd has. */
+static double
+effort_expected(const Estimate *estimate, const char *network, const Settings *settings)
+{
+  const double flow_pairs =
+      g_str_equal(network, "flow") ? estimate->packets * estimate->crowd / 2 : 0;
+  return effort_of(estimate->packets, estimate->bytes, flow_pairs, settings);
+}
+
 /* ---- Planning ---- */
 
 /* MPI_Allreduce and allreduce are iallreduce too. */
@@ -98,7 +128,8 @@ workload_of(const Replica *replica)
 }
 
 gboolean
-replica_plan(Replica *replica, const Catalogue *catalogue, const Settings *settings, GError **error)
+replica_plan(Replica *replica, const Catalogue *catalogue, const char *network,
+             const Settings *settings, GError **error)
 {
   const gboolean is_collective = replica->sample.kind == SAMPLE_COLLECTIVE;
 
@@ -114,29 +145,24 @@ replica_plan(Replica *replica, const Catalogue *catalogue, const Settings *setti
     return TRUE;
 
   const Workload workload = workload_of(replica);
+  Settings own = *settings;
+  /* LogGOPS sends no handshake, however long the message. */
+  if (g_str_equal(network, "loggops"))
+    own.p2p_eager = BYTES_LIMIT;
   const RunOutline outline = {.workload = &workload,
-                              .settings = settings,
+                              .settings = &own,
                               .algorithms = &replica->choice,
                               .ranks = replica->sample.ranks};
-  return replica->scenario->admit(replica->scenario, &outline, &replica->memory, error) &&
-         (replica->memory <= memory_available() ||
-          error_input(error, "there is not enough memory to simulate it"));
+  Estimate estimate;
+  if (!collective_admit(replica->scenario, &outline, &estimate, error))
+    return FALSE;
+  replica->memory = estimate_memory(&estimate);
+  replica->effort = effort_expected(&estimate, network, settings);
+  return replica->memory <= memory_available() ||
+         error_input(error, "there is not enough memory to simulate it");
 }
 
 /* ---- Running ---- */
-
-static double
-effort_of(const Traffic *traffic, const Settings *settings)
-{
-  const double packets = (double) traffic->messages;
-  const double chunks = (double) traffic->wire_bytes / (double) settings->link_chunk;
-
-  if (traffic->flow_pairs > 0)
-    return EFFORT_PER_PACKET * packets + EFFORT_PER_FLOW_PAIR * (double) traffic->flow_pairs;
-  /* Long messages come with two more packets, of their rendezvous. */
-  return EFFORT_PER_PACKET * packets +
-         MIN(chunks, packets / 3 * (double) settings->link_max_chunks);
-}
 
 gboolean
 replica_run(const Replica *replica, Platform *platform, const char *network,
@@ -165,6 +191,6 @@ replica_run(const Replica *replica, Platform *platform, const char *network,
             : osu_test_run(&replica->sample, job, &measurement, error)))
     return FALSE;
   *prediction =
-      (Prediction){time_to_seconds(measurement.time), effort_of(&measurement.traffic, settings)};
+      (Prediction){time_to_seconds(measurement.time), effort_spent(&measurement.traffic, settings)};
   return TRUE;
 }

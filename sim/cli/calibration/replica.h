@@ -12,6 +12,7 @@ typedef struct {
   const Scenario *scenario;     /* NULL for an OSU test */
   AlgorithmChoice choice;
   guint64 memory; /* an estimate, in bytes */
+  double effort;  /* an estimate of its Prediction's */
   char *obstacle; /* why it cannot be simulated, or NULL */
 } Replica;
 
@@ -20,8 +21,8 @@ typedef struct {
 const char *replica_platform_of(const Sample *sample);
 
 /* Completes a replica whose sample and platform are set. */
-gboolean replica_plan(Replica *replica, const Catalogue *catalogue, const Settings *settings,
-                      GError **error);
+gboolean replica_plan(Replica *replica, const Catalogue *catalogue, const char *network,
+                      const Settings *settings, GError **error);
 
 typedef struct {
   double seconds;

@@ -63,7 +63,9 @@ read_row(char *line, Sample *sample, GError **error)
   sample->seconds = sample->kind == SAMPLE_LATENCY
                         ? value * MICROSECOND
                         : (double) sample->bytes / (value * OSU_MEGABYTE);
-  return TRUE;
+  return (sample->seconds <= time_to_seconds(TIME_LIMIT) &&
+          time_from_seconds(sample->seconds) > 0) ||
+         error_input(error, "a result of %g gives a time too short or too long to simulate", value);
 }
 
 gboolean

@@ -9,6 +9,9 @@
 #include "sim/cli/sweep/setup.h"
 #include "sim/cli/workers/workers.h"
 
+/* Of large runs, on one core of an x86-64 machine. */
+#define EFFORT_PER_MINUTE 6e7
+
 void
 study_options_clear(StudyOptions *options)
 {
@@ -64,7 +67,7 @@ add_replica(Study *study, const Sample *sample, const char *platform, const Cata
 
   if (replica.platform != NULL)
     replica.source = open_platform(study, replica.platform, &error);
-  if (error != NULL || !replica_plan(&replica, catalogue, &study->settings, &error))
+  if (error != NULL || !replica_plan(&replica, catalogue, study->network, &study->settings, &error))
     replica.obstacle = g_strdup(error->message);
   g_array_append_val(study->replicas, replica);
 }
@@ -130,6 +133,27 @@ study_possible_rows(const Study *study)
     if (study_replica(study, i)->obstacle == NULL)
       g_array_append_val(rows, i);
   return rows;
+}
+
+double
+study_effort(const Study *study, const GArray *rows)
+{
+  double effort = 0;
+
+  for (guint i = 0; i < rows->len; i++)
+    effort += study_replica(study, g_array_index(rows, guint, i))->effort;
+  return effort;
+}
+
+void
+study_note_duration(const char *what, double effort)
+{
+  const double minutes = effort / EFFORT_PER_MINUTE;
+  const gboolean in_hours = minutes >= 120;
+
+  if (minutes >= 1.5)
+    say_note("%s will take roughly %.0f %s of CPU time; rows with fewer ranks are faster", what,
+             in_hours ? minutes / 60 : minutes, in_hours ? "hours" : "minutes");
 }
 
 static gboolean

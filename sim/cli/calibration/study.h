@@ -48,6 +48,12 @@ GArray *study_possible_rows(const Study *study);
 Prediction *study_predict(Study *study, const GArray *rows, const Settings *settings, guint count,
                           GError **error);
 
+/* The estimated effort of simulating the rows once. */
+double study_effort(const Study *study, const GArray *rows);
+/* If so much effort takes minutes, says how long before it begins. `what` is the subject of
+ * that sentence. */
+void study_note_duration(const char *what, double effort);
+
 /* Lists on standard error the rows that have an obstacle. */
 void study_note_obstacles(const Study *study);
 /* For when every row has one: lists them, sets an ERROR_INPUT and returns FALSE. */

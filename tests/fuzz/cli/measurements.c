@@ -1,4 +1,5 @@
 /* The readers of measured times: CSV files and OSU output. */
+#include "sim/base/units.h"
 #include "sim/cli/calibration/samples.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -10,7 +11,11 @@ LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
   g_autoptr(GArray) samples = samples_read(files, &error);
 
   g_assert((samples == NULL) == (error != NULL));
-  for (guint i = 0; samples != NULL && i < samples->len; i++)
-    g_assert(g_array_index(samples, Sample, i).seconds > 0);
+  for (guint i = 0; samples != NULL && i < samples->len; i++) {
+    const Sample *sample = &g_array_index(samples, Sample, i);
+    g_assert(sample->seconds <= time_to_seconds(TIME_LIMIT));
+    g_assert(time_from_seconds(sample->seconds) > 0);
+    g_assert(sample->bytes <= BYTES_LIMIT && sample->ranks >= 0 && sample->ranks_per_node > 0);
+  }
   return 0;
 }
