@@ -21,7 +21,7 @@ static Buf
 input_location(const CollArgs *args, const Schedule *schedule, int block)
 {
   Buf input = sched_input_block(args, block);
-  if (schedule_slot_length(schedule, SLOT_SEND) > 0)
+  if (input.length == 0 || schedule_slot_length(schedule, SLOT_SEND) > 0)
     return input;
   if (input_block_count(args) < output_block_count(args))
     return sched_output_block(args, args->rank);
@@ -107,6 +107,7 @@ execute(StepRef ref, gpointer data)
 typedef struct {
   Contributions ranks;
   int block; /* of their inputs */
+  gboolean untouched;
 } Expected;
 
 static Contributions
@@ -124,32 +125,48 @@ contributors(const CollArgs *args, const CollectiveInfo *info, int block)
   return (Contributions){source, source, FALSE};
 }
 
-static Expected
-expected_in(const CollArgs *args, int block)
+/* In a graph, the edges from one rank to another pair off in the order of their lists. */
+static int
+block_sent_along(const CallSource *call, int rank, int edge)
 {
-  const CollectiveInfo *info = collective_info(args->collective);
-  Expected expected = {contributors(args, info, block), 0};
+  const Neighbors own = call_source_args(call, rank).neighbors;
+  if (own.cartesian)
+    return edge ^ 1; /* what comes from below was sent up */
+  const int source = own.sources[edge];
+  int earlier = 0;
+  for (int i = 0; i < edge; i++)
+    earlier += own.sources[i] == source;
+
+  const Neighbors theirs = call_source_args(call, source).neighbors;
+  for (int block = 0; block < theirs.destination_count; block++)
+    if (theirs.destinations[block] == rank && earlier-- == 0)
+      return block;
+  g_assert_not_reached();
+}
+
+static Expected
+expected_in(const CallSource *call, int rank, int block)
+{
+  const CollArgs args = call_source_args(call, rank);
+  const CollectiveInfo *info = collective_info(args.collective);
+  Expected expected = {
+      contributors(&args, info, block), 0,
+      .untouched = (args.collective == COLL_BCAST && rank == args.root) ||
+                   (args.collective == COLL_EXSCAN && rank == 0) ||
+                   (info->output == SIDE_PER_NEIGHBOR && args.neighbors.sources[block] < 0)};
   if (info->input == SIDE_PER_NEIGHBOR)
-    expected.block = block ^ 1; /* what comes from below was sent up */
+    expected.block = block_sent_along(call, rank, block);
   else if (info->input == SIDE_PER_RANK || info->input == SIDE_PER_RANK_AT_ROOT)
-    expected.block = args->rank;
+    expected.block = rank;
   return expected;
 }
 
-static gboolean
-must_stay_untouched(const CollArgs *args)
-{
-  return (args->collective == COLL_BCAST && args->rank == args->root) ||
-         (args->collective == COLL_EXSCAN && args->rank == 0);
-}
-
 static char *
-judge_run(Execution *execution, const CollArgs *args, int block, const Span *span, gsize offset)
+judge_run(Execution *execution, Expected expected, const Span *span, gsize offset)
 {
-  if (must_stay_untouched(args))
+  if (expected.untouched)
     return span->writer == STEP_NONE ? NULL : g_strdup("must not be written at this rank");
 
-  const Expected expected = expected_in(args, block);
   char *flaw = values_judge(execution->values, span->value, expected.ranks);
   if (flaw != NULL)
     return flaw;
@@ -176,17 +193,20 @@ fail_at_run(const Execution *execution, int rank, const Span *span, const char *
 static gboolean
 check_outputs(Execution *execution, int rank, GError **error)
 {
-  const CollArgs args = call_source_args(&execution->set->call, rank);
+  const CallSource *call = &execution->set->call;
+  CollArgs args = call_source_args(call, rank);
   /* The root of an in-place scatter has none. */
   if (schedule_slot_length(execution->set->schedules[rank], SLOT_RECV) == 0)
     return TRUE;
 
   for (int block = 0; block < output_block_count(&args); block++) {
+    const Expected expected = expected_in(call, rank, block);
+    args = call_source_args(call, rank); /* that may have asked for another rank's */
     const Buf buf = sched_output_block(&args, block);
     guint count;
     const Span *spans = span_map_carve(&execution->memories[rank], buf, &count);
     for (const Span *span = spans; span < spans + count; span++) {
-      g_autofree char *flaw = judge_run(execution, &args, block, span, span->start - buf.offset);
+      g_autofree char *flaw = judge_run(execution, expected, span, span->start - buf.offset);
       if (flaw != NULL)
         return fail_at_run(execution, rank, span, flaw, error);
     }

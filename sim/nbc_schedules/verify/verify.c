@@ -27,6 +27,7 @@ typedef struct {
   VerifyOutcome *outcome;
   CollArgs shape;
   const char *placement;
+  SampleForm form;
   GError **error;
 } Trial;
 
@@ -43,6 +44,13 @@ verify_call(const CollAlgorithm *algorithm, const CallSource *call, GError **err
                                                               : prove_outputs(set, error);
 }
 
+static const char *const form_remarks[] = {
+    [SAMPLE_REGULAR] = "",
+    [SAMPLE_LOPSIDED] = ", other counts one way than back",
+    [SAMPLE_OPEN_GRID] = ", a grid whose edges have MPI_PROC_NULL for neighbours",
+    [SAMPLE_GRAPH] = ", the neighbours of a directed graph",
+};
+
 static void
 name_the_call(const Trial *trial, const CollArgs *shape, GError *error)
 {
@@ -54,6 +62,9 @@ name_the_call(const Trial *trial, const CollArgs *shape, GError *error)
                          trial->placement);
   if (info->output != SIDE_NONE)
     g_string_append_printf(text, ", %zu bytes%s", shape->bytes, info->uneven ? " on average" : "");
+  if (shape->element != trial->shape.element)
+    g_string_append_printf(text, " in elements of %zu", shape->element);
+  g_string_append(text, form_remarks[trial->form]);
   if (info->rooted)
     g_string_append_printf(text, ", root %d", shape->root);
   if (info->reduces && !shape->predefined)
@@ -94,7 +105,7 @@ try_call(Trial *trial, const CollArgs *shape)
 {
   if (*trial->error != NULL)
     return;
-  g_autoptr(SampleCall) sample = sample_call_new(shape);
+  g_autoptr(SampleCall) sample = sample_call_new_as(shape, trial->form);
   const CallSource call = sample_call_source(sample);
   const CollArgs first = call_source_args(&call, 0);
   const CollAlgorithm *algorithm = trial->request->algorithm;
@@ -216,6 +227,45 @@ try_other_lengths(Trial *trial, int variation)
   try_call(trial, &shape);
 }
 
+/* An odd number of bytes and, in a reduction, of longer elements. */
+static void
+try_other_elements(Trial *trial)
+{
+  CollArgs shape = trial->shape;
+  const CollectiveInfo *info = collective_info(shape.collective);
+  if (info->output == SIDE_NONE)
+    return;
+  shape.element = 1;
+  shape.bytes = uneven_bytes(shape.size) / ELEMENT;
+  try_commutative(trial, shape);
+  shape.element = (gsize) 2 * ELEMENT;
+  shape.bytes *= shape.element;
+  if (info->reduces)
+    try_commutative(trial, shape);
+}
+
+static void
+try_form(Trial *trial, SampleForm form)
+{
+  CollArgs shape = trial->shape;
+  shape.bytes = uneven_bytes(shape.size);
+  trial->form = form;
+  try_call(trial, &shape);
+  trial->form = SAMPLE_REGULAR;
+}
+
+static void
+try_irregular_calls(Trial *trial)
+{
+  const CollectiveInfo *info = collective_info(trial->shape.collective);
+  if (info->output == SIDE_PER_NEIGHBOR) {
+    try_form(trial, SAMPLE_OPEN_GRID);
+    try_form(trial, SAMPLE_GRAPH);
+  } else if (info->uneven && info->input == info->output) {
+    try_form(trial, SAMPLE_LOPSIDED);
+  }
+}
+
 static void
 try_layout(Trial *trial, const Layout *layout, const char *placement, int variation)
 {
@@ -225,6 +275,8 @@ try_layout(Trial *trial, const Layout *layout, const char *placement, int variat
     try_roots_and_lengths(trial);
   try_a_few(trial, variation);
   try_other_lengths(trial, variation);
+  try_other_elements(trial);
+  try_irregular_calls(trial);
   topology_release(trial->shape.topology);
 }
 

@@ -20,6 +20,12 @@ typedef enum {
   UNKNOWN_STEP,
   WRITTEN_INPUT,
   SPLIT_ELEMENT,
+  ASSUMES_INTS,
+  ASSUMES_WORDS,
+  ASSUMES_SYMMETRY,
+  ASSUMES_PERIODS,
+  ASSUMES_GRID,
+  FILLS_EDGES,
 } Flaw;
 
 static Flaw flaw;
@@ -193,7 +199,55 @@ the_builder_names_its_misuse(void)
     ASSERT_CONTAINS(verdict(COLL_ALLREDUCE, misuse_the_builder, each), messages[each]);
 }
 
-TEST_MAIN(TEST(the_same_algorithms_without_a_flaw_are_proved), TEST(a_wrong_peer_is_caught),
+/* A shipped algorithm that is misled about the call. */
+static void
+presumptuous(Sched *sched, const CollArgs *args)
+{
+  CollArgs assumed = *args;
+  if (flaw == ASSUMES_INTS)
+    assumed.element = 4;
+  if (flaw == ASSUMES_WORDS)
+    assumed.bytes -= args->bytes % 4;
+  if (flaw == ASSUMES_SYMMETRY)
+    assumed.send_offsets = args->recv_offsets;
+  (args->collective == COLL_ALLREDUCE ? allreduce_rabenseifner
+   : args->collective == COLL_BCAST   ? bcast_binomial
+                                      : alltoall_linear)
+      .build(sched, &assumed);
+}
+
+static void
+neighbor_exchange(Sched *sched, const CollArgs *args)
+{
+  const Neighbors *neighbors = &args->neighbors;
+  for (int turn = 0; turn < neighbors->source_count; turn++) {
+    const int i = neighbors->cartesian || flaw == ASSUMES_GRID ? turn ^ 1 : turn;
+    if (i < neighbors->source_count && (neighbors->sources[i] >= 0 || flaw == ASSUMES_PERIODS))
+      sched_recv(sched, sched_output_block(args, i), neighbors->sources[i], STEP_NONE);
+    else if (flaw == FILLS_EDGES)
+      sched_copy(sched, sched_input_block(args, i), sched_output_block(args, i), STEP_NONE);
+  }
+  for (int i = 0; i < neighbors->destination_count; i++)
+    if (neighbors->destinations[i] >= 0)
+      sched_send(sched, sched_input_block(args, i), neighbors->destinations[i], STEP_NONE);
+}
+
+static void
+what_only_some_programs_would_meet_is_caught(void)
+{
+  ASSERT_CONTAINS(verdict(COLL_ALLREDUCE, presumptuous, ASSUMES_INTS), "in elements of");
+  ASSERT_CONTAINS(verdict(COLL_BCAST, presumptuous, ASSUMES_WORDS), "31 bytes");
+  ASSERT_CONTAINS(verdict(COLL_ALLTOALLV, presumptuous, ASSUMES_SYMMETRY), "one way than back");
+  ASSERT_CONTAINS(verdict(COLL_NEIGHBOR_ALLTOALL, neighbor_exchange, ASSUMES_PERIODS),
+                  "MPI_PROC_NULL");
+  ASSERT_CONTAINS(verdict(COLL_NEIGHBOR_ALLTOALL, neighbor_exchange, FILLS_EDGES),
+                  "must not be written");
+  ASSERT_CONTAINS(verdict(COLL_NEIGHBOR_ALLTOALL, neighbor_exchange, ASSUMES_GRID),
+                  "directed graph");
+}
+
+TEST_MAIN(TEST(what_only_some_programs_would_meet_is_caught),
+          TEST(the_same_algorithms_without_a_flaw_are_proved), TEST(a_wrong_peer_is_caught),
           TEST(a_missing_dependency_is_caught), TEST(a_doubled_contribution_is_caught),
           TEST(a_swapped_order_is_caught_unless_the_op_must_commute),
           TEST(relying_on_buffered_sends_is_caught), TEST(missing_and_misplaced_data_is_caught),
