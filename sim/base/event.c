@@ -14,7 +14,6 @@ events_observe(EventStream *stream, guint64 kinds, Observer notify, gpointer dat
 EventId
 events_emit(EventStream *stream, Event *event)
 {
-  stream->findings += event->kind == EVENT_FINDING;
   event->id = ++stream->last_id;
   for (int i = 0; i < stream->observer_count; i++)
     if (stream->observers[i].kinds & EVENT_BIT(event->kind))

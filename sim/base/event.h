@@ -33,6 +33,8 @@ typedef enum {
   EVENT_AWAIT,        /* the call under way waits for or tests `op`, which is not complete */
   EVENT_COMPLETION,   /* the program learns that `op` is (locally) complete */
   EVENT_REQUEST_FREE, /* the program frees the request of `op` before it learns that */
+  EVENT_ORPHAN_END,   /* such an operation, or a buffered send, has finished */
+  EVENT_RELEASE,      /* .release: the program gives up memory that a window or an operation has */
   EVENT_TOUCH,        /* .touch: a local call, such as MPI_Pack, uses the program's memory */
   EVENT_FINALIZE,     /* the rank calls MPI_Finalize */
   /* From one-sided communication: event_rma.h. */
@@ -117,6 +119,7 @@ typedef struct {
     const MessageEvent *message;
     MatchEvent match;
     const TouchEvent *touch;
+    const ReleaseEvent *release;
     const CollectiveEvent *collective;
     ScheduleEvent schedule;
     StepEvent step;
@@ -140,7 +143,6 @@ typedef struct {
   guint64 wanted;
   EventId last_id;
   OpId last_op;
-  guint64 findings; /* so far */
   int observer_count;
   struct {
     guint64 kinds;

@@ -38,8 +38,17 @@ typedef struct {
   const char *call; /* static */
   Site site;
   TypedBuffer buffer;
-  gboolean writes; /* or frees */
+  gboolean writes;
 } TouchEvent;
+
+typedef struct {
+  /* Static: "free". NULL if the function that owns the memory has returned; the site is then where
+   * that was noticed. */
+  const char *call;
+  Site site;
+  guintptr start;
+  gsize size;
+} ReleaseEvent;
 
 /* One side of a collective: a block per peer, or one block. */
 typedef struct {

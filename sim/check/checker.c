@@ -1,7 +1,9 @@
+#include "sim/check/calls/claims.h"
 #include "sim/check/calls/collectives.h"
 #include "sim/check/calls/messages.h"
 #include "sim/check/calls/operations.h"
 #include "sim/check/local_accesses.h"
+#include "sim/check/rma/areas.h"
 #include "sim/check/rma/synchronisation.h"
 #include "sim/check/rma/transfers.h"
 #include "sim/check/rma/windows.h"
@@ -21,6 +23,17 @@ on_finalize(Checker *checker, const Event *event)
   synchronisation_on_finalize(checker, event);
 }
 
+static void
+on_release(Checker *checker, const Event *event)
+{
+  const ReleaseEvent *given = event->release;
+  const CallEvent call = {given->call != NULL ? given->call : RETURNING, given->site, event->time};
+  const Range range = {given->start, given->start + given->size};
+
+  claims_check_release(checker, event->rank, range, call);
+  areas_release(checker, event->rank, range, call);
+}
+
 static const Handler handlers[EVENT_KIND_COUNT] = {
     [EVENT_CALL_BEGIN] = on_call,
     [EVENT_SEND] = messages_on_start,
@@ -30,6 +43,7 @@ static const Handler handlers[EVENT_KIND_COUNT] = {
     [EVENT_AWAIT] = operations_on_await,
     [EVENT_COMPLETION] = operations_on_completion,
     [EVENT_REQUEST_FREE] = operations_on_request_free,
+    [EVENT_RELEASE] = on_release,
     [EVENT_TOUCH] = local_accesses_on_touch,
     [EVENT_FINALIZE] = on_finalize,
     [EVENT_WINDOW] = windows_on_change,

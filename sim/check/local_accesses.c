@@ -192,12 +192,6 @@ local_accesses_on_touch(Checker *checker, const Event *event)
   moment_advance(&checker->ranks[event->rank].present);
 }
 
-static gboolean
-is_exposed(int rank, const void *address, gsize size, gpointer checker)
-{
-  return areas_overlap(checker, rank, (Range){(guintptr) address, (guintptr) address + size});
-}
-
 void
 local_accesses_init(Checker *checker)
 {
@@ -207,7 +201,6 @@ local_accesses_init(Checker *checker)
   log->by_site = g_hash_table_new(NULL, NULL);
   checker->watch = (MemoryWatch){.filters = g_new0(MemoryFilter, checker->rank_count),
                                  .accessed = on_access,
-                                 .is_exposed = is_exposed,
                                  .data = checker,
                                  .open_runs = log->open_runs};
 }

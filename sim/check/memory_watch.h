@@ -19,8 +19,6 @@ typedef struct {
   /* Just before the access, on the rank's stack; never for one made inside an MPI call or a user's
    * reduction op. A filter may pass more than was added to it. */
   void (*accessed)(const MemoryAccess *access, gpointer data);
-  /* Whether any of these bytes belong to one of the rank's windows. */
-  gboolean (*is_exposed)(int rank, const void *address, gsize size, gpointer data);
   gpointer data;
   OpenRun *open_runs; /* an access that extends one of these need not be reported */
 } MemoryWatch;

@@ -48,6 +48,9 @@ struct Checker {
   struct AccessLog *log;
 };
 
+/* Stands for a call's name where a function has returned, and so given up its variables. */
+#define RETURNING "return"
+
 /* With a new text. */
 Party party_new(int rank, CallEvent call, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Emits the finding, and frees the parties' texts. */

@@ -63,6 +63,8 @@ call_begin(EntryPoint *entry, Site site)
     g_printerr("error: the program calls %s before or after its main function\n", entry->name);
     _Exit(ERROR_MISUSE);
   }
+  if (process->library_depth == 0 && process->launch->call_entered != NULL)
+    process->launch->call_entered(process, site);
   if (process->library_depth++ == 0 && process->launch->program_paused != NULL)
     process->launch->program_paused(process);
   if (G_UNLIKELY(entry->wrapper != WRAPPER_NONE))

@@ -134,3 +134,5 @@ typedef enum {
 
 /* For a launcher, which may want to know whether a rank ended without MPI_Finalize. */
 MpiPhase mpi_phase(const Process *process);
+/* Whether the address is one that MPI_Alloc_mem gave, and MPI_Free_mem has yet to take. */
+gboolean mpi_has_allocated(const Process *process, const void *address);

@@ -2,12 +2,19 @@
 #include "sim/mpi/arguments.h"
 #include "sim/mpi/state.h"
 
-#include <malloc.h>
-
 static GHashTable *
 allocations(Call *call)
 {
   return mpi_table(&mpi_state(call->process)->allocations, g_free);
+}
+
+gboolean
+mpi_has_allocated(const Process *process, const void *address)
+{
+  const MpiState *state = process->modules[MODULE_MPI].state;
+
+  return state != NULL && state->allocations != NULL &&
+         g_hash_table_contains(state->allocations, address);
 }
 
 int
@@ -33,12 +40,8 @@ PMPI_Free_mem(void *base)
   BEGIN_LOCAL_CALL();
   TRY(REQUIRE(base == NULL || g_hash_table_contains(allocations(call), base), MPI_ERR_BASE,
               "the memory has been freed, or did not come from MPI_Alloc_mem"));
-  call_touch_bytes(call, base, (gint64) malloc_usable_size(base), TRUE);
-  /* After a finding, an operation may still use it, and the heap is also the simulator's. */
-  if (call->process->endpoint->events->findings > 0)
-    g_hash_table_steal(allocations(call), base);
-  else
-    g_hash_table_remove(allocations(call), base);
+  g_hash_table_steal(allocations(call), base);
+  process_free_block(call->process, base);
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Free_mem);

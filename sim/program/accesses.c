@@ -27,22 +27,6 @@ access_report(const void *address, size_t size, unsigned flags, Site site)
   }
 }
 
-gboolean
-access_report_release(const void *address, size_t size, Site site)
-{
-  Rank *rank = rank_current();
-
-  /* As a volatile store, it is checked at once. */
-  access_report(address, size, MEMORY_STORE | MEMORY_VOLATILE, site);
-  if (size == 0 || !rank_is_in_program(rank) ||
-      !passes(rank->copy.hooks->filter, address, size, MEMORY_STORE))
-    return TRUE;
-
-  const MemoryWatch *watch = job_memory_watch(rank->job);
-  return rank->process->endpoint->events->findings == 0 &&
-         !watch->is_exposed(rank->process->rank, address, size, watch->data);
-}
-
 void
 accesses_attach(Rank *rank)
 {

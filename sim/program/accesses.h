@@ -9,10 +9,6 @@ void accesses_attach(Rank *rank);
 /* Shows the current rank's access to the checker, if that watches the address. */
 void access_report(const void *address, size_t size, unsigned flags, Site site);
 
-/* Shows the checker that the current rank gives up this memory. FALSE if a pending operation or a
- * window may still use it: it must then be kept, since the heap is also the simulator's. */
-gboolean access_report_release(const void *address, size_t size, Site site);
-
 /* For a function that the program calls in place of libc's. */
 #define LOADS(address, size) access_report(address, size, MEMORY_LOAD, __builtin_return_address(0))
 #define STORES(address, size)                                                                      \

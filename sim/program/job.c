@@ -146,6 +146,14 @@ job_before_calls(Job *job, void (*before)(Process *process, Site site))
 }
 
 void
+job_guard_memory(Job *job, void (*call_entered)(Process *process, Site site),
+                 void (*free_block)(Process *process, void *block))
+{
+  job->launch.call_entered = call_entered;
+  job->launch.free_block = free_block;
+}
+
+void
 job_remember_buffers(Job *job)
 {
   job->buffers = recent_buffers_new(job->config.events);

@@ -34,6 +34,10 @@ G_NORETURN void job_exit_rank(Job *job, int rank, int status, Site site);
 /* Has the function called whenever a spawned rank is about to run on its stack. */
 void job_on_switch(Job *job, void (*switched_to)(Process *process));
 
+/* For a program's loans: these become the Launch's call_entered and free_block. */
+void job_guard_memory(Job *job, void (*call_entered)(Process *process, Site site),
+                      void (*free_block)(Process *process, void *block));
+
 /* Lets a crash on a bad buffer be traced to the call that gave it. */
 void job_remember_buffers(Job *job);
 

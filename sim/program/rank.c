@@ -1,5 +1,7 @@
 #include "sim/program/rank.h"
 
+#include "sim/program/loans.h"
+
 #include <unistd.h>
 
 /* The last to have run: a thread that it made may still call when no rank is running. */
@@ -75,6 +77,12 @@ rank_is_in_program(const Rank *rank)
 }
 
 gboolean
+rank_is_simulator_thread(void)
+{
+  return is_simulator_thread;
+}
+
+gboolean
 rank_is_forked(void)
 {
   return getpid() != simulator;
@@ -87,6 +95,8 @@ rank_pass_time(Rank *rank, Time duration)
   /* Inside an MPI call, the measuring is paused already. */
   const gboolean measuring = process->launch->program_paused != NULL && rank_is_in_program(rank);
 
+  if (rank_is_in_program(rank))
+    loans_check_stack(rank, NULL);
   if (measuring)
     process->launch->program_paused(process);
   if (is_simulator_thread)
@@ -105,6 +115,7 @@ rank_look_at_clock(Rank *rank)
     rank_pass_time(rank, rank_poll_time(rank));
     return;
   }
+  loans_check_stack(rank, NULL);
   if (launch->program_paused != NULL)
     launch->program_paused(process);
   transport_poll(process->endpoint, POLL_CLOCK);

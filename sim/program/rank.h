@@ -8,7 +8,9 @@
 typedef enum {
   PART_CXX,
   PART_EXIT,
+  PART_FRAMES,
   PART_GETOPT,
+  PART_LOANS,
   PART_OPENMP,
   PART_RANDOM,
   PART_RMA_POLLING,
@@ -22,8 +24,9 @@ typedef struct {
   Job *job;
   Process *process;
   ImageCopy copy;
-  GStrv arguments; /* owns the strings */
-  char **argv;     /* the program's to reorder */
+  GStrv arguments;    /* owns the strings */
+  char **argv;        /* the program's to reorder */
+  guintptr stack_top; /* above the frames of the program */
   gpointer parts[PART_COUNT];
   GDestroyNotify clear_part[PART_COUNT];
 } Rank;
@@ -40,6 +43,7 @@ gpointer rank_part(Rank *rank, RankPart part, gsize size, GDestroyNotify clear);
 
 /* Whether the caller is the rank's own code: not a callback from MPI, nor a thread that it made. */
 gboolean rank_is_in_program(const Rank *rank);
+gboolean rank_is_simulator_thread(void);
 /* Whether the caller is a child process that a rank has forked. */
 gboolean rank_is_forked(void);
 /* Lets the time pass, as computation, unless the caller is a thread that the rank made. */

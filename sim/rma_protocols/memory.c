@@ -26,7 +26,7 @@ piece_init(Piece *piece, void *base, gsize size, gboolean separate)
 static void
 piece_clear(Piece *piece)
 {
-  if (piece->agreed != NULL)
+  if (piece->public_copy != piece->private_copy)
     g_free(piece->public_copy);
 }
 
@@ -111,6 +111,14 @@ memory_refuse(Process *process, gsize size)
   g_autofree char *amount = units_format_bytes(size);
   return process_misuse(process, MPI_ERR_NO_MEM, RULE_ARGUMENT,
                         "there is no memory for a window of %s", amount);
+}
+
+void
+memory_forsake(Piece *piece)
+{
+  if (piece->public_copy == piece->private_copy)
+    piece->public_copy = g_malloc0(piece->size);
+  piece->agreed = NULL;
 }
 
 /* ---- Dynamic windows ---- */

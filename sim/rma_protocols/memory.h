@@ -36,6 +36,9 @@ const Piece *memory_attach(WindowMemory *memory, void *base, gsize size);
 Piece *memory_piece_at(const WindowMemory *memory, const void *base);
 void memory_detach(WindowMemory *memory, Piece *piece);
 
+/* Leaves the private copy alone from now on: operations reach a public copy of its own. */
+void memory_forsake(Piece *piece);
+
 /* FALSE under --no-data. */
 gboolean memory_has_data(const WindowMemory *memory);
 

@@ -249,6 +249,18 @@ window_create(Comm *parent, const WindowSpec *spec, Window **created)
   return MPI_SUCCESS;
 }
 
+/* One rank frees a shared window's memory, but each gives up its own part. */
+static void
+free_allocation(Window *window)
+{
+  Process *process = window->process;
+  const ReleaseEvent part = {process->call, process->site, (guintptr) window->base, window->size};
+
+  if (window->flavor == MPI_WIN_FLAVOR_SHARED && window->memory.allocation == NULL && part.size > 0)
+    ENDPOINT_EMIT(window->endpoint, EVENT_RELEASE, event.release = &part);
+  process_free_block(process, g_steal_pointer(&window->memory.allocation));
+}
+
 void
 window_free(Window *window)
 {
@@ -263,6 +275,7 @@ window_free(Window *window)
   transport_expose(window->endpoint, window_control_region(window), NULL);
   end_collective(window->endpoint);
   announce(window, WINDOW_FREED);
+  free_allocation(window);
   g_hash_table_remove(window->all->by_id, &id);
 }
 
@@ -330,6 +343,23 @@ window_detach(Window *window, const void *base)
   announce_memory(window, WINDOW_DETACHED, piece->private_copy, piece->size);
   memory_detach(&window->memory, piece);
   return MPI_SUCCESS;
+}
+
+void
+window_forsake(Process *process, WindowId id, const void *base)
+{
+  const Windows *windows = process->modules[MODULE_RMA].state;
+  Window *window = g_hash_table_lookup(windows->by_id, &id);
+
+  if (window->flavor != MPI_WIN_FLAVOR_DYNAMIC) {
+    memory_forsake(&window->memory.whole);
+    expose(window);
+    return;
+  }
+  Piece *piece = g_tree_lookup(window->memory.attached, base);
+  memory_forsake(piece);
+  transport_attach(window->endpoint, window_data_region(window), (gintptr) base, piece->public_copy,
+                   piece->size, TRUE);
 }
 
 static WindowPart

@@ -110,6 +110,9 @@ void window_set_name(Window *window, char *name);
 
 int window_attach(Window *window, void *base, gsize size);
 int window_detach(Window *window, const void *base);
+/* The window's memory, or its piece, at this address is the program's no more. Operations that
+ * still come do no harm. */
+void window_forsake(Process *process, WindowId id, const void *base);
 
 typedef struct {
   void *base;

@@ -31,6 +31,15 @@ process_free(Process *process)
   g_free(process);
 }
 
+void
+process_free_block(Process *process, void *block)
+{
+  if (block != NULL && process->launch->free_block != NULL)
+    process->launch->free_block(process, block);
+  else
+    g_free(block);
+}
+
 char *
 process_host_name(const Process *process)
 {

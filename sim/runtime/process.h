@@ -20,6 +20,10 @@ typedef struct {
   void (*program_resumed)(Process *process);
   /* Before each outermost call that takes time; it may take time itself. May be NULL. */
   void (*before_call)(Process *process, Site site);
+  /* At each outermost call, before all of these. May be NULL. */
+  void (*call_entered)(Process *process, Site site);
+  /* Does process_free_block's work, if it is not NULL. */
+  void (*free_block)(Process *process, void *block);
   gpointer data;
 } Launch;
 
@@ -71,6 +75,9 @@ struct Process {
 Process *process_new(Endpoint *endpoint, const Launch *launch);
 /* Destroys the modules in the order above. */
 void process_free(Process *process);
+/* Frees what g_malloc gave for the program's use, though an operation or a window may yet have it.
+ */
+void process_free_block(Process *process, void *block);
 /* A new string. */
 char *process_host_name(const Process *process);
 /* Changes a setting of the library for this rank alone. FALSE if the value is not allowed. */

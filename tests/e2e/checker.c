@@ -197,6 +197,67 @@ every_use_of_a_buffer_is_seen(void)
   check_pairs("buffer_pairs", pairs, G_N_ELEMENTS(pairs));
 }
 
+static const Pair lifetime_pairs[] = {
+    {.name = "window_freed_by_mpi", .rule = "rma-race", .says = "rank 1 calls MPI_Free_mem here"},
+    {.name = "window_reallocated", .rule = "rma-race", .says = "rank 1 calls realloc here"},
+    {.name = "window_unmapped", .rule = "rma-race", .says = "rank 1 calls munmap here"},
+    {.name = "attached_memory_freed", .rule = "rma-race", .says = "may be freed by then"},
+    {.name = "window_freed_unordered", .rule = "rma-race", .says = "may be freed by then"},
+    {.name = "receive_buffer_freed", .rule = "buffer-in-use", .says = "calls free, which frees"},
+    {.name = "result_freed", .rule = "rma-race", .says = "result buffer of a pending MPI_Rget"},
+    {.name = "buffer_in_allocated_window", .rule = "buffer-in-use", .says = "calls MPI_Win_free"},
+    {.name = "buffer_in_shared_window", .rule = "buffer-in-use", .says = "calls MPI_Win_free"},
+    {.name = "allocated_window_given_to_free", .rule = "argument"},
+    {.name = "mpi_memory_given_to_free", .rule = "argument"},
+    {.name = "window_outlives_function", .rule = "rma-race", .says = "has returned from"},
+    {.name = "attached_memory_outlives_function", .rule = "rma-race", .says = "has returned from"},
+    {.name = "receive_outlives_function", .rule = "buffer-in-use", .says = "has returned from"},
+    {.name = "receive_outlives_function_in_sleep", .rule = "buffer-in-use"},
+    {.name = "origin_outlives_function", .rule = "buffer-in-use", .says = "the origin buffer"},
+    {.name = "counts_outlive_function", .rule = "buffer-in-use", .says = "the array of counts"},
+    {.name = "recursion", .rule = "buffer-in-use", .says = "has returned from"},
+};
+
+static void
+memory_that_is_given_up_too_early_is_found(void)
+{
+  check_pairs("lifetime_pairs", lifetime_pairs, G_N_ELEMENTS(lifetime_pairs));
+}
+
+/* Unchecked, the run either comes to its end or says why it cannot. */
+static void
+memory_that_is_given_up_too_early_does_no_harm(void)
+{
+  const char *run = STAR "--scenario ./plain -n 3 --ranks-per-node 3";
+  g_autoptr(Command) build =
+      command_run("simulate-cc -O2 \"$SOURCE/tests/programs/checker/lifetime_pairs.c\" -o plain");
+
+  expect_clean(build, "lifetime_pairs");
+  for (gsize i = 0; i < G_N_ELEMENTS(lifetime_pairs); i++) {
+    const Pair *pair = &lifetime_pairs[i];
+    g_autoptr(Command) right =
+        command_run("%s --set rma.model=separate -- %s right", run, pair->name);
+    g_autoptr(Command) wrong = command_run("%s -- %s wrong", run, pair->name);
+    g_autoptr(Command) off = command_run("%s --check off -- %s wrong", run, pair->name);
+    expect_clean(right, pair->name);
+    expect_rule(wrong, pair->name, pair->rule, NULL);
+    if (g_str_has_prefix(pair->name, "receive_outlives") || g_str_equal(pair->name, "recursion"))
+      ASSERT_CONTAINS(off->err, "would write to a variable of a function that has returned");
+    else
+      ASSERT_INT(off->status, g_str_equal(pair->rule, "argument") ? 3 : 0);
+  }
+}
+
+static void
+deleting_a_busy_buffer_is_found(void)
+{
+  g_autoptr(Command) command = command_run(
+      STAR "--scenario \"$SOURCE/tests/programs/checker/dropped_vector.cpp\" -n 2 --check calls");
+
+  expect_rule(command, "dropped_vector.cpp", "buffer-in-use", NULL);
+  ASSERT_CONTAINS(command->err, "calls delete, which frees bytes 0..11999 of the receive buffer");
+}
+
 static void
 epochs_are_judged_by_order_and_not_by_timing(void)
 {
@@ -261,6 +322,8 @@ checking_changes_no_time(void)
 
 TEST_MAIN(TEST(erroneous_cases_get_their_rule_at_a_marked_line),
           TEST(valid_cases_get_no_finding_under_any_seed), TEST(one_detail_decides_the_verdict),
-          TEST(every_use_of_a_buffer_is_seen), TEST(epochs_are_judged_by_order_and_not_by_timing),
+          TEST(every_use_of_a_buffer_is_seen), TEST(memory_that_is_given_up_too_early_is_found),
+          TEST(memory_that_is_given_up_too_early_does_no_harm),
+          TEST(deleting_a_busy_buffer_is_found), TEST(epochs_are_judged_by_order_and_not_by_timing),
           TEST(random_programs_are_flagged_exactly_when_a_synchronisation_is_missing),
           TEST(a_repeated_finding_is_printed_once_with_a_count), TEST(checking_changes_no_time))

@@ -22,6 +22,7 @@ typedef struct {
   ClaimKind kind;
   gboolean writes;
   CallEvent call;
+  gboolean frees;
 } Touch;
 
 static const char *const roles[] = {
@@ -51,6 +52,8 @@ describe_deed(const Touch *touch)
 {
   if (touch->by != NULL)
     return g_strdup_printf("gives %s, as its %s,", touch->call.name, roles[touch->kind]);
+  if (touch->frees)
+    return g_strdup_printf("calls %s, which frees", touch->call.name);
   if (touch->call.name != NULL)
     return g_strdup_printf("gives %s", touch->call.name);
   return g_strdup(touch->writes ? "stores to" : "loads");
@@ -60,13 +63,23 @@ static void
 report(const Touch *touch, const Claim *claim, Range shared)
 {
   const Operation *owner = claim->operation;
-  const gboolean is_rma = claim->kind >= CLAIM_ORIGIN;
-  g_autofree char *deed = describe_deed(touch);
+  const Rule rule = claim->kind == CLAIM_RESULT ? RULE_RMA_RACE : RULE_BUFFER_IN_USE;
+  const char *remedy = claim->kind >= CLAIM_ORIGIN
+                           ? "complete the operation at the origin first: end the epoch, or call "
+                             "MPI_Win_flush_local in a passive one"
+                           : "complete the request with MPI_Wait first, or use another buffer";
 
-  REPORT(touch->checker, claim->kind == CLAIM_RESULT ? RULE_RMA_RACE : RULE_BUFFER_IN_USE,
-         is_rma ? "complete the operation at the origin first: end the epoch, or call "
-                  "MPI_Win_flush_local in a passive one"
-                : "complete the request with MPI_Wait first, or use another buffer",
+  if (g_strcmp0(touch->call.name, RETURNING) == 0) {
+    REPORT(
+        touch->checker, rule, remedy,
+        party_new(touch->rank, owner->call,
+                  "rank %d returns from the function that owns the %s of this pending %s",
+                  touch->rank, roles[claim->kind], owner->call.name),
+        party_new(touch->rank, touch->call, "rank %d has returned from it by here", touch->rank));
+    return;
+  }
+  g_autofree char *deed = describe_deed(touch);
+  REPORT(touch->checker, rule, remedy,
          party_new(touch->rank, touch->call, "rank %d %s bytes %lu..%lu of the %s of a pending %s",
                    touch->rank, deed, shared.start - claim->footprint.span.start,
                    shared.end - 1 - claim->footprint.span.start, roles[claim->kind],
@@ -152,6 +165,19 @@ claims_check_access(Checker *checker, int rank, ByteSet *footprint, gboolean sto
       .checker = checker, .rank = rank, .footprint = footprint, .writes = stores, .call = call});
 }
 
+void
+claims_check_release(Checker *checker, int rank, Range range, CallEvent call)
+{
+  ByteSet footprint = byte_set_of_range(range.start, range.end);
+
+  check_touch(&(Touch){.checker = checker,
+                       .rank = rank,
+                       .footprint = &footprint,
+                       .writes = TRUE,
+                       .call = call,
+                       .frees = TRUE});
+}
+
 static gboolean
 add_to_filter(Interval *interval, gpointer data)
 {
@@ -196,7 +222,7 @@ claims_add(Checker *checker, Operation *operation, ClaimKind kind, TypedBuffer b
     return;
   }
   check_touch(&(Touch){checker, operation->rank, &footprint, operation, kind, is_written(kind),
-                       operation->call});
+                       operation->call, FALSE});
   if (is_written(kind))
     areas_note_update(checker, operation->rank, &footprint, operation->call);
 

@@ -26,5 +26,8 @@ void claims_forget(Checker *checker, Operation *operation);
 void claims_check_access(Checker *checker, int rank, ByteSet *footprint, gboolean stores,
                          CallEvent call);
 
+/* The rank gives up these bytes. */
+void claims_check_release(Checker *checker, int rank, Range range, CallEvent call);
+
 /* Brings the rank's memory filter up to date after its window memory has changed. */
 void claims_refilter(Checker *checker, int rank);

@@ -44,6 +44,7 @@ struct Access {
   Stamp done[2];  /* it is complete for whoever knows either */
   guint64 serial; /* when it touched memory */
   gboolean fetches;
+  gboolean gives_up; /* a store that stands for detaching or freeing */
   Access *whole;
   Access *next_handed; /* among those that one MPI_Win_wait will complete */
 };

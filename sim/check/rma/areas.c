@@ -1,12 +1,18 @@
 #include "sim/check/rma/areas.h"
 
 #include "sim/check/calls/claims.h"
+#include "sim/check/rma/race_report.h"
 #include "sim/check/rma/shadow.h"
 
 typedef struct {
   Interval interval;
   Part *part;
 } Area;
+
+typedef struct {
+  Interval interval;
+  CallEvent call;
+} Release;
 
 static gboolean
 add_to_filter(Interval *interval, gpointer data)
@@ -60,13 +66,14 @@ areas_overlap(const Checker *checker, int rank, Range range)
 }
 
 static void
-record_detaching(Checker *checker, Part *part, Range range)
+record_giving_up(Checker *checker, Part *part, Range range, CallEvent call)
 {
-  const CheckedRank *rank = &checker->ranks[part->rank];
   g_autoptr(Access) access =
       access_new((AccessClass){.kind = ACCESS_STORE}, byte_set_of_range(range.start, range.end),
-                 &rank->present, rank->call);
+                 &checker->ranks[part->rank].present, call);
 
+  access->gives_up = TRUE;
+  access->done[0] = moment_advance(&checker->ranks[part->rank].present);
   shadow_record(checker, part, access);
 }
 
@@ -80,7 +87,7 @@ remove_at(Checker *checker, Part *part, guint index, gboolean detaches)
   intervals_remove(&rank->areas, area);
   if (part->window->shadow == NULL && !areas_overlap(checker, part->rank, range)) {
     if (detaches)
-      record_detaching(checker, part, range);
+      record_giving_up(checker, part, range, rank->call);
     shadow_forget(checker, part->shadow, range);
   }
   /* Until half of it is stale, the filter merely lets too much through. */
@@ -93,11 +100,25 @@ remove_at(Checker *checker, Part *part, guint index, gboolean detaches)
   claims_refilter(checker, part->rank);
 }
 
-void
-areas_detach(Checker *checker, Part *part, guintptr start)
+static void
+forget_releases(Part *part, Range range)
 {
+  if (part->released.root == NULL)
+    return;
+  g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+  intervals_collect(&part->released, range.start, range.end, found);
+  for (guint i = 0; i < found->len; i++)
+    intervals_remove(&part->released, found->pdata[i]);
+}
+
+void
+areas_detach(Checker *checker, Part *part, Range range)
+{
+  if (range.start == range.end)
+    return;
+  forget_releases(part, range);
   for (guint i = part->areas->len; i-- > 0;)
-    if (((Interval *) part->areas->pdata[i])->start == start) {
+    if (((Interval *) part->areas->pdata[i])->start == range.start) {
       remove_at(checker, part, i, TRUE);
       return;
     }
@@ -106,8 +127,68 @@ areas_detach(Checker *checker, Part *part, guintptr start)
 void
 areas_remove_all(Checker *checker, Part *part)
 {
+  forget_releases(part, (Range){0, UINTPTR_MAX});
   while (part->areas->len > 0)
     remove_at(checker, part, part->areas->len - 1, FALSE);
+}
+
+/* An area that is wholly freed goes, so that the memory's next use is none of the window's. */
+void
+areas_release(Checker *checker, int rank, Range range, CallEvent call)
+{
+  g_autoptr(GPtrArray) found = g_ptr_array_new();
+
+  intervals_collect(&checker->ranks[rank].areas, range.start, range.end, found);
+  for (guint i = 0; i < found->len; i++) {
+    const Area *area = found->pdata[i];
+    Part *part = area->part;
+    const Range lost = {MAX(range.start, area->interval.start), MIN(range.end, area->interval.end)};
+    Release *release = g_new(Release, 1);
+    guint index;
+
+    *release = (Release){{.start = lost.start, .end = lost.end, .label = ++checker->serial}, call};
+    intervals_add(&part->released, &release->interval);
+    record_giving_up(checker, part, lost, call);
+    if (lost.start == area->interval.start && lost.end == area->interval.end &&
+        g_ptr_array_find(part->areas, area, &index))
+      remove_at(checker, part, index, FALSE);
+  }
+}
+
+typedef struct {
+  Checker *checker;
+  const Part *target;
+  Access *access;
+} Arrival;
+
+static gboolean
+misses_release(Interval *interval, gpointer data)
+{
+  const Arrival *arrival = data;
+  ByteSet lost = byte_set_of_range(interval->start, interval->end);
+
+  if (!byte_set_overlap(&arrival->access->footprint, &lost, &(Range){0}))
+    return TRUE;
+  race_report_giving_up(arrival->checker, arrival->target, arrival->access,
+                        ((Release *) interval)->call);
+  return FALSE;
+}
+
+/* The library has checked the range, but only as it was when the operation was issued. */
+gboolean
+areas_admit(Checker *checker, const Part *target, Access *access)
+{
+  const Range span = access->footprint.span;
+
+  if (target->released.root != NULL &&
+      !intervals_visit(&target->released, span.start, span.end, misses_release,
+                       &(Arrival){checker, target, access}))
+    return FALSE;
+  if (target->window->flavor != MPI_WIN_FLAVOR_DYNAMIC ||
+      areas_overlap(checker, target->rank, span))
+    return TRUE;
+  race_report_giving_up(checker, target, access, target->detached_at);
+  return FALSE;
 }
 
 void

@@ -7,8 +7,11 @@
 void areas_add(Checker *checker, Part *part, Range range);
 /* Gives each rank of a shared window all of its memory. */
 void areas_add_shared(Checker *checker, CheckedWindow *window);
-/* That conflicts with any access to the piece which is not over. */
-void areas_detach(Checker *checker, Part *part, guintptr start);
+/* These two conflict with any access to the memory that is not over. */
+void areas_detach(Checker *checker, Part *part, Range range);
+void areas_release(Checker *checker, int rank, Range range, CallEvent call);
+/* Reports an operation that reaches memory which its target has freed or detached; FALSE then. */
+gboolean areas_admit(Checker *checker, const Part *target, Access *access);
 void areas_remove_all(Checker *checker, Part *part);
 gboolean areas_overlap(const Checker *checker, int rank, Range range);
 

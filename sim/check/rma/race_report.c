@@ -13,8 +13,6 @@ verb_of(const Access *access)
                                       [ACCESS_PUT] = "puts to",
                                       [ACCESS_ACCUMULATE] = "accumulates to"};
 
-  if (g_strcmp0(access->call.name, "MPI_Win_detach") == 0)
-    return "detaches";
   if (access_kind_is_local(access->class.kind) && access->op != 0)
     return access->class.kind == ACCESS_STORE ? "receives into" : "sends from";
   if (access->class.kind == ACCESS_ACCUMULATE && !access_class_writes(&access->class))
@@ -125,10 +123,33 @@ comes_first(const Access *one, const Access *other)
 }
 
 void
+race_report_giving_up(Checker *checker, const Part *part, const Access *access, CallEvent call)
+{
+  const gboolean detaches = g_strcmp0(call.name, "MPI_Win_detach") == 0;
+  g_autofree char *window = part_describe(part);
+
+  REPORT(checker, RULE_RMA_RACE,
+         detaches ? "complete the operation, and tell its target, before that detaches the memory"
+                  : "keep the window's memory until MPI_Win_free has returned",
+         party_new(access->rank, access->call, "rank %d %s memory of %s that may be %s by then",
+                   access->rank, verb_of(access), window, detaches ? "detached" : "freed"),
+         g_strcmp0(call.name, RETURNING) == 0
+             ? party_new(part->rank, call,
+                         "by here, rank %d has returned from the function that owns that memory",
+                         part->rank)
+             : party_new(part->rank, call, "rank %d calls %s here", part->rank, call.name));
+}
+
+void
 race_report(Checker *checker, const Part *part, const Access *one, const Access *other, Range bytes)
 {
   const gboolean anywhere = one->whole != NULL;
 
+  if (one->gives_up || other->gives_up) {
+    race_report_giving_up(checker, part, one->gives_up ? other : one,
+                          one->gives_up ? one->call : other->call);
+    return;
+  }
   one = anywhere ? one->whole : one;
   other = anywhere ? other->whole : other;
   const Access *first = comes_first(one, other) ? one : other;

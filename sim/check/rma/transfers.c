@@ -223,21 +223,6 @@ check_no_put(Checker *checker, const RmaTransfer *transfer, const Part *target)
          party_new(target->rank, *promise, "rank %d makes that promise here", target->rank));
 }
 
-/* The library has checked the range, but only as it was when the operation was issued. */
-static void
-check_attached(Checker *checker, const Access *access, const Part *target)
-{
-  if (target->window->flavor != MPI_WIN_FLAVOR_DYNAMIC ||
-      areas_overlap(checker, target->rank, access->footprint.span))
-    return;
-  REPORT(checker, RULE_RMA_RACE, "complete the operation before its target detaches the memory",
-         party_new(access->rank, access->call,
-                   "rank %d's %s reaches memory that rank %d has detached meanwhile", access->rank,
-                   access->call.name, target->rank),
-         party_new(target->rank, target->detached_at, "rank %d last calls MPI_Win_detach here",
-                   target->rank));
-}
-
 static void
 check_at_target(Checker *checker, RmaTransfer *transfer, const Part *target)
 {
@@ -247,7 +232,8 @@ check_at_target(Checker *checker, RmaTransfer *transfer, const Part *target)
   if (reads_target(access))
     clock_join(&transfer->operation.learns, transfer->gate->clock);
   check_no_put(checker, transfer, target);
-  check_attached(checker, access, target);
+  if (!areas_admit(checker, target, access))
+    return;
   if (target->separate && access_class_writes(&access->class))
     part_record_anywhere(checker, target, access, ACCESS_ANY_UPDATE);
   shadow_record(checker, target, access);

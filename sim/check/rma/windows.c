@@ -226,7 +226,7 @@ windows_on_change(Checker *checker, const Event *event)
     break;
   case WINDOW_DETACHED:
     part->detached_at = checker->ranks[event->rank].call;
-    areas_detach(checker, part, base);
+    areas_detach(checker, part, (Range){base, base + given->size});
     break;
   case WINDOW_NAMED:
     g_free(part->name);

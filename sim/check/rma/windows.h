@@ -40,6 +40,7 @@ struct Part {
   gboolean separate;
   Shadow *shadow;
   GPtrArray *areas;
+  IntervalSet released; /* what its owner has freed, though it is still exposed */
   CallEvent updated_at; /* its owner's latest store, get or receive since it last synchronised */
   gboolean updated;
 

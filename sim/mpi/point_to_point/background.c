@@ -41,6 +41,13 @@ release_orphan(gpointer data)
 }
 
 static void
+on_orphan_finished(gpointer orphan)
+{
+  request_announce(((Orphan *) orphan)->request, EVENT_ORPHAN_END);
+  release_orphan(orphan);
+}
+
+static void
 background_free(gpointer data)
 {
   Background *background = data;
@@ -65,7 +72,7 @@ background_adopt(Request *request, gsize room)
   *orphan = (Orphan){{.data = orphan}, background, request, room};
   background->used += room;
   g_queue_push_tail_link(&background->unfinished, &orphan->link);
-  request_then(request, (Callback){release_orphan, orphan});
+  request_then(request, (Callback){on_orphan_finished, orphan});
 }
 
 int

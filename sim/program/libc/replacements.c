@@ -12,9 +12,9 @@ AnyFunction *
 replacement_find(const char *name, gboolean instrumented)
 {
   static const Replacement *const tables[] = {
-      clock_replacements,  exit_replacements, getopt_replacements,
-      random_replacements, host_replacements, static_replacements,
-      stream_replacements, argp_replacements, process_id_replacements};
+      clock_replacements,      exit_replacements,   getopt_replacements, random_replacements,
+      host_replacements,       static_replacements, stream_replacements, argp_replacements,
+      process_id_replacements, heap_replacements};
   AnyFunction *found = instrumented ? find_in(string_replacements, name) : NULL;
   if (found == NULL && instrumented)
     found = find_in(stdio_replacements, name);

@@ -16,8 +16,8 @@ typedef struct {
 
 /* Each ends with a zeroed row. */
 extern const Replacement argp_replacements[], clock_replacements[], exit_replacements[],
-    getopt_replacements[], host_replacements[], process_id_replacements[], random_replacements[],
-    static_replacements[], stream_replacements[];
+    getopt_replacements[], heap_replacements[], host_replacements[], process_id_replacements[],
+    random_replacements[], static_replacements[], stream_replacements[];
 /* Only for an instrumented program. */
 extern const Replacement stdio_replacements[], string_replacements[];
 

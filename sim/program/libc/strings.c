@@ -2,7 +2,7 @@
 #include "sim/program/accesses.h"
 #include "sim/program/libc/replacements.h"
 
-#include <malloc.h>
+#include <stdlib.h>
 
 /* The bytes that are read of a string, with its terminator, when at most `limit` may be. */
 static size_t
@@ -126,25 +126,6 @@ watched_qsort(void *items, size_t count, size_t size, int (*order)(const void *,
   qsort(items, count, size, order);
 }
 
-/* Whoever gets the memory next will write to it. */
-static void
-watched_free(void *memory)
-{
-  if (access_report_release(memory, malloc_usable_size(memory), __builtin_return_address(0)))
-    free(memory);
-}
-
-static void *
-watched_realloc(void *memory, size_t size)
-{
-  const size_t old_size = malloc_usable_size(memory);
-
-  if (access_report_release(memory, old_size, __builtin_return_address(0)))
-    return realloc(memory, size);
-  void *copy = malloc(size);
-  return copy != NULL ? memcpy(copy, memory, MIN(size, old_size)) : NULL;
-}
-
 const Replacement string_replacements[] = {
     REPLACE("memcpy", watched_memmove),
     REPLACE("memmove", watched_memmove),
@@ -160,7 +141,5 @@ const Replacement string_replacements[] = {
     REPLACE("strncmp", watched_strncmp),
     REPLACE("strdup", watched_strdup),
     REPLACE("qsort", watched_qsort),
-    REPLACE("free", watched_free),
-    REPLACE("realloc", watched_realloc),
     {0},
 };
