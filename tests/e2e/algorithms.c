@@ -182,6 +182,7 @@ flaws_that_few_calls_have_are_found(void)
 {
   static const char *const conditions[] = {
       "args->in_turn",
+      "args->topology->group_of_host == NULL",
       "args->bytes > 4096 \\&\\& args->bytes < 65536",
       "args->bytes == 4 \\&\\& args->topology->hosts < args->size",
   };

@@ -41,6 +41,8 @@ made_up_layout_new(MadeUpPlacement placement, int ranks)
 
   switch (placement) {
   case MADE_UP_TORUS:
+    made_up->layout.group_of_host = NULL;
+    g_free(group_of_host);
     made_up->description = make_torus(&made_up->layout, 3, "");
     break;
   case MADE_UP_SHUFFLED_TORUS:

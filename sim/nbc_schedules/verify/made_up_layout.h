@@ -5,7 +5,7 @@
 
 typedef enum {
   MADE_UP_SPREAD,         /* a host for each rank */
-  MADE_UP_TORUS,          /* of up to three dimensions, as near a cube as may be */
+  MADE_UP_TORUS,          /* of up to three dimensions, as near a cube as may be; no groups */
   MADE_UP_BLOCKS,         /* three consecutive ranks to a host, and fewer on the last */
   MADE_UP_CYCLIC,         /* dealt round three hosts */
   MADE_UP_SHUFFLED_TORUS, /* of up to two dimensions, with the ranks in no order */
