@@ -14,7 +14,7 @@ window_check_rank(const Window *window, int rank)
                  "the target rank is %d, but the window's ranks are 0..%d", rank,
                  window->comm->size - 1);
   window->process->misuse.remedy =
-      "Give a rank of the communicator that the window was made on, or MPI_PROC_NULL.";
+      "give a rank of the communicator that the window was made on, or MPI_PROC_NULL";
   return MPI_ERR_RANK;
 }
 
@@ -122,8 +122,8 @@ check_attached(Window *window, const RmaCall *call)
   process_misuse(window->process, MPI_ERR_RMA_RANGE, RULE_RMA_RANGE,
                  "the target buffer is not within memory that rank %d has attached to the window",
                  window_world_rank(window, call->rank));
-  window->process->misuse.remedy = "Attach the memory with MPI_Win_attach first, and use its "
-                                   "address from MPI_Get_address as the displacement.";
+  window->process->misuse.remedy = "attach the memory with MPI_Win_attach first, and use its "
+                                   "address from MPI_Get_address as the displacement";
   return MPI_ERR_RMA_RANGE;
 }
 
@@ -153,8 +153,8 @@ check_range(Window *window, const RmaCall *call, gint64 *offset)
                  "the target buffer is bytes %" G_GINT64_FORMAT "..%" G_GINT64_FORMAT
                  " of rank %d's window, which has %" G_GSIZE_FORMAT " bytes",
                  first, end - 1, window_world_rank(window, call->rank), region->size);
-  process->misuse.remedy = "Keep the displacement, which counts in the target's displacement "
-                           "unit, and the count within the size that the target gave.";
+  process->misuse.remedy = "keep the displacement, which counts in the target's displacement "
+                           "unit, and the count within the size that the target gave";
   return MPI_ERR_RMA_RANGE;
 }
 

@@ -12,37 +12,37 @@ typedef struct {
 
 static const Complaint still_open[] = {
     [ACCESS_FENCE] = {"a fence epoch with operations in it is still open",
-                      "Close that epoch with MPI_Win_fence first."},
+                      "close that epoch with MPI_Win_fence first"},
     [ACCESS_START] = {"the access epoch of MPI_Win_start is still open",
-                      "Close that epoch with MPI_Win_complete first."},
+                      "close that epoch with MPI_Win_complete first"},
     [ACCESS_LOCK] = {"it still holds a lock from MPI_Win_lock",
-                     "Release each lock with MPI_Win_unlock first."},
+                     "release each lock with MPI_Win_unlock first"},
     [ACCESS_LOCK_ALL] = {"the epoch of MPI_Win_lock_all is still open",
-                         "Close that epoch with MPI_Win_unlock_all first."},
+                         "close that epoch with MPI_Win_unlock_all first"},
 };
 
 static const Complaint still_exposed = {"the exposure epoch of MPI_Win_post is still open",
-                                        "Close that epoch with MPI_Win_wait first."};
+                                        "close that epoch with MPI_Win_wait first"};
 static const Complaint not_exposed = {"no exposure epoch is open",
-                                      "Open one with MPI_Win_post first."};
+                                      "open one with MPI_Win_post first"};
 static const Complaint self_locked = {
     "it holds a lock on its own window, which cannot be locked and exposed at once",
-    "Release the lock before MPI_Win_post."};
+    "release the lock before MPI_Win_post"};
 static const Complaint not_started = {"no access epoch of MPI_Win_start is open",
-                                      "Open one with MPI_Win_start first."};
+                                      "open one with MPI_Win_start first"};
 static const Complaint not_locked = {
     "it holds no lock from MPI_Win_lock",
-    "Pair each MPI_Win_unlock with an earlier MPI_Win_lock of the same rank."};
+    "pair each MPI_Win_unlock with an earlier MPI_Win_lock of the same rank"};
 static const Complaint not_locked_all = {
     "no epoch of MPI_Win_lock_all is open",
-    "Pair each MPI_Win_unlock_all with an earlier MPI_Win_lock_all."};
+    "pair each MPI_Win_unlock_all with an earlier MPI_Win_lock_all"};
 static const Complaint not_passive = {
     "this call is only allowed in a passive-target epoch, and none is open",
-    "Use it between MPI_Win_lock and MPI_Win_unlock, or their _all forms."};
+    "use it between MPI_Win_lock and MPI_Win_unlock, or their _all forms"};
 static const Complaint no_access = {
     "no access epoch is open on the window",
-    "Open one with MPI_Win_lock, MPI_Win_lock_all, MPI_Win_start, or MPI_Win_fence without "
-    "MPI_MODE_NOSUCCEED."};
+    "open one with MPI_Win_lock, MPI_Win_lock_all, MPI_Win_start, or MPI_Win_fence without "
+    "MPI_MODE_NOSUCCEED"};
 
 /* The access states that allow each call, and what is missing in the others. Where nothing is,
  * the epoch that is open stands in the way. */
@@ -99,7 +99,7 @@ static int
 require_lock(const Window *window, int rank)
 {
   static const Complaint unlocked = {"is not among the ranks that it has locked",
-                                     "Lock that rank with MPI_Win_lock first."};
+                                     "lock that rank with MPI_Win_lock first"};
   return is_locked(window, rank) ? MPI_SUCCESS : refuse_target(window, rank, &unlocked);
 }
 
@@ -107,9 +107,9 @@ static int
 check_lock(const Window *window, int rank)
 {
   static const Complaint no_locks = {"the window's info promises no_locks",
-                                     "Remove no_locks from the info, or synchronise otherwise."};
+                                     "remove no_locks from the info, or synchronise otherwise"};
   static const Complaint twice = {"is locked by it already",
-                                  "Release that lock with MPI_Win_unlock first."};
+                                  "release that lock with MPI_Win_unlock first"};
   if (window->hints.no_locks)
     return refuse_under(RULE_RMA_ASSERT, window, &no_locks);
   if (window->epoch.exposure == EXPOSURE_POSTED &&
@@ -225,7 +225,7 @@ int
 epoch_admit_operation(const Window *window, int rank, gboolean has_request)
 {
   static const Complaint outside_group = {"is not in the group given to MPI_Win_start",
-                                          "Add that rank to the group, and have it post."};
+                                          "add that rank to the group, and have it post"};
   const Epoch *epoch = &window->epoch;
   if (STATE(epoch->access) & PASSIVE)
     return require_lock(window, rank);

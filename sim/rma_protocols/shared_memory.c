@@ -18,8 +18,8 @@ check_one_host(const Window *window)
                    "ranks %d and %d are on different hosts, so they cannot share memory", leader,
                    world);
     window->process->misuse.remedy =
-        "Use a communicator from MPI_Comm_split_type with MPI_COMM_TYPE_SHARED, or place the "
-        "ranks on one host with --ranks-per-node.";
+        "use a communicator from MPI_Comm_split_type with MPI_COMM_TYPE_SHARED, or place the "
+        "ranks on one host with --ranks-per-node";
     return MPI_ERR_RMA_SHARED;
   }
   return MPI_SUCCESS;

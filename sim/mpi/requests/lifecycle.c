@@ -16,7 +16,7 @@ misuse(Call *call, const char *text, const char *remedy)
 static int
 arg_own_ticket(Call *call, const MPI_Request *handle, Ticket **ticket)
 {
-  static const char remedy[] = "Complete it with MPI_Wait or MPI_Test.";
+  static const char remedy[] = "complete it with MPI_Wait or MPI_Test";
 
   PROPAGATE(arg_pointer(call, handle, "request"));
   PROPAGATE(arg_ticket(call, *handle, ticket));
@@ -42,9 +42,9 @@ start(Call *call, const MPI_Request *handle)
   PROPAGATE(arg_own_ticket(call, handle, &ticket));
   if (ticket->persistent == NULL)
     return misuse(call, "the request is not persistent",
-                  "Make it with MPI_Send_init or MPI_Recv_init.");
+                  "make it with MPI_Send_init or MPI_Recv_init");
   if (ticket->active != NULL)
-    return misuse(call, "the request is still active", "Complete it before starting it again.");
+    return misuse(call, "the request is still active", "complete it before starting it again");
   return transfer_start(call, ticket->persistent, &ticket->active);
 }
 
@@ -77,7 +77,7 @@ PMPI_Cancel(MPI_Request *request)
   Request *active = ticket->active;
   if (active == NULL)
     return call_raise(call, misuse(call, "the persistent request is not active",
-                                   "Cancel only a request that has been started."));
+                                   "cancel only a request that has been started"));
   if (active->class->kind == REQUEST_GENERALIZED)
     return call_result(call, generalized_cancel(call, active));
   if (!ticket->reported)
