@@ -89,9 +89,10 @@ lines_that_coincide_all_show(void)
       written("a.gp", ALLTOALL "--algorithm linear,pairwise,scattered"
                                " --progress polling --size 1000,2000 --plot a.gp");
 
-  ASSERT_CONTAINS(script, "dashtype 1 pointtype 7 pointsize 1.15 # \"linear\"");
-  ASSERT_CONTAINS(script, "dashtype 1 pointtype 4 pointsize 0.8 # \"pairwise\"");
-  ASSERT_CONTAINS(script, "dashtype (14, 14) pointtype 9 pointsize 0.8 # \"scattered\"");
+  ASSERT_CONTAINS(script, "back at 1000, 9e-06 point linestyle 1 pointsize 1.15\n");
+  ASSERT_CONTAINS(script,
+                  "from 1000, 9e-06 to 2000, 1.6e-05 nohead front linestyle 1 dashtype (20, 20)");
+  CU_ASSERT(!g_regex_match_simple("linestyle [23] (pointsize|dashtype)", script, 0, 0));
   ASSERT_CONTAINS(script, "set label \"scattered (= linear)\"");
   ASSERT_CONTAINS(script, "set label \"pairwise\"");
 }
@@ -147,6 +148,7 @@ bad_requests_are_refused_before_any_run(void)
       {"--plot e.jpg", ".svg"},
       {"--plot nowhere/e.svg", "nowhere"},
       {"--plot e.svg --metric critical_path.latency", "--explain"},
+      {"--plot e.svg --metric overlap.osu --compute 0", "--compute 0 skips"},
       {"--metric goodput", "--plot"}};
 
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

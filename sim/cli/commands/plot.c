@@ -15,6 +15,15 @@ draw(JsonObject *results, const char *metric, const char *baseline, const char *
 }
 
 static gboolean
+has_overlap_run(const Sweep *sweep)
+{
+  for (guint i = 0; i < sweep->runs->len; i++)
+    if (sweep_run(sweep, i)->workload.compute != 0)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
 check_metric(const Sweep *sweep, GError **error)
 {
   const ChartMetric *metric = chart_metric_find(sweep->options->metric, error);
@@ -27,6 +36,9 @@ check_metric(const Sweep *sweep, GError **error)
   if ((g_str_has_prefix(metric->name, "overlap.") && !(sweep->scenario->axes & AXIS_OVERLAP)) ||
       (g_str_equal(metric->name, "goodput") && !(sweep->scenario->axes & AXIS_SIZE)))
     return error_input(error, "%s has no %s to chart", sweep->scenario->name, metric->name);
+  if (g_str_has_prefix(metric->name, "overlap.") && !has_overlap_run(sweep))
+    return error_input(error, "--metric %s needs the overlap run, which --compute 0 skips",
+                       metric->name);
   return TRUE;
 }
 

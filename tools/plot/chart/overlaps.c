@@ -1,6 +1,9 @@
 #include "tools/plot/chart/overlaps.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+#include "sim/base/sorting.h"
 
 /* Points this near are equal, as a share of their value: it allows for rounding alone. */
 #define EQUAL 1e-9
@@ -38,49 +41,36 @@ distance_between(const Page *page, const Panel *panel, double one, double other)
                                           : (one - other) / (y->high - y->low));
 }
 
-/* From one point to the next, or at the only point of either. */
-static gboolean
-run_together(const Page *page, const Panel *panel, Line one, Line other)
+static int
+compare_x(const void *one, const void *other)
 {
-  const guint needed = MIN(one.count, other.count) > 1 ? 2 : 1;
-  guint together = 0;
-
-  for (guint i = 0, j = 0; i < one.count && j < other.count && together < needed;) {
-    const Mark *a = &one.marks[i], *b = &other.marks[j];
-    if (a->x == b->x)
-      together = distance_between(page, panel, a->y, b->y) < LINE_WIDTH ? together + 1 : 0;
-    i += a->x <= b->x;
-    j += b->x <= a->x;
-  }
-  return together == needed;
+  return compare_doubles(&((const Mark *) one)->x, &((const Mark *) other)->x);
 }
 
 static gboolean
-hides(const Page *page, guint upper, guint lower)
+runs_through(const Page *page, const Panel *panel, Line line, const Mark *marks, guint count)
 {
-  for (guint i = 0; i < page->panels->len; i++) {
-    const Panel *panel = page_panel(page, i);
-    if (run_together(page, panel, line_of(panel, upper), line_of(panel, lower)))
-      return TRUE;
-  }
-  return FALSE;
+  const Mark *own = bsearch(marks, line.marks, line.count, sizeof *marks, compare_x);
+
+  if (own == NULL || own + count > line.marks + line.count)
+    return FALSE;
+  for (guint i = 0; i < count; i++)
+    if (own[i].x != marks[i].x || distance_between(page, panel, own[i].y, marks[i].y) >= LINE_WIDTH)
+      return FALSE;
+  return TRUE;
 }
 
-Overlap *
-overlaps_find(const Page *page)
+Overlap
+overlap_of(const Page *page, const Panel *panel, const Mark *marks, guint count)
 {
-  const guint count = page->chart->series->len;
-  Overlap *overlaps = g_new0(Overlap, count);
+  Overlap overlap = {0};
 
-  for (guint upper = 0; upper < count; upper++)
-    for (guint lower = 0; lower < upper; lower++)
-      if (hides(page, upper, lower))
-        overlaps[upper].under = MAX(overlaps[upper].under, overlaps[lower].under + 1);
-  for (guint upper = count; upper-- > 0;)
-    for (guint lower = 0; lower < upper; lower++)
-      if (hides(page, upper, lower))
-        overlaps[lower].over = MAX(overlaps[lower].over, overlaps[upper].over + 1);
-  return overlaps;
+  for (guint series = 0; series < page->chart->series->len; series++)
+    if (runs_through(page, panel, line_of(panel, series), marks, count)) {
+      overlap.under += series < marks->series;
+      overlap.over += series > marks->series;
+    }
+  return overlap;
 }
 
 static gboolean

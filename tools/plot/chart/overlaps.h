@@ -3,12 +3,13 @@
 
 #include "tools/plot/chart/page.h"
 
+/* How many other series lie under it, and over it. */
 typedef struct {
-  guint under, over; /* how deep other lines lie under it, and over it, for some stretch */
+  guint under, over;
 } Overlap;
 
-/* A new array, by series. */
-Overlap *overlaps_find(const Page *page);
+/* Of `count` marks of one series in a row: one for a point, two for the stretch between them. */
+Overlap overlap_of(const Page *page, const Panel *panel, const Mark *marks, guint count);
 
 /* The first series that has just the same points, which may be itself. */
 guint overlaps_first_equal(const Page *page, guint series);

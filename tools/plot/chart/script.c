@@ -5,9 +5,12 @@
 #define PNG_ZOOM 1.5
 #define PIXELS_PER_INCH 96.0
 #define MARKER_SIZE 0.8
-#define MARKER_GROWTH 0.35 /* for each line that lies over its own */
-#define MARKER_GROWTH_LIMIT 1.2
-#define STRIPE_LENGTH 14.0
+#define MARKER_GROWTH 0.35 /* for each marker that hides it */
+#define STRIPE_LENGTH 20.0
+/* Beyond these, markers grow no more, stripes get shorter, and a panel is too dense for either. */
+#define NESTED_LIMIT 2
+#define STRIPES_LIMIT 4
+#define UNCOVERED_MARKS_LIMIT 2000
 
 /* The colours of Okabe and Ito, with a darker yellow, and two of Paul Tol's. No series is told by
  * its colour alone: lines also differ in their markers, and a map's cells are labelled. */
@@ -94,28 +97,10 @@ emit_output(Script *script, PictureFormat format, const char *name)
   EMIT(script, "\n\n# Places on the page, from its top left corner\nX(x) = x/W\nY(y) = 1 - y/H\n");
 }
 
-/* Where lines coincide, each has shorter dashes and smaller markers than the one under it, so that
- * together they make one striped line. */
-static void
-emit_line_style(Script *script, guint series, Overlap overlap)
-{
-  const guint layers = overlap.under + overlap.over;
-  const double growth = MIN(MARKER_GROWTH, MARKER_GROWTH_LIMIT / MAX(layers, 1));
-
-  EMIT(script, " linewidth %g dashtype ", LINE_WIDTH);
-  if (overlap.under > 0)
-    EMIT(script, "(%g, %g)", STRIPE_LENGTH * (overlap.over + 1), STRIPE_LENGTH * overlap.under);
-  else
-    EMIT(script, "%u", overlap.over > 0 ? 1 : 1 + series / (guint) G_N_ELEMENTS(line_colours) % 5);
-  EMIT(script, " pointtype %d pointsize %.3g", markers[series % G_N_ELEMENTS(markers)],
-       MARKER_SIZE + growth * overlap.over);
-}
-
 static void
 emit_styles(Script *script)
 {
   const Chart *chart = script->chart;
-  g_autofree Overlap *overlaps = chart->kind == CHART_LINES ? overlaps_find(script->page) : NULL;
 
   EMIT(script, "\n# Styles\n");
   for (guint i = 0; i < chart->series->len; i++) {
@@ -124,7 +109,9 @@ emit_styles(Script *script)
          chart->kind == CHART_MAP ? cell_colours[i % G_N_ELEMENTS(cell_colours)]
                                   : line_colours[colour]);
     if (chart->kind == CHART_LINES || chart->kind == CHART_PARITY)
-      emit_line_style(script, i, overlaps != NULL ? overlaps[i] : (Overlap){0});
+      EMIT(script, " linewidth %g dashtype %u pointtype %d pointsize %g", LINE_WIDTH,
+           1 + i / (guint) G_N_ELEMENTS(line_colours) % 5, markers[i % G_N_ELEMENTS(markers)],
+           MARKER_SIZE);
     EMIT(script, " # ");
     text_append_literal(script->text, chart->series->pdata[i]);
     EMIT(script, "\n");
@@ -276,6 +263,47 @@ has_spread(const Panel *panel)
   return FALSE;
 }
 
+static double
+drawn_x(const Panel *panel, const Mark *mark)
+{
+  return panel->x.zero_at > 0 && mark->x <= 0 ? panel->x.zero_at : mark->x;
+}
+
+/* A marker that later ones would hide is drawn again behind them, and larger. */
+static void
+emit_hidden_markers(Script *script, const Panel *panel)
+{
+  for (guint i = 0; i < panel->marks->len; i++) {
+    const Mark *mark = panel_mark(panel, i);
+    const guint over = overlap_of(script->page, panel, mark, 1).over;
+    if (over > 0)
+      EMIT(script, "set label \"\" back at %.12g, %.12g point linestyle %u pointsize %g\n",
+           drawn_x(panel, mark), mark->y, mark->series + 1,
+           MARKER_SIZE + MARKER_GROWTH * MIN(over, NESTED_LIMIT));
+  }
+}
+
+/* A stretch of line that later ones would hide is drawn again over them, with shorter dashes the
+ * deeper it lay, so that together they make one striped line. */
+static void
+emit_hidden_stretches(Script *script, const Panel *panel)
+{
+  for (guint i = panel->marks->len; i-- > 0;) {
+    if (starts_series(panel, i))
+      continue;
+    const Mark *from = panel_mark(panel, i - 1), *to = panel_mark(panel, i);
+    const Overlap overlap = overlap_of(script->page, panel, from, 2);
+    const guint lines = overlap.under + 1 + overlap.over;
+    const double stripe = STRIPE_LENGTH * MIN(lines, STRIPES_LIMIT) / lines;
+    if (overlap.over > 0)
+      EMIT(script,
+           "set arrow from %.12g, %.12g to %.12g, %.12g nohead front linestyle %u dashtype (%.3g, "
+           "%.3g)\n",
+           drawn_x(panel, from), from->y, drawn_x(panel, to), to->y, from->series + 1,
+           stripe * (overlap.under + 1), stripe * overlap.over);
+  }
+}
+
 static void
 emit_curves(Script *script, const Panel *panel, guint number)
 {
@@ -289,6 +317,10 @@ emit_curves(Script *script, const Panel *panel, guint number)
     emit_rule(script, "graph 0, 0", "graph 1, 1");
   else if (script->chart->y.unit == UNIT_RATIO)
     emit_rule(script, "graph 0, first 1", "graph 1, first 1");
+  if (!is_parity && panel->marks->len <= UNCOVERED_MARKS_LIMIT) {
+    emit_hidden_markers(script, panel);
+    emit_hidden_stretches(script, panel);
+  }
   EMIT(script, "plot");
   for (guint i = 0, block = 0; i < panel->marks->len; i++)
     if (starts_series(panel, i))
