@@ -31,6 +31,9 @@ typedef struct {
   guint32 seed;
 } MachineConfig;
 
+/* What machine_new would find wrong with the noise.* settings. */
+gboolean machine_check_noise(const Settings *settings, int ranks, GError **error);
+
 /* Under `flow`, a process can have only one machine in its life; otherwise any number. */
 Machine *machine_new(const MachineConfig *config, GError **error);
 void machine_free(Machine *machine);

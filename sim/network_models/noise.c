@@ -9,16 +9,23 @@ random_time(GRand *random, Time limit)
 }
 
 gboolean
+machine_check_noise(const Settings *settings, int ranks, GError **error)
+{
+  if (settings->noise_length > 0 && settings->noise_length >= settings->noise_period)
+    return error_input(error, "noise.length must be shorter than noise.period");
+  if (settings->noise_slow_rank >= ranks)
+    return error_input(error, "noise.slow_rank is %ld, but there are only %d ranks",
+                       settings->noise_slow_rank, ranks);
+  return TRUE;
+}
+
+gboolean
 noise_init(Machine *machine, GError **error)
 {
   const Settings *settings = machine->config.settings;
 
-  if (settings->noise_length > 0 && settings->noise_length >= settings->noise_period)
-    return error_input(error, "noise.length must be shorter than noise.period");
-  if (settings->noise_slow_rank >= machine->config.ranks)
-    return error_input(error, "noise.slow_rank is %ld, but there are only %d ranks",
-                       settings->noise_slow_rank, machine->config.ranks);
-
+  if (!machine_check_noise(settings, machine->config.ranks, error))
+    return FALSE;
   machine->is_noisy = settings->noise_length > 0 || settings->noise_slow_rank >= 0;
   for (int rank = 0; settings->noise_length > 0 && rank < machine->config.ranks; rank++)
     machine->nodes[rank].noise_phase = random_time(machine->noise, settings->noise_period);

@@ -10,7 +10,7 @@ typedef struct AlgorithmChoice AlgorithmChoice; /* of sim/nbc_schedules */
 typedef struct {
   const AlgorithmChoice *algorithms; /* NULL leaves every collective to `auto` */
   const char *const *host_names;     /* by host; may be NULL */
-  const char *const *arguments;      /* the program's argv; may be NULL */
+  const char *const *arguments;      /* the program's argv; NULL unless it is a user's */
   /* Ends the run and does not return to the program. The status is ERROR_MISUSE after a finding;
    * ERROR_FAILED, with its reason, for MPI_Abort; ERROR_INPUT, with its reason, for an algorithm
    * that cannot serve a call or a limit passed. Called from a handler, it returns. */

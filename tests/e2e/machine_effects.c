@@ -117,7 +117,53 @@ skew_is_bounded_and_follows_the_seed(void)
   CU_ASSERT(microseconds(SKEWED "--seed 2") != first);
 }
 
-TEST_MAIN(TEST(set_up_costs_are_paid_once_per_collective_and_at_each_end_of_a_rendezvous),
+/* Seed 2 makes every send of a program synchronous. A dissemination barrier of 4 ranks has 8
+ * messages, and a GOAL file whose ranks both send first relies on their being eager. */
+static void
+a_seed_leaves_other_scenarios_their_protocol(void)
+{
+  g_autoptr(Command) barrier = command_run("simulate --platform star:4 --scenario ibarrier "
+                                           "--algorithm dissemination --seed 2 --output -" PURE);
+
+  ASSERT_INT(json_object_get_int_member(command_result(barrier, 0), "messages"), 4 * 2);
+  scratch_write("swap.goal", "num_ranks 2\n"
+                             "rank 0 {\na: send 1b to 1\nb: recv 1b from 1\nb requires a\n}\n"
+                             "rank 1 {\na: send 1b to 0\nb: recv 1b from 0\nb requires a\n}\n");
+  ASSERT_NEAR(microseconds("--platform star:2 --scenario swap.goal --seed 2"), 2.501, 0.5);
+}
+
+static void
+settings_that_mislead_get_a_note_or_an_error_before_any_run(void)
+{
+  static const struct {
+    const char *options;
+    int status;
+    const char *said; /* NULL for nothing */
+  } cases[] = {
+      {"--set noise.period=1ms", 0, "noise.period has no effect without noise.length"},
+      {"--set noise.slowdown=3", 0, "noise.slowdown has no effect without noise.slow_rank"},
+      {"--set link.slowdown=3", 0, "link.slowdown has no effect without link.degraded"},
+      {"--set noise.slowdown=3 --set noise.slow_rank=-1,1", 0, NULL},
+      {"--set noise.skew=1us --seed 1,2", 0, "effect of noise alone, add --set seed.jitter=0"},
+      {"--placement random --seed 1,2", 0, "effect of placement alone"},
+      {"--set noise.skew=1us --seed 1,2 --set seed.jitter=1us", 0, NULL},
+      {"--set noise.period=1ms,1us --set noise.length=2us", 2, "must be shorter than noise.period"},
+      {"--set noise.slow_rank=1,2", 2, "there are only 2 ranks"}};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Command) command = command_run("simulate " ONE_MESSAGE "%s", cases[i].options);
+    ASSERT_INT(command->status, cases[i].status);
+    CU_ASSERT((*command->out == '\0') == (cases[i].status != 0));
+    if (cases[i].said != NULL)
+      ASSERT_CONTAINS(command->err, cases[i].said);
+    else
+      CU_ASSERT_STRING_EQUAL(command->err, "");
+  }
+}
+
+TEST_MAIN(TEST(a_seed_leaves_other_scenarios_their_protocol),
+          TEST(settings_that_mislead_get_a_note_or_an_error_before_any_run),
+          TEST(set_up_costs_are_paid_once_per_collective_and_at_each_end_of_a_rendezvous),
           TEST(only_a_payload_above_the_inline_limit_waits_for_dma),
           TEST(bytes_beyond_the_cache_take_longer),
           TEST(the_senders_share_the_receivers_ejection_cap),

@@ -86,11 +86,15 @@ run_observed(RunContext *context, JsonObject *units, GError **error)
       observers[i]->release(states[i]);
 }
 
+/* Only a user's program has one, which is how the library tells it from a built-in scenario. */
 static GStrv
-program_argv(const Options *options)
+program_argv(const Sweep *sweep)
 {
+  const Options *options = sweep->options;
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
+  if (sweep->scenario->kind != SCENARIO_PROGRAM)
+    return NULL;
   g_strv_builder_add(builder, options->scenario);
   g_strv_builder_addv(builder, (const char **) options->program_arguments);
   return g_strv_builder_end(builder);
@@ -101,7 +105,7 @@ run_on_platform(RunContext *context, Platform *platform, EventStream *events, Js
                 GError **error)
 {
   const Run *run = context->run;
-  g_auto(GStrv) argv = program_argv(context->sweep->options);
+  g_auto(GStrv) argv = program_argv(context->sweep);
   g_autofree int *host_of_rank = NULL;
 
   if (platform != NULL) {

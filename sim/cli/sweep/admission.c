@@ -257,7 +257,8 @@ check_memory(const Admission *admission, const Run *run, GError **error)
 Verdict
 admission_judge(Admission *admission, Run *run, GError **error)
 {
-  if (!seat_ranks(admission, run, error))
+  if (!seat_ranks(admission, run, error) ||
+      !machine_check_noise(&run->setup->settings, run->ranks, error))
     return VERDICT_REFUSED;
 
   const Verdict verdict = judge_algorithms(admission, run, error);

@@ -3,6 +3,7 @@
 #include "sim/base/error.h"
 #include "sim/cli/input/assignments.h"
 #include "sim/cli/sweep/admission.h"
+#include "sim/cli/sweep/advice.h"
 #include "sim/cli/sweep/axes.h"
 #include "sim/cli/sweep/setup.h"
 
@@ -154,18 +155,6 @@ run_at(const Sweep *sweep, const Odometer *odometer)
   };
 }
 
-static void
-note_idle_settings(const SweepAxes *axes)
-{
-  g_autofree const char **networks = g_new0(const char *, axes->networks->len + 1);
-
-  for (guint i = 0; i < axes->networks->len; i++)
-    networks[i] = network_names()[g_array_index(axes->networks, gint64, i)];
-  setup_note_unread(axes->assignments, networks);
-  for (guint i = 0; i < axes->platforms->len; i++)
-    setup_note_unapplied(axes->assignments, axes->platforms->pdata[i]);
-}
-
 gboolean
 sweep_expand(Sweep *sweep, GError **error)
 {
@@ -193,7 +182,7 @@ sweep_expand(Sweep *sweep, GError **error)
       g_array_append_val(sweep->runs, run);
   } while (odometer_advance(&odometer));
 
-  note_idle_settings(&sweep->axes);
+  sweep_advise(sweep);
   admission_note_left_out(admission);
   return sweep->runs->len > 0 || error_input(error, "no algorithm is left to run");
 }
