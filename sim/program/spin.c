@@ -7,6 +7,8 @@
 /* The clock moves in steps of this fraction of the wait so far, which bounds the error. */
 #define STEP_FRACTION 1024
 #define WAIT_LIMIT (3600 * TIME_S)
+/* An update that comes this soon after the rank first makes progress was waiting for that. */
+#define PROMPTLY TIME_S
 
 typedef struct {
   WindowId window;
@@ -20,6 +22,7 @@ typedef struct {
   const void *suspect;
   const void *cleared; /* the suspect before, which gets no second turn */
   guint64 value;
+  gsize size; /* of that */
   int other_loads;
   gint64 turns;
   Time clock; /* after the last turn */
@@ -72,9 +75,40 @@ is_in_window(const void *address)
 }
 
 static gboolean
-never(G_GNUC_UNUSED gconstpointer unused)
+has_changed(gconstpointer data)
 {
-  return FALSE;
+  const Spin *spin = data;
+
+  return memcmp(spin->suspect, &spin->value, spin->size) != 0;
+}
+
+static void
+report_starving(Endpoint *endpoint, Site site)
+{
+  g_autofree char *text = g_strdup_printf(
+      "rank %d spins on window memory and makes no MPI call, but the update needs its progress",
+      endpoint->rank);
+  const Party party = {endpoint->rank, site, transport_now(endpoint), text};
+  const Finding finding = {RULE_DEADLOCK, &party, 1,
+                           "call MPI_Win_sync in the loop, or run with --progress thread"};
+
+  ENDPOINT_EMIT(endpoint, EVENT_FINDING, event.finding = &finding);
+}
+
+/* If nothing changes the value, the run ends in a deadlock with the rank in here. */
+static void
+stop_spinning(Rank *rank, Spin *spin, Site site)
+{
+  Endpoint *endpoint = rank->process->endpoint;
+  const gboolean polls = job_config(rank->job)->progress == PROGRESS_POLLING;
+
+  transport_enter(endpoint, "a loop that loads window memory and makes no MPI call", site);
+  if (!has_changed(spin)) {
+    transport_wait(endpoint, has_changed, spin);
+    if (transport_now(endpoint) - spin->clock < PROMPTLY && polls)
+      report_starving(endpoint, site);
+  }
+  transport_leave(endpoint);
 }
 
 static void
@@ -92,10 +126,8 @@ take_turn(Rank *rank, Spin *spin, Site site)
   spin->owed = 0;
   spin->clock = transport_now(endpoint);
 
-  if (spin->waited > WAIT_LIMIT) {
-    transport_enter(endpoint, "a loop that loads window memory and makes no MPI call", site);
-    transport_wait(endpoint, never, NULL);
-  }
+  if (spin->waited > WAIT_LIMIT)
+    stop_spinning(rank, spin, site);
 }
 
 static void
@@ -123,7 +155,8 @@ spin_note_load(Rank *rank, const void *address, gsize size, Site site)
   spin->other_loads = 0;
 
   if (vacant || now != spin->clock)
-    *spin = (Spin){.suspect = address, .value = value, .clock = now};
+    *spin =
+        (Spin){.suspect = address, .value = value, .size = MIN(size, sizeof value), .clock = now};
   else if (value != spin->value || (++spin->turns == FREE_TURNS && !is_in_window(address)))
     clear_suspect(spin);
   else if (spin->turns >= FREE_TURNS)

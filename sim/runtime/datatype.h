@@ -41,6 +41,7 @@ struct Datatype {
   struct DatatypeRecipe *recipe; /* of a derived type */
   struct DatatypeRun *runs;
   gsize run_count;
+  gint64 known_apart; /* so many of it name no byte twice */
 };
 
 /* NULL unless the handle is a predefined type. These are shared by all ranks. */
@@ -81,7 +82,7 @@ gboolean datatype_foreach_block(const Datatype *type, gint64 count, BlockVisitor
 /* The same blocks, as an array of Block. */
 GArray *datatype_blocks(const Datatype *type, gint64 count);
 /* Whether any byte occurs twice, which is illegal in a buffer that is written. */
-gboolean datatype_overlaps_itself(const Datatype *type, gint64 count);
+gboolean datatype_overlaps_itself(Datatype *type, gint64 count);
 
 /* The basic elements in so many packed bytes, or -1 if they end inside one. */
 gint64 datatype_elements_in(const Datatype *type, gint64 bytes);

@@ -197,6 +197,28 @@ every_use_of_a_buffer_is_seen(void)
   check_pairs("buffer_pairs", pairs, G_N_ELEMENTS(pairs));
 }
 
+static void
+order_and_agreement_follow_the_standards_fine_print(void)
+{
+  static const Pair pairs[] = {
+      {.name = "barrier_within_group", .rule = "rma-race"},
+      {.name = "root_passes", .rule = "collective-mismatch", .says = "rank 1 gives MPI_Ibcast"},
+      {.name = "receiver_passes", .rule = "collective-mismatch", .says = "rank 2 gives MPI_Bcast"},
+      {.name = "fence_left_out", .rule = "collective-mismatch", .says = "fewer times"},
+      {.name = "overlapping_receive", .rule = "argument", .says = "names some bytes twice"},
+      {.name = "overlapping_broadcast", .rule = "argument", .says = "names some bytes twice"},
+      {.name = "attach_after_telling", .rule = "rma-range", .says = "may not have attached"},
+      {.name = "window_over_shared_memory", .rule = "rma-race"},
+      {.name = "spinning_without_progress",
+       .rule = "deadlock",
+       .options = "--set spin.limit=10000 --set rma.transfer=message",
+       .says = "the update needs its progress"},
+      {.name = "spinning_for_hours", .rule = "deadlock", .options = "--set spin.limit=10000"},
+  };
+
+  check_pairs("corner_pairs", pairs, G_N_ELEMENTS(pairs));
+}
+
 static const Pair lifetime_pairs[] = {
     {.name = "window_freed_by_mpi", .rule = "rma-race", .says = "rank 1 calls MPI_Free_mem here"},
     {.name = "window_reallocated", .rule = "rma-race", .says = "rank 1 calls realloc here"},
@@ -324,6 +346,8 @@ TEST_MAIN(TEST(erroneous_cases_get_their_rule_at_a_marked_line),
           TEST(valid_cases_get_no_finding_under_any_seed), TEST(one_detail_decides_the_verdict),
           TEST(every_use_of_a_buffer_is_seen), TEST(memory_that_is_given_up_too_early_is_found),
           TEST(memory_that_is_given_up_too_early_does_no_harm),
-          TEST(deleting_a_busy_buffer_is_found), TEST(epochs_are_judged_by_order_and_not_by_timing),
+          TEST(deleting_a_busy_buffer_is_found),
+          TEST(order_and_agreement_follow_the_standards_fine_print),
+          TEST(epochs_are_judged_by_order_and_not_by_timing),
           TEST(random_programs_are_flagged_exactly_when_a_synchronisation_is_missing),
           TEST(a_repeated_finding_is_printed_once_with_a_count), TEST(checking_changes_no_time))

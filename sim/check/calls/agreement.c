@@ -21,6 +21,13 @@ typedef struct {
   Amount amounts[];
 } Side;
 
+/* A member that gives MPI_PROC_NULL as the root. */
+typedef struct {
+  int rank;
+  gboolean low_side;
+  CallEvent call;
+} Passer;
+
 struct Agreement {
   gboolean has_first;
   int first_rank;
@@ -32,6 +39,8 @@ struct Agreement {
   int root; /* in the world; -1 until a member names one */
   int root_giver;
   CallEvent root_call;
+  gboolean root_side;             /* on an intercommunicator: whether it is on the low side */
+  GArray *passers;                /* those yet to be compared with the root; or NULL */
   GPtrArray *senders, *receivers; /* of Side */
   GHashTable *edges;              /* of a neighbourhood collective: Side by pair, until matched */
 };
@@ -53,6 +62,7 @@ agreement_free(Agreement *agreement)
   g_ptr_array_unref(agreement->senders);
   g_ptr_array_unref(agreement->receivers);
   g_clear_pointer(&agreement->edges, g_hash_table_unref);
+  g_clear_pointer(&agreement->passers, g_array_unref);
   g_free(agreement);
 }
 
@@ -91,6 +101,8 @@ same_root(Checker *checker, Agreement *agreement, int rank, const CollectiveEven
     agreement->root = root;
     agreement->root_giver = rank;
     agreement->root_call = own;
+    agreement->root_side =
+        comm_is_inter(call->comm) && comm_is_low_side(call->comm) == (call->root == MPI_ROOT);
   }
   if (agreement->root == root)
     return TRUE;
@@ -100,6 +112,40 @@ same_root(Checker *checker, Agreement *agreement, int rank, const CollectiveEven
          party_new(agreement->root_giver, agreement->root_call, "rank %d calls it here",
                    agreement->root_giver));
   return FALSE;
+}
+
+static void
+note_passer(Checker *checker, Agreement *agreement, int rank, const CollectiveEvent *call)
+{
+  const Passer passer = {rank, comm_is_low_side(call->comm), checker->ranks[rank].call};
+
+  if (agreement->passers == NULL)
+    agreement->passers = g_array_new(FALSE, FALSE, sizeof(Passer));
+  g_array_append_val(agreement->passers, passer);
+}
+
+/* On an intercommunicator, MPI_PROC_NULL is the root's name for the others of its group alone. */
+static gboolean
+passes_rightly(Checker *checker, Agreement *agreement, int rank, const CollectiveEvent *call)
+{
+  if (call->has_root && call->root == MPI_PROC_NULL)
+    note_passer(checker, agreement, rank, call);
+  while (agreement->root >= 0 && agreement->passers != NULL && agreement->passers->len > 0) {
+    const Passer passer = g_array_index(agreement->passers, Passer, agreement->passers->len - 1);
+    g_array_set_size(agreement->passers, agreement->passers->len - 1);
+    if (passer.rank != agreement->root && passer.low_side == agreement->root_side)
+      continue;
+    REPORT(checker, RULE_COLLECTIVE_MISMATCH,
+           "the root gives MPI_ROOT, the rest of its group MPI_PROC_NULL, and the other group the "
+           "root's rank",
+           party_new(passer.rank, passer.call,
+                     "rank %d gives %s MPI_PROC_NULL as the root, but rank %d makes it rank %d",
+                     passer.rank, passer.call.name, agreement->root_giver, agreement->root),
+           party_new(agreement->root_giver, agreement->root_call, "rank %d calls it here",
+                     agreement->root_giver));
+    return FALSE;
+  }
+  return TRUE;
 }
 
 /* Each rank has its own copy of a user's function, so two of them cannot be told apart. */
@@ -296,6 +342,7 @@ agreement_join(Checker *checker, Agreement *agreement, int rank, const Collectiv
     agreement->commutative = call->op != NULL && call->op->commutative;
   }
   return same_call(checker, agreement, rank, call) && same_root(checker, agreement, rank, call) &&
+         passes_rightly(checker, agreement, rank, call) &&
          same_op(checker, agreement, rank, call) && same_placing(checker, agreement, rank, call) &&
          same_signatures(checker, agreement, rank, call);
 }

@@ -210,6 +210,17 @@ can_be_touched(const Claim *claim)
   return !claim->operation->blocking || !byte_set_has_holes(&claim->footprint);
 }
 
+/* The library checks the result buffer of an RMA operation. */
+static void
+check_layout(Checker *checker, const Operation *operation, TypedBuffer received)
+{
+  if (!typed_is_contiguous(received) && datatype_overlaps_itself(received.type, received.count))
+    REPORT(checker, RULE_ARGUMENT, "receive with a datatype whose entries do not overlap",
+           party_new(operation->rank, operation->call,
+                     "rank %d calls %s: the receive datatype names some bytes twice",
+                     operation->rank, operation->call.name));
+}
+
 void
 claims_add(Checker *checker, Operation *operation, ClaimKind kind, TypedBuffer buffer)
 {
@@ -221,6 +232,8 @@ claims_add(Checker *checker, Operation *operation, ClaimKind kind, TypedBuffer b
     byte_set_clear(&footprint);
     return;
   }
+  if (kind == CLAIM_RECEIVE)
+    check_layout(checker, operation, buffer);
   check_touch(&(Touch){checker, operation->rank, &footprint, operation, kind, is_written(kind),
                        operation->call, FALSE});
   if (is_written(kind))

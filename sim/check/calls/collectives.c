@@ -26,7 +26,7 @@ typedef struct {
   OpId first_op;
   CallEvent first_call;
   Agreement *agreement;
-  Clock *given;    /* by all that send, so far */
+  Clock *given[2]; /* by all that send, so far; by group, where data only crosses between two */
   Moment *moments; /* by member, where each hears from only some */
   int members;
 } Round;
@@ -34,8 +34,8 @@ typedef struct {
 typedef struct {
   Operation operation;
   Round *round;
-  gboolean hears_all;
-  GArray *hears; /* of members, where it hears from only some */
+  Clock **hears_all; /* one of the round's, or NULL */
+  GArray *hears;     /* of members, where it hears from only some */
 } Participation;
 
 static void
@@ -44,7 +44,8 @@ round_clear(gpointer data)
   Round *round = data;
 
   g_clear_pointer(&round->agreement, agreement_free);
-  clock_unref(round->given);
+  clock_unref(round->given[0]);
+  clock_unref(round->given[1]);
   for (int i = 0; round->moments != NULL && i < round->members; i++)
     moment_clear(&round->moments[i]);
   g_free(round->moments);
@@ -118,8 +119,8 @@ complete(G_GNUC_UNUSED Checker *checker, Operation *operation)
 {
   const Participation *own = (Participation *) operation;
 
-  if (own->hears_all)
-    clock_join(&operation->learns, own->round->given);
+  if (own->hears_all != NULL)
+    clock_join(&operation->learns, *own->hears_all);
   for (guint i = 0; own->hears != NULL && i < own->hears->len; i++)
     clock_learn(&operation->learns, &own->round->moments[g_array_index(own->hears, int, i)]);
 }
@@ -193,6 +194,15 @@ is_idle(const CollectiveSide *side)
   return side->count > 0;
 }
 
+/* On an intercommunicator a member may leave before the rest of its own group has come. Making a
+ * communicator is the exception. */
+static gboolean
+only_crosses(const CollectiveEvent *call)
+{
+  return comm_is_inter(call->comm) && (call->send.count > 0 || call->receive.count > 0 ||
+                                       g_str_equal(call->name, "MPI_Barrier"));
+}
+
 /* A collective orders only as its data flows: a broadcast tells its root nothing. */
 static void
 note_order(Participation *own, int member, const CollectiveEvent *call)
@@ -208,9 +218,12 @@ note_order(Participation *own, int member, const CollectiveEvent *call)
   }
   if (g_str_equal(call->name, "MPI_Comm_free") || g_str_equal(call->name, "MPI_Comm_set_info"))
     return;
-  own->hears_all = (!call->has_root || call->receive.count > 0) && !is_idle(&call->receive);
+  const gboolean crosses = only_crosses(call);
+  const int group = crosses && !comm_is_low_side(call->comm);
+  if ((!call->has_root || call->receive.count > 0) && !is_idle(&call->receive))
+    own->hears_all = &round->given[crosses ? 1 - group : 0];
   if ((!call->has_root || call->send.count > 0) && !is_idle(&call->send))
-    clock_learn(&round->given, &own->operation.start);
+    clock_learn(&round->given[group], &own->operation.start);
 }
 
 /* Blocks that adjoin, as they mostly do, are claimed as one. */

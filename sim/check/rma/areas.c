@@ -7,6 +7,8 @@
 typedef struct {
   Interval interval;
   Part *part;
+  Stamp added;
+  CallEvent call;
 } Area;
 
 typedef struct {
@@ -32,7 +34,10 @@ areas_add(Checker *checker, Part *part, Range range)
   if (range.start == range.end)
     return;
   Area *area = g_new(Area, 1);
-  *area = (Area){{.start = range.start, .end = range.end, .label = ++checker->serial}, part};
+  *area = (Area){{.start = range.start, .end = range.end, .label = ++checker->serial},
+                 part,
+                 moment_advance(&rank->present),
+                 rank->call};
   intervals_add(&rank->areas, &area->interval);
   g_ptr_array_add(part->areas, area);
   add_to_filter(&area->interval, &rank->area_filter);
@@ -54,15 +59,25 @@ areas_add_shared(Checker *checker, CheckedWindow *window)
 }
 
 static gboolean
-stop(G_GNUC_UNUSED Interval *interval, G_GNUC_UNUSED gpointer data)
+take_part(Interval *interval, gpointer part)
 {
+  *(const Part **) part = ((Area *) interval)->part;
   return FALSE;
+}
+
+const Part *
+areas_find(const Checker *checker, int rank, Range range)
+{
+  const Part *part = NULL;
+
+  intervals_visit(&checker->ranks[rank].areas, range.start, range.end, take_part, (gpointer) &part);
+  return part;
 }
 
 gboolean
 areas_overlap(const Checker *checker, int rank, Range range)
 {
-  return !intervals_visit(&checker->ranks[rank].areas, range.start, range.end, stop, NULL);
+  return areas_find(checker, rank, range) != NULL;
 }
 
 static void
@@ -174,19 +189,44 @@ misses_release(Interval *interval, gpointer data)
   return FALSE;
 }
 
+static gboolean
+follows_attaching(Interval *interval, gpointer data)
+{
+  const Arrival *arrival = data;
+  const Area *area = (Area *) interval;
+  Access *access = arrival->access;
+  ByteSet piece = byte_set_of_range(interval->start, interval->end);
+
+  if (area->part != arrival->target || moment_knows(&access->start, area->added) ||
+      clock_knows(access->admitted, area->added) ||
+      !byte_set_overlap(&access->footprint, &piece, &(Range){0}))
+    return TRUE;
+  REPORT(arrival->checker, RULE_RMA_RANGE,
+         "attach the memory before the message, fence or post that lets the origin use it",
+         party_new(access->rank, access->call,
+                   "rank %d's %s reaches memory that rank %d may not have attached by then",
+                   access->rank, access->call.name, area->part->rank),
+         party_new(area->part->rank, area->call,
+                   "rank %d attaches it here, and no synchronisation orders the two",
+                   area->part->rank));
+  return FALSE;
+}
+
 /* The library has checked the range, but only as it was when the operation was issued. */
 gboolean
 areas_admit(Checker *checker, const Part *target, Access *access)
 {
   const Range span = access->footprint.span;
+  Arrival arrival = {checker, target, access};
 
   if (target->released.root != NULL &&
-      !intervals_visit(&target->released, span.start, span.end, misses_release,
-                       &(Arrival){checker, target, access}))
+      !intervals_visit(&target->released, span.start, span.end, misses_release, &arrival))
     return FALSE;
-  if (target->window->flavor != MPI_WIN_FLAVOR_DYNAMIC ||
-      areas_overlap(checker, target->rank, span))
+  if (target->window->flavor != MPI_WIN_FLAVOR_DYNAMIC)
     return TRUE;
+  if (areas_overlap(checker, target->rank, span))
+    return intervals_visit(&checker->ranks[target->rank].areas, span.start, span.end,
+                           follows_attaching, &arrival);
   race_report_giving_up(checker, target, access, target->detached_at);
   return FALSE;
 }

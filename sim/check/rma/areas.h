@@ -10,9 +10,12 @@ void areas_add_shared(Checker *checker, CheckedWindow *window);
 /* These two conflict with any access to the memory that is not over. */
 void areas_detach(Checker *checker, Part *part, Range range);
 void areas_release(Checker *checker, int rank, Range range, CallEvent call);
-/* Reports an operation that reaches memory which its target has freed or detached; FALSE then. */
+/* Reports an operation that reaches memory which its target has freed or detached, or may not have
+ * attached yet; FALSE then. */
 gboolean areas_admit(Checker *checker, const Part *target, Access *access);
 void areas_remove_all(Checker *checker, Part *part);
+/* A part that has some of these bytes, or NULL. */
+const Part *areas_find(const Checker *checker, int rank, Range range);
 gboolean areas_overlap(const Checker *checker, int rank, Range range);
 
 /* A rank's own access, which is over now. */

@@ -113,6 +113,21 @@ fence_admit(Checker *checker, Part *origin, int target)
   return origin->fence_gate;
 }
 
+/* A fence that sends nothing does not hang when a rank leaves it out. */
+void
+fence_check_freed(Checker *checker, const Part *part)
+{
+  const Fence *fence = id_map_find(&part->window->open_fences, (gint64) part->fences + 1);
+
+  if (fence != NULL)
+    REPORT(checker, RULE_COLLECTIVE_MISMATCH, "have every rank of the window call each fence",
+           party_new(fence->first_rank, fence->first_call,
+                     "rank %d calls MPI_Win_fence, but rank %d calls it fewer times",
+                     fence->first_rank, part->rank),
+           party_new(part->rank, checker->ranks[part->rank].call, "rank %d frees the window here",
+                     part->rank));
+}
+
 Awaited
 fence_awaited(Part *part)
 {

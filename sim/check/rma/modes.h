@@ -10,6 +10,8 @@ typedef void SyncHandler(Checker *checker, Part *part, const SyncEvent *sync);
 SyncHandler fence_check_begin, fence_check_end;
 /* For an operation that the origin issues. */
 Gate *fence_admit(Checker *checker, Part *origin, int target);
+/* Reports a fence that the part's rank, which has freed the window, never called. */
+void fence_check_freed(Checker *checker, const Part *part);
 Awaited fence_awaited(Part *part);
 void fence_clear(CheckedWindow *window);
 

@@ -23,6 +23,7 @@ typedef struct {
 } Publication;
 
 struct Shadow {
+  int references;
   gboolean shared;
   GArray *shelves;
   IntervalSet publications;
@@ -277,6 +278,7 @@ shadow_new(Checker *checker, gboolean shared)
 {
   Shadow *shadow = g_new0(Shadow, 1);
 
+  shadow->references = 1;
   shadow->shared = shared;
   shadow->shelves = g_array_new(FALSE, FALSE, sizeof(Shelf));
   g_ptr_array_add(checker->shadows, shadow);
@@ -296,9 +298,18 @@ shadow_forget(Checker *checker, Shadow *shadow, Range range)
     remove_publication(checker, shadow, found->pdata[i]);
 }
 
-void
-shadow_free(Checker *checker, Shadow *shadow)
+Shadow *
+shadow_ref(Shadow *shadow)
 {
+  shadow->references++;
+  return shadow;
+}
+
+void
+shadow_unref(Checker *checker, Shadow *shadow)
+{
+  if (--shadow->references > 0)
+    return;
   shadow_forget(checker, shadow, (Range){0, UINTPTR_MAX});
   g_ptr_array_remove_fast(checker->shadows, shadow);
   g_array_unref(shadow->shelves);

@@ -8,7 +8,8 @@
 
 /* `shared`: several ranks can load and store this memory. The checker keeps it. */
 Shadow *shadow_new(Checker *checker, gboolean shared);
-void shadow_free(Checker *checker, Shadow *shadow);
+Shadow *shadow_ref(Shadow *shadow);
+void shadow_unref(Checker *checker, Shadow *shadow);
 
 /* Reports what the access races with, in the terms of the part's window, and remembers it. */
 void shadow_record(Checker *checker, const Part *part, Access *access);

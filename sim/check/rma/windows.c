@@ -2,6 +2,7 @@
 
 #include "sim/base/pool.h"
 #include "sim/check/rma/areas.h"
+#include "sim/check/rma/modes.h"
 #include "sim/check/rma/shadow.h"
 #include "sim/check/rma/synchronisation.h"
 #include "sim/runtime/group.h"
@@ -124,13 +125,15 @@ window_free(Checker *checker, CheckedWindow *window)
     areas_remove_all(checker, part);
     if (part->anywhere != 0)
       shadow_forget(checker, part->shadow, (Range){part->anywhere, part->anywhere + 1});
+    if (part->shadow != NULL)
+      shadow_unref(checker, part->shadow);
     g_ptr_array_unref(part->areas);
     g_clear_pointer(&part->unpublished, g_ptr_array_unref);
     moment_clear(&part->refreshed);
     g_free(part->name);
   }
   if (window->shadow != NULL)
-    shadow_free(checker, window->shadow);
+    shadow_unref(checker, window->shadow);
   group_unref(window->group);
   g_free(window);
 }
@@ -166,6 +169,18 @@ check_promise(Checker *checker, const Part *part, const char *key, gboolean own,
         party_new(first->rank, first->created_at, "rank %d creates the window here", first->rank));
 }
 
+/* A window over a shared window's memory is open to the other ranks' loads and stores too. */
+static Shadow *
+shadow_of(Checker *checker, const Part *part, const WindowEvent *given)
+{
+  if (part->window->shadow != NULL)
+    return part->window->shadow;
+  const guintptr base = (guintptr) given->base;
+  const Part *below =
+      given->separate ? NULL : areas_find(checker, part->rank, (Range){base, base + given->size});
+  return below != NULL ? below->shadow : checker->ranks[part->rank].shadow;
+}
+
 static void
 on_created(Checker *checker, Part *part, const WindowEvent *given)
 {
@@ -176,7 +191,7 @@ on_created(Checker *checker, Part *part, const WindowEvent *given)
   if (window->shadow == NULL && rank->shadow == NULL)
     rank->shadow = shadow_new(checker, FALSE);
   rank->windows++;
-  part->shadow = window->shadow != NULL ? window->shadow : rank->shadow;
+  part->shadow = shadow_ref(shadow_of(checker, part, given));
   part->base = has_memory ? (guintptr) given->base : invent_addresses(checker, given->size);
   part->size = given->size;
   part->unit = given->unit;
@@ -233,6 +248,7 @@ windows_on_change(Checker *checker, const Event *event)
     part->name = g_strdup(given->name);
     break;
   case WINDOW_FREED:
+    fence_check_freed(checker, part);
     areas_remove_all(checker, part);
     checker->ranks[event->rank].windows--;
     if (++part->window->freed == window_size(part->window))
@@ -258,7 +274,7 @@ windows_clear(Checker *checker)
   for (GList *link = left; link != NULL; link = link->next)
     window_free(checker, link->data);
   while (checker->shadows->len > 0)
-    shadow_free(checker, checker->shadows->pdata[0]);
+    shadow_unref(checker, checker->shadows->pdata[0]);
   g_hash_table_unref(checker->windows);
   g_ptr_array_unref(checker->shadows);
   g_ptr_array_unref(checker->superseded);

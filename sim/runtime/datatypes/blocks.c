@@ -107,11 +107,9 @@ compare_offsets(gconstpointer a, gconstpointer b)
   return (first > second) - (first < second);
 }
 
-gboolean
-datatype_overlaps_itself(const Datatype *type, gint64 count)
+static gboolean
+blocks_overlap(const Datatype *type, gint64 count)
 {
-  if (count > 1 && ABS(type->extent) >= type->true_extent)
-    count = 1; /* the items lie apart */
   gint64 end = G_MININT64;
   if (datatype_foreach_block(type, count, ascends, &end))
     return FALSE;
@@ -122,5 +120,18 @@ datatype_overlaps_itself(const Datatype *type, gint64 count)
   for (guint i = 0; i < blocks->len; i++)
     if (!ascends(g_array_index(blocks, Block, i), &end))
       return TRUE;
+  return FALSE;
+}
+
+gboolean
+datatype_overlaps_itself(Datatype *type, gint64 count)
+{
+  if (count > 1 && ABS(type->extent) >= type->true_extent)
+    count = 1; /* the items lie apart */
+  if (type->predefined || count <= type->known_apart)
+    return FALSE;
+  if (blocks_overlap(type, count))
+    return TRUE;
+  type->known_apart = count;
   return FALSE;
 }
