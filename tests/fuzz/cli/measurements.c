@@ -1,4 +1,6 @@
-/* The readers of measured times: CSV files and OSU output. */
+/* The readers of measured times: CSV files and OSU output.
+ * Names are interned, and GLib never frees the tables of them that it outgrows: the leaks of 16
+ * KiB, 32 KiB and so on that a long run reports at its end are those. */
 #include "sim/base/units.h"
 #include "sim/cli/calibration/samples.h"
 #include "tests/fuzz/fuzz.h"
