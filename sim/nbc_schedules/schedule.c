@@ -221,3 +221,12 @@ schedule_prefetch(const Schedule *schedule, StepId id)
     __builtin_prefetch(buf + offset);
   }
 }
+
+Buf
+schedule_sent_from(const Schedule *schedule, StepId id)
+{
+  for (StepId next = id; next < MIN(id + 3, schedule->step_count); next++)
+    if (schedule->steps[next].kind == STEP_SEND)
+      return buf_at(schedule, schedule->steps[next].message.data);
+  return BUF_EMPTY;
+}

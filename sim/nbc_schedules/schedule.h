@@ -79,3 +79,5 @@ void step_piece(const Step *step, gsize index, Buf *from, Buf *to);
 
 /* Tells the processor that the steps just after this one, and their buffers, will soon be read. */
 void schedule_prefetch(const Schedule *schedule, StepId id);
+/* The buffer of a send among this step and the next two, or BUF_EMPTY. For prefetching. */
+Buf schedule_sent_from(const Schedule *schedule, StepId id);

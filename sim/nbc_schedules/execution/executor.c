@@ -46,6 +46,7 @@ typedef struct {
   };
   Execution *execution;
   Successors successors;
+  const guint8 *sent_next; /* of a receive: what its end is likely to let go */
   Time start;
   gsize bytes;
   StepId id;
@@ -278,10 +279,21 @@ prefetch_receive(gconstpointer data, int depth)
   const Transfer *transfer = data;
 
   prefetch_step(transfer, depth);
-  if (depth == 1)
+  if (depth == 1) {
     prefetch(transfer->receive.data, MIN(transfer->bytes, 4 * CACHE_LINE));
-  else if (depth > 1)
+    prefetch(transfer->sent_next, MIN(transfer->bytes, 4 * CACHE_LINE));
+  } else if (depth > 1) {
     matcher_prefetch(transfer->execution->request.process->matcher, &transfer->receive, depth - 2);
+  }
+}
+
+static const guint8 *
+payload_after(const Execution *execution, Successors successors)
+{
+  if (!execution->has_data || successors.count == 0)
+    return NULL;
+  return address_of(execution,
+                    schedule_sent_from(execution->schedule, (StepId) successors.items->step));
 }
 
 static void
@@ -293,6 +305,7 @@ start_receive(Execution *execution, const Step *step, Transfer *transfer)
                                 .data = address_of(execution, step->to),
                                 .length = step->bytes,
                                 .done = on_received};
+  transfer->sent_next = payload_after(execution, transfer->successors);
   expect(transfer, prefetch_receive);
   p2p_receive(execution->request.process, &transfer->receive);
 }
