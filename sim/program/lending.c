@@ -2,8 +2,8 @@
 
 #include "sim/base/id_map.h"
 #include "sim/base/pool.h"
+#include "sim/nbc_schedules/execution/side.h"
 #include "sim/program/loans.h"
-#include "sim/runtime/datatype.h"
 
 #include <malloc.h>
 #include <mpi.h>
@@ -29,10 +29,6 @@ struct Lending {
   IdMap **windows; /* for each rank, WindowLoans by WindowId; NULL until it has a window */
 };
 
-typedef struct {
-  guintptr start, end;
-} Extent;
-
 static Rank *
 rank_at(const Lending *lending, const Event *event)
 {
@@ -47,40 +43,41 @@ end_loans(gpointer loans)
 
 /* ---- Buffers ---- */
 
-static Extent
-extent_of(TypedBuffer buffer)
-{
-  if (buffer.count == 0)
-    return (Extent){0};
-  const Block span = datatype_span(buffer.type, buffer.count);
-  const guintptr start = (guintptr) buffer.address + (guintptr) span.offset;
-  return (Extent){start, start + (guintptr) span.length};
-}
-
-static Extent
-extent_of_side(const CollectiveSide *side)
-{
-  Extent all = {0};
-
-  for (int i = 0; i < side->count; i++) {
-    TypedBuffer block = side->blocks[i];
-    block.count *= side->per_peer ? 1 : side->repeat;
-    const Extent one = extent_of(block);
-    if (one.start != one.end)
-      all = all.start == all.end ? one : (Extent){MIN(all.start, one.start), MAX(all.end, one.end)};
-  }
-  return all;
-}
-
 static void
-lend(Rank *rank, Debt *debt, LoanKind kind, Extent extent)
+lend_bytes(Rank *rank, Debt *debt, LoanKind kind, ByteSet bytes)
 {
-  Loan *loan = loan_new(rank, kind, extent.start, extent.end - extent.start);
+  Loan *loan = loan_new(rank, kind, bytes);
 
   if (loan == NULL)
     return;
   loan->next = debt->loans;
   debt->loans = loan;
+}
+
+static void
+lend(Rank *rank, Debt *debt, LoanKind kind, TypedBuffer buffer)
+{
+  lend_bytes(rank, debt, kind, byte_set_of((guintptr) buffer.address, buffer.count, buffer.type));
+}
+
+/* There may be a block for every rank, so those without holes share a loan. */
+static void
+lend_side(Rank *rank, Debt *debt, LoanKind kind, const CollectiveSide *side)
+{
+  g_autoptr(GArray) solid = side->count > 1 ? g_array_new(FALSE, FALSE, sizeof(Range)) : NULL;
+
+  for (int i = 0; i < side->count;) {
+    const TypedBuffer run = side_next_run(side, &i);
+    const ByteSet bytes = byte_set_of((guintptr) run.address, run.count, run.type);
+    if (solid == NULL || byte_set_has_holes(&bytes))
+      lend_bytes(rank, debt, kind, bytes);
+    else if (!byte_set_is_empty(&bytes))
+      g_array_append_val(solid, bytes.span);
+  }
+  if (solid == NULL || solid->len == 0)
+    return;
+  ranges_merge(solid);
+  lend_bytes(rank, debt, kind, byte_set_of_ranges(solid));
 }
 
 /* ---- Operations ---- */
@@ -112,7 +109,7 @@ on_message(Lending *lending, const Event *event)
 {
   if (!event->message->blocking)
     lend(rank_at(lending, event), debt_new(lending, event->op),
-         event->kind == EVENT_SEND ? LOAN_READ : LOAN_WRITTEN, extent_of(event->message->buffer));
+         event->kind == EVENT_SEND ? LOAN_READ : LOAN_WRITTEN, event->message->buffer);
 }
 
 static void
@@ -124,10 +121,10 @@ on_collective(Lending *lending, const Event *event)
     return;
   Rank *rank = rank_at(lending, event);
   Debt *debt = debt_new(lending, event->op);
-  lend(rank, debt, LOAN_READ, extent_of_side(&given->send));
-  lend(rank, debt, LOAN_WRITTEN, extent_of_side(&given->receive));
+  lend_side(rank, debt, LOAN_READ, &given->send);
+  lend_side(rank, debt, LOAN_WRITTEN, &given->receive);
   for (int i = 0; i < given->array_count; i++)
-    lend(rank, debt, LOAN_READ, extent_of(given->arrays[i]));
+    lend(rank, debt, LOAN_READ, given->arrays[i]);
 }
 
 static void
@@ -185,10 +182,11 @@ window_loans_free(Lending *lending, WindowLoans *loans)
 static void
 lend_piece(Rank *rank, WindowLoans *loans, const WindowEvent *given)
 {
+  const guintptr base = (guintptr) given->base;
   const gboolean is_allocated =
       given->flavor == MPI_WIN_FLAVOR_ALLOCATE || given->flavor == MPI_WIN_FLAVOR_SHARED;
   Loan *loan = loan_new(rank, is_allocated ? LOAN_ALLOCATED_WINDOW : LOAN_WINDOW,
-                        (guintptr) given->base, given->size);
+                        byte_set_of_range(base, base + given->size));
 
   if (loan == NULL)
     return;
@@ -224,9 +222,9 @@ on_rma(Lending *lending, const Event *event)
     id_map_set(batches, given->target, debt->batch);
   }
   g_queue_push_tail_link(debt->batch, &debt->link);
-  lend(rank, debt, LOAN_READ, extent_of(given->origin));
-  lend(rank, debt, LOAN_READ, extent_of(given->compare));
-  lend(rank, debt, LOAN_WRITTEN, extent_of(given->result));
+  lend(rank, debt, LOAN_READ, given->origin);
+  lend(rank, debt, LOAN_READ, given->compare);
+  lend(rank, debt, LOAN_WRITTEN, given->result);
 }
 
 static void

@@ -25,20 +25,29 @@ static guint64 last_label;
 
 /* ---- The heap ---- */
 
+typedef struct {
+  ByteSet bytes;
+  Loan *found;
+} Search;
+
 static gboolean
-take_first(Interval *interval, gpointer found)
+take_first(Interval *interval, gpointer data)
 {
-  *(Interval **) found = interval;
-  return FALSE;
+  Search *search = data;
+  Loan *loan = (Loan *) interval;
+
+  if (byte_set_overlap(&loan->bytes, &search->bytes, &(Range){0}))
+    search->found = loan;
+  return search->found == NULL;
 }
 
 static Loan *
 find(const void *start, gsize size)
 {
-  Interval *found = NULL;
+  Search search = {.bytes = byte_set_of_range((guintptr) start, (guintptr) start + size)};
 
-  claim_set_visit(&off_stack, (guintptr) start, (guintptr) start + size, take_first, &found);
-  return (Loan *) found;
+  claim_set_visit(&off_stack, search.bytes.span.start, search.bytes.span.end, take_first, &search);
+  return search.found;
 }
 
 const Loan *
@@ -116,11 +125,13 @@ lender_of(Rank *rank, const Frame *frame)
 
   while (*place != NULL && ((Lender *) (*place)->data)->frame.top < frame->top)
     place = &(*place)->next;
-  if (*place == NULL || ((Lender *) (*place)->data)->frame.top != frame->top) {
-    const Lender lender = {.frame = *frame};
-    *place = g_slist_prepend(*place, g_memdup2(&lender, sizeof lender));
-  }
-  return (*place)->data;
+  if (*place == NULL || ((Lender *) (*place)->data)->frame.top != frame->top)
+    *place = g_slist_prepend(*place, g_new0(Lender, 1));
+
+  /* It may be left from an earlier call, behind an inner one that passes for alive. */
+  Lender *lender = (*place)->data;
+  lender->frame = *frame;
+  return lender;
 }
 
 static void
@@ -189,15 +200,19 @@ loans_check_stack(Rank *rank, Site site)
 /* ---- Life ---- */
 
 Loan *
-loan_new(Rank *rank, LoanKind kind, guintptr start, gsize size)
+loan_new(Rank *rank, LoanKind kind, ByteSet bytes)
 {
-  const gboolean is_on_stack = frames_hold(rank, start);
+  const Range span = bytes.span;
+  const gboolean is_on_stack = frames_hold(rank, span.start);
   Frame frame;
 
-  if (size == 0 || start + size < start || (is_on_stack && !frame_find(rank, start, &frame)))
+  if (byte_set_is_empty(&bytes) || (is_on_stack && !frame_find(rank, span.start, &frame))) {
+    byte_set_clear(&bytes);
     return NULL;
+  }
   Loan *loan = pool_alloc(sizeof *loan);
-  *loan = (Loan){.entry.interval = {.start = start, .end = start + size, .label = ++last_label},
+  *loan = (Loan){.entry.interval = {.start = span.start, .end = span.end, .label = ++last_label},
+                 .bytes = bytes,
                  .kind = kind,
                  .call = {.name = rank->process->call, .site = rank->process->site}};
   if (is_on_stack) {
@@ -220,6 +235,7 @@ loan_end(Loan *loan)
     else if (loan->fellows != NULL)
       g_queue_unlink(loan->fellows, &loan->link);
     g_slist_free_full(loan->kept, release_or_keep);
+    byte_set_clear(&loan->bytes);
     pool_free(loan, sizeof *loan);
   }
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "sim/check/calls/claim_set.h"
+#include "sim/check/order/byte_set.h"
 #include "sim/program/rank.h"
 
 typedef enum {
@@ -18,6 +19,7 @@ typedef struct Loan Loan;
 struct Loan {
   ClaimEntry entry; /* off the stack: among all such loans */
   Loan *next;       /* of the same operation */
+  ByteSet bytes;    /* other allocations may lie in its holes */
   LoanKind kind;
   CallEvent call;
   WindowId window;
@@ -26,8 +28,9 @@ struct Loan {
   GList link;      /* in those */
 };
 
-/* The rank's call under way lends these bytes. NULL if nothing can happen to them. */
-Loan *loan_new(Rank *rank, LoanKind kind, guintptr start, gsize size);
+/* The rank's call under way lends these bytes, and this takes the set. NULL if nothing can happen
+ * to them. */
+Loan *loan_new(Rank *rank, LoanKind kind, ByteSet bytes);
 /* Ends the loan and those that follow it. */
 void loan_end(Loan *loan);
 

@@ -75,8 +75,7 @@ struct Process {
 Process *process_new(Endpoint *endpoint, const Launch *launch);
 /* Destroys the modules in the order above. */
 void process_free(Process *process);
-/* Frees what g_malloc gave for the program's use, though an operation or a window may yet have it.
- */
+/* Frees what g_malloc gave for the program's use, which an operation or a window may yet have. */
 void process_free_block(Process *process, void *block);
 /* A new string. */
 char *process_host_name(const Process *process);

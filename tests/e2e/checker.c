@@ -271,6 +271,23 @@ memory_that_is_given_up_too_early_does_no_harm(void)
 }
 
 static void
+memory_that_is_kept_long_enough_is_left_alone(void)
+{
+  static const char *const names[] = {"varying_frames", "called_from_two_places", "coroutine",
+                                      "between_pieces", "between_blocks"};
+
+  for (int level = 0; level <= 2; level += 2) {
+    g_autoptr(Command) build = command_run(
+        "simulate-cc -O%d \"$SOURCE/tests/programs/checker/kept_memory.c\" -o kept", level);
+    expect_clean(build, "kept_memory");
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
+      g_autoptr(Command) run = command_run(STAR "--scenario ./kept -n 3 -- %s right", names[i]);
+      expect_clean(run, names[i]);
+    }
+  }
+}
+
+static void
 deleting_a_busy_buffer_is_found(void)
 {
   g_autoptr(Command) command = command_run(
@@ -346,6 +363,7 @@ TEST_MAIN(TEST(erroneous_cases_get_their_rule_at_a_marked_line),
           TEST(valid_cases_get_no_finding_under_any_seed), TEST(one_detail_decides_the_verdict),
           TEST(every_use_of_a_buffer_is_seen), TEST(memory_that_is_given_up_too_early_is_found),
           TEST(memory_that_is_given_up_too_early_does_no_harm),
+          TEST(memory_that_is_kept_long_enough_is_left_alone),
           TEST(deleting_a_busy_buffer_is_found),
           TEST(order_and_agreement_follow_the_standards_fine_print),
           TEST(epochs_are_judged_by_order_and_not_by_timing),

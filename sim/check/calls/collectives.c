@@ -226,19 +226,11 @@ note_order(Participation *own, int member, const CollectiveEvent *call)
     clock_learn(&round->given[group], &own->operation.start);
 }
 
-/* Blocks that adjoin, as they mostly do, are claimed as one. */
 static void
 claim_side(Checker *checker, Operation *operation, ClaimKind kind, const CollectiveSide *side)
 {
-  for (int i = 0; i < side->count;) {
-    TypedBuffer run = side->blocks[i++];
-    run.count *= side->per_peer ? 1 : side->repeat;
-    for (; i < side->count && run.count > 0 && side->blocks[i].type == run.type &&
-           side->blocks[i].address == typed_address(run.address, run.count * run.type->extent);
-         i++)
-      run.count += side->blocks[i].count;
-    claims_add(checker, operation, kind, run);
-  }
+  for (int i = 0; i < side->count;)
+    claims_add(checker, operation, kind, side_next_run(side, &i));
 }
 
 /* The blocks of MPI_PROC_NULL stay the program's, for its boundary values. */

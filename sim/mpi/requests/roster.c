@@ -209,8 +209,7 @@ roster_free(gpointer data)
   g_free(roster);
 }
 
-/* They are kept in the order of their use. A new array takes over the one that is longest unused.
- */
+/* They are kept in the order of their use. A new array takes over the longest unused. */
 static Roster *
 roster_of(Process *process, const MPI_Request *array)
 {

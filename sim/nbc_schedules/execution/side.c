@@ -12,6 +12,18 @@ side_block(const CollectiveSide *side, int index)
   return block;
 }
 
+TypedBuffer
+side_next_run(const CollectiveSide *side, int *next)
+{
+  TypedBuffer run = side->blocks[(*next)++];
+
+  run.count *= side->per_peer ? 1 : side->repeat;
+  while (*next < side->count && run.count > 0 && side->blocks[*next].type == run.type &&
+         side->blocks[*next].address == typed_address(run.address, run.count * run.type->extent))
+    run.count += side->blocks[(*next)++].count;
+  return run;
+}
+
 gsize
 side_offset(const CollectiveSide *side, int blocks)
 {

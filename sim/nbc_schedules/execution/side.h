@@ -23,6 +23,8 @@ side_block_count(const CollectiveSide *side)
 }
 
 TypedBuffer side_block(const CollectiveSide *side, int index);
+/* The memory of side->blocks[*next] and of those that adjoin it, as most do. Steps past them. */
+TypedBuffer side_next_run(const CollectiveSide *side, int *next);
 /* The packed length of the first so many blocks. */
 gsize side_offset(const CollectiveSide *side, int blocks);
 

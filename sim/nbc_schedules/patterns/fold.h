@@ -9,8 +9,7 @@ typedef struct {
   Line line;
   int radix;
   int groups;
-  int chosen; /* a member that acts for its group in place of the last; the last of all by default
-               */
+  int chosen; /* a member that acts for its group in place of the last */
 } Fold;
 
 Fold fold_new(Line line, int radix);
