@@ -72,6 +72,12 @@ typedef struct {
   int array_count;
 } CollectiveEvent;
 
+static inline gboolean
+collective_is_neighbourhood(const CollectiveEvent *call)
+{
+  return g_str_has_prefix(call->name, "MPI_Neighbor");
+}
+
 typedef struct {
   const char *collective; /* static: "iallreduce" */
   const char *algorithm;  /* lasts for the run */

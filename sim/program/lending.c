@@ -62,12 +62,13 @@ lend(Rank *rank, Debt *debt, LoanKind kind, TypedBuffer buffer)
 
 /* There may be a block for every rank, so those without holes share a loan. */
 static void
-lend_side(Rank *rank, Debt *debt, LoanKind kind, const CollectiveSide *side)
+lend_side(Rank *rank, Debt *debt, LoanKind kind, const CollectiveEvent *call,
+          const CollectiveSide *side)
 {
   g_autoptr(GArray) solid = side->count > 1 ? g_array_new(FALSE, FALSE, sizeof(Range)) : NULL;
+  TypedBuffer run;
 
-  for (int i = 0; i < side->count;) {
-    const TypedBuffer run = side_next_run(side, &i);
+  for (int i = 0; side_next_in_use(call, side, &i, &run);) {
     const ByteSet bytes = byte_set_of((guintptr) run.address, run.count, run.type);
     if (solid == NULL || byte_set_has_holes(&bytes))
       lend_bytes(rank, debt, kind, bytes);
@@ -121,8 +122,8 @@ on_collective(Lending *lending, const Event *event)
     return;
   Rank *rank = rank_at(lending, event);
   Debt *debt = debt_new(lending, event->op);
-  lend_side(rank, debt, LOAN_READ, &given->send);
-  lend_side(rank, debt, LOAN_WRITTEN, &given->receive);
+  lend_side(rank, debt, LOAN_READ, given, &given->send);
+  lend_side(rank, debt, LOAN_WRITTEN, given, &given->receive);
   for (int i = 0; i < given->array_count; i++)
     lend(rank, debt, LOAN_READ, given->arrays[i]);
 }

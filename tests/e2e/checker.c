@@ -274,7 +274,7 @@ static void
 memory_that_is_kept_long_enough_is_left_alone(void)
 {
   static const char *const names[] = {"varying_frames", "called_from_two_places", "coroutine",
-                                      "between_pieces", "between_blocks"};
+                                      "between_pieces", "between_blocks",         "no_neighbours"};
 
   for (int level = 0; level <= 2; level += 2) {
     g_autoptr(Command) build = command_run(

@@ -11,9 +11,3 @@ void agreement_free(Agreement *agreement);
 /* Compares a member's call with those before it. FALSE once it has reported a mismatch. */
 gboolean agreement_join(Checker *checker, Agreement *agreement, int rank,
                         const CollectiveEvent *call);
-
-static inline gboolean
-collective_is_neighbourhood(const CollectiveEvent *call)
-{
-  return g_str_has_prefix(call->name, "MPI_Neighbor");
-}

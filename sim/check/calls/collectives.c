@@ -227,36 +227,14 @@ note_order(Participation *own, int member, const CollectiveEvent *call)
 }
 
 static void
-claim_side(Checker *checker, Operation *operation, ClaimKind kind, const CollectiveSide *side)
-{
-  for (int i = 0; i < side->count;)
-    claims_add(checker, operation, kind, side_next_run(side, &i));
-}
-
-/* The blocks of MPI_PROC_NULL stay the program's, for its boundary values. */
-static void
-claim_neighbours(Checker *checker, Operation *operation, ClaimKind kind, const CollectiveSide *side,
-                 const Neighbours *neighbours)
-{
-  if (!side->per_peer && side->repeat == 1 && kind == CLAIM_SEND) {
-    claim_side(checker, operation, kind, side);
-    return;
-  }
-  for (int i = 0; side->count > 0 && i < neighbours->count; i++)
-    if (neighbours->ranks[i] != MPI_PROC_NULL)
-      claims_add(checker, operation, kind, side_block(side, i));
-}
-
-static void
 claim_buffers(Checker *checker, Operation *operation, const CollectiveEvent *call)
 {
-  if (collective_is_neighbourhood(call)) {
-    claim_neighbours(checker, operation, CLAIM_RECEIVE, &call->receive, &call->comm->topology->in);
-    claim_neighbours(checker, operation, CLAIM_SEND, &call->send, &call->comm->topology->out);
-  } else {
-    claim_side(checker, operation, CLAIM_RECEIVE, &call->receive);
-    claim_side(checker, operation, call->in_place ? CLAIM_IN_PLACE : CLAIM_SEND, &call->send);
-  }
+  TypedBuffer piece;
+
+  for (int i = 0; side_next_in_use(call, &call->receive, &i, &piece);)
+    claims_add(checker, operation, CLAIM_RECEIVE, piece);
+  for (int i = 0; side_next_in_use(call, &call->send, &i, &piece);)
+    claims_add(checker, operation, call->in_place ? CLAIM_IN_PLACE : CLAIM_SEND, piece);
   for (int i = 0; i < call->array_count; i++)
     claims_add(checker, operation, CLAIM_ARRAY, call->arrays[i]);
 }

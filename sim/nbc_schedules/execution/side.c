@@ -1,5 +1,7 @@
 #include "sim/nbc_schedules/execution/side.h"
 
+#include "sim/runtime/comm.h"
+
 TypedBuffer
 side_block(const CollectiveSide *side, int index)
 {
@@ -12,8 +14,9 @@ side_block(const CollectiveSide *side, int index)
   return block;
 }
 
-TypedBuffer
-side_next_run(const CollectiveSide *side, int *next)
+/* The memory of side->blocks[*next] and of those that adjoin it, as most do. Steps past them. */
+static TypedBuffer
+next_run(const CollectiveSide *side, int *next)
 {
   TypedBuffer run = side->blocks[(*next)++];
 
@@ -22,6 +25,27 @@ side_next_run(const CollectiveSide *side, int *next)
          side->blocks[*next].address == typed_address(run.address, run.count * run.type->extent))
     run.count += side->blocks[(*next)++].count;
   return run;
+}
+
+gboolean
+side_next_in_use(const CollectiveEvent *call, const CollectiveSide *side, int *next,
+                 TypedBuffer *piece)
+{
+  const gboolean sends = side == &call->send;
+
+  if (!collective_is_neighbourhood(call) || (sends && !side->per_peer && side->repeat == 1)) {
+    if (*next == side->count)
+      return FALSE;
+    *piece = next_run(side, next);
+    return TRUE;
+  }
+  const Neighbours *neighbours = sends ? &call->comm->topology->out : &call->comm->topology->in;
+  while (*next < neighbours->count && neighbours->ranks[*next] == MPI_PROC_NULL)
+    (*next)++;
+  if (side->count == 0 || *next == neighbours->count)
+    return FALSE;
+  *piece = side_block(side, (*next)++);
+  return TRUE;
 }
 
 gsize

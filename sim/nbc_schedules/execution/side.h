@@ -23,8 +23,11 @@ side_block_count(const CollectiveSide *side)
 }
 
 TypedBuffer side_block(const CollectiveSide *side, int index);
-/* The memory of side->blocks[*next] and of those that adjoin it, as most do. Steps past them. */
-TypedBuffer side_next_run(const CollectiveSide *side, int *next);
+/* Each piece of the memory that the call uses on one of its two sides, then FALSE. *next starts at
+ * 0. The blocks of a neighbour that is MPI_PROC_NULL stay the program's, for its boundary values.
+ */
+gboolean side_next_in_use(const CollectiveEvent *call, const CollectiveSide *side, int *next,
+                          TypedBuffer *piece);
 /* The packed length of the first so many blocks. */
 gsize side_offset(const CollectiveSide *side, int blocks);
 

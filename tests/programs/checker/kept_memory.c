@@ -182,12 +182,31 @@ between_blocks(void)
   MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
+/* Alone on a line, a rank has only MPI_PROC_NULL for neighbours. */
+static void
+no_neighbours(void)
+{
+  char *pages = map_pages(1);
+  MPI_Comm line;
+
+  MPI_Cart_create(MPI_COMM_SELF, 1, (int[]){1}, (int[]){0}, 0, &line);
+  MPI_Ineighbor_alltoall(zeros, 1, MPI_INT, pages, 1, MPI_INT, line, &request);
+  require_unmapping(pages);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  MPI_Comm_free(&line);
+}
+
 int
 main(int argc, char **argv)
 {
   static const Pair pairs[] = {
-      PAIR(varying_frames), PAIR(called_from_two_places), PAIR(coroutine),
-      PAIR(between_pieces), PAIR(between_blocks),         {0},
+      PAIR(varying_frames),
+      PAIR(called_from_two_places),
+      PAIR(coroutine),
+      PAIR(between_pieces),
+      PAIR(between_blocks),
+      PAIR(no_neighbours),
+      {0},
   };
 
   return run_pair(pairs, argc, argv);
