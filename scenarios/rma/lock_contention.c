@@ -1,6 +1,7 @@
 /* All ranks but the first compete for the lock on the first's counter. In each epoch a rank reads
  * the counter and computes; a writer then raises it, and a reader checks that nobody has. */
 #include "scenarios/rma/common.h"
+#include "sim/base/sorting.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -93,7 +94,7 @@ static int
 compare_times(const void *a, const void *b)
 {
   const Time first = *(const Time *) a, second = *(const Time *) b;
-  return (first > second) - (first < second);
+  return COMPARE(first, second);
 }
 
 /* By nearest rank. */

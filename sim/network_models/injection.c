@@ -1,5 +1,7 @@
 #include "sim/network_models/injection.h"
 
+#include "sim/base/sorting.h"
+
 /* Service is the picoseconds of the whole NIC that a message would have had by now, had it been
  * there from the start. It grows alike for all, so the order in which they end never changes. */
 struct InjectionShare {
@@ -25,7 +27,7 @@ compare_ends(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
 
   if (first->service != second->service)
     return first->service < second->service ? -1 : 1;
-  return (first->number > second->number) - (first->number < second->number);
+  return COMPARE(first->number, second->number);
 }
 
 static void

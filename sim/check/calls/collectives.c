@@ -1,5 +1,6 @@
 #include "sim/check/calls/collectives.h"
 
+#include "sim/base/sorting.h"
 #include "sim/check/calls/agreement.h"
 #include "sim/check/calls/claims.h"
 #include "sim/nbc_schedules/execution/side.h"
@@ -279,7 +280,7 @@ static int
 compare_rounds(gconstpointer a, gconstpointer b)
 {
   const Round *one = *(Round *const *) a, *other = *(Round *const *) b;
-  return (one->first_op > other->first_op) - (one->first_op < other->first_op);
+  return COMPARE(one->first_op, other->first_op);
 }
 
 void

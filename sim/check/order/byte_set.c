@@ -1,5 +1,7 @@
 #include "sim/check/order/byte_set.h"
 
+#include "sim/base/sorting.h"
+
 ByteSet
 byte_set_of(guintptr base, gint64 count, Datatype *type)
 {
@@ -48,7 +50,7 @@ static int
 compare_pieces(gconstpointer a, gconstpointer b)
 {
   const Range *one = a, *other = b;
-  return (one->start > other->start) - (one->start < other->start);
+  return COMPARE(one->start, other->start);
 }
 
 void

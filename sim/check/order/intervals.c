@@ -2,6 +2,7 @@
 #include "sim/check/order/intervals.h"
 
 #include "sim/base/hash.h"
+#include "sim/base/sorting.h"
 
 static int
 compare(const Interval *a, const Interval *b)
@@ -10,7 +11,7 @@ compare(const Interval *a, const Interval *b)
     return a->start < b->start ? -1 : 1;
   if (a->end != b->end)
     return a->end < b->end ? -1 : 1;
-  return (a->label > b->label) - (a->label < b->label);
+  return COMPARE(a->label, b->label);
 }
 
 static Interval *

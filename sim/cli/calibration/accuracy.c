@@ -1,9 +1,9 @@
 #include "sim/cli/calibration/accuracy.h"
 
+#include "sim/base/sorting.h"
+
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
-
-#define ORDER(one, other) (((one) > (other)) - ((one) < (other)))
 
 typedef int (*SampleOrder)(const Sample *one, const Sample *other);
 
@@ -49,10 +49,10 @@ by_shape(const Sample *one, const Sample *other)
   if (one->machine != other->machine)
     return strcmp(one->machine, other->machine);
   if (one->ranks != other->ranks)
-    return ORDER(one->ranks, other->ranks);
+    return COMPARE(one->ranks, other->ranks);
   if (one->shape != other->shape)
     return strcmp(one->shape, other->shape);
-  return ORDER(one->ranks_per_node, other->ranks_per_node);
+  return COMPARE(one->ranks_per_node, other->ranks_per_node);
 }
 
 static int
@@ -71,7 +71,7 @@ by_algorithm(const Sample *one, const Sample *other)
 static int
 by_size(const Sample *one, const Sample *other)
 {
-  return ORDER(one->bytes, other->bytes);
+  return COMPARE(one->bytes, other->bytes);
 }
 
 static int

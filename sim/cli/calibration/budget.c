@@ -24,7 +24,7 @@ compare_efforts(gconstpointer one, gconstpointer other)
   const ChosenRow *first = one, *second = other;
   const int order = compare_doubles(&first->prediction.effort, &second->prediction.effort);
 
-  return order != 0 ? order : (first->row > second->row) - (first->row < second->row);
+  return order != 0 ? order : COMPARE(first->row, second->row);
 }
 
 /* Moves from the front of `untried`, which is sorted, at least `fewest` rows and any more that the

@@ -1,5 +1,7 @@
 #include "sim/nbc_schedules/execution/sparse_counts.h"
 
+#include "sim/base/sorting.h"
+
 #include <stdlib.h>
 
 /* The slots lie this many counts apart, in one sorted list. */
@@ -22,7 +24,7 @@ static int
 compare_indices(const void *a, const void *b)
 {
   const gsize left = ((const IndexedCount *) a)->index, right = ((const IndexedCount *) b)->index;
-  return (left > right) - (left < right);
+  return COMPARE(left, right);
 }
 
 SparseCounts *

@@ -2,6 +2,7 @@
  * kept with the topology. */
 #include "sim/nbc_schedules/patterns/placed_tree.h"
 
+#include "sim/base/sorting.h"
 #include "sim/nbc_schedules/patterns/seating.h"
 #include "sim/nbc_schedules/topology.h"
 
@@ -89,7 +90,7 @@ compare_senders(gconstpointer one_sender, gconstpointer other_sender, gpointer u
   const Sender *one = one_sender, *other = other_sender;
   if (one->free_at != other->free_at)
     return one->free_at < other->free_at ? -1 : 1;
-  return (one > other) - (one < other); /* by seat */
+  return COMPARE(one, other); /* by seat */
 }
 
 /* The wave leaves a host or a group, whose ranks are one step farther from all that follow. */

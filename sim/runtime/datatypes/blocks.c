@@ -1,4 +1,5 @@
 /* Where a type's data lies. */
+#include "sim/base/sorting.h"
 #include "sim/runtime/datatypes/internal.h"
 
 typedef struct {
@@ -104,7 +105,7 @@ compare_offsets(gconstpointer a, gconstpointer b)
 {
   const gint64 first = ((const Block *) a)->offset;
   const gint64 second = ((const Block *) b)->offset;
-  return (first > second) - (first < second);
+  return COMPARE(first, second);
 }
 
 static gboolean

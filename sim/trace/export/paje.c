@@ -1,5 +1,6 @@
 /* A container for each rank, with one inside it for each row of its lane. Spans are states,
  * packets are links and findings are events. */
+#include "sim/base/sorting.h"
 #include "sim/trace/export/export.h"
 
 typedef enum {
@@ -108,7 +109,7 @@ static int
 compare_lines(gconstpointer a, gconstpointer b)
 {
   const Time first = ((const Line *) a)->time, second = ((const Line *) b)->time;
-  return (first > second) - (first < second);
+  return COMPARE(first, second);
 }
 
 /* The sort is stable, so a state still ends before the next of its row begins. */

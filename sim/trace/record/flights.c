@@ -1,4 +1,5 @@
 /* The packets of a trace. */
+#include "sim/base/sorting.h"
 #include "sim/trace/record/parts.h"
 
 /* Dark, to stand out from the spans: from Paul Tol's schemes for colour-blind readers. */
@@ -56,7 +57,7 @@ static int
 compare_ids(gconstpointer a, gconstpointer b)
 {
   const EventId first = *(const EventId *) a, second = *(const EventId *) b;
-  return (first > second) - (first < second);
+  return COMPARE(first, second);
 }
 
 void

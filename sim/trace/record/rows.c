@@ -1,4 +1,5 @@
 /* Stacking the spans of a track that overlap. */
+#include "sim/base/sorting.h"
 #include "sim/trace/record/parts.h"
 
 /* A span takes the first of these that is free. Beyond them only the row whose turn it is gets
@@ -48,7 +49,7 @@ compare_spans(gconstpointer a, gconstpointer b)
     return (int) span_track(first) - (int) span_track(second);
   if (first->start != second->start)
     return first->start < second->start ? -1 : 1;
-  return (drawn_end(first) > drawn_end(second)) - (drawn_end(first) < drawn_end(second));
+  return COMPARE(drawn_end(first), drawn_end(second));
 }
 
 void

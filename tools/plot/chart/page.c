@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "sim/base/sorting.h"
 #include "tools/plot/chart/overlaps.h"
 
 #define LEAST_WIDTH 520.0
@@ -46,7 +47,7 @@ compare_marks(gconstpointer a, gconstpointer b)
 
   if (left->series != right->series)
     return left->series < right->series ? -1 : 1;
-  return (left->x > right->x) - (left->x < right->x);
+  return COMPARE(left->x, right->x);
 }
 
 static void
