@@ -41,19 +41,13 @@ take_first(Interval *interval, gpointer data)
   return search->found == NULL;
 }
 
-static Loan *
-find(const void *start, gsize size)
+Loan *
+loans_find(const void *start, gsize size)
 {
   Search search = {.bytes = byte_set_of_range((guintptr) start, (guintptr) start + size)};
 
   claim_set_visit(&off_stack, search.bytes.span.start, search.bytes.span.end, take_first, &search);
   return search.found;
-}
-
-const Loan *
-loans_find(const void *start, gsize size)
-{
-  return find(start, size);
 }
 
 static void
@@ -66,7 +60,7 @@ announce(Rank *rank, guintptr start, gsize size, CallEvent call)
 gboolean
 loans_announce_release(Rank *rank, const void *start, gsize size, CallEvent call)
 {
-  if (find(start, size) == NULL)
+  if (loans_find(start, size) == NULL)
     return FALSE;
   /* An attribute's callback may free a window's memory before MPI_Win_free has synchronised. */
   if (rank->process->library_depth == (g_str_has_prefix(call.name, "MPI_") ? 1 : 0))
@@ -78,7 +72,7 @@ static void
 release_or_keep(gpointer data)
 {
   KeptBlock *block = data;
-  Loan *loan = find(block->start, block->size);
+  Loan *loan = loans_find(block->start, block->size);
 
   if (loan != NULL) {
     loan->kept = g_slist_prepend(loan->kept, block);

@@ -35,7 +35,7 @@ Loan *loan_new(Rank *rank, LoanKind kind, ByteSet bytes);
 void loan_end(Loan *loan);
 
 /* A loan of any of these bytes, which are not on a stack; or NULL. */
-const Loan *loans_find(const void *start, gsize size);
+Loan *loans_find(const void *start, gsize size);
 /* The rank gives up these bytes by this call. If they are on loan, the observers hear of it, and
  * the result is TRUE: the caller must then leave the memory as it is. */
 gboolean loans_announce_release(Rank *rank, const void *start, gsize size, CallEvent call);

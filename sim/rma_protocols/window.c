@@ -180,7 +180,6 @@ window_new(Comm *parent, CommId id, const WindowSpec *spec)
                      .hints = HINTS_DEFAULT,
                      .noncontiguous = info_get_boolean(spec->info, HINT_NONCONTIGUOUS, FALSE),
                      .memory = {.separate = separate},
-
                      .held = {.locked_on_use = g_ptr_array_new()}};
   hints_read(&window->hints, spec->info);
   targets_init(&window->targets);
