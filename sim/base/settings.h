@@ -1,6 +1,11 @@
 /* The one table of settings. Its rows are in settings/, a file per subject. */
 #pragma once
 
+#include "sim/base/settings/collectives.h"
+#include "sim/base/settings/machine.h"
+#include "sim/base/settings/network.h"
+#include "sim/base/settings/program.h"
+#include "sim/base/settings/rma.h"
 #include "sim/base/units.h"
 
 typedef enum {
@@ -15,52 +20,6 @@ typedef enum {
 } SettingType;
 
 #define SETTING_TEXT_SIZE 128
-
-/* The values of the choices, in the order in which their rows name them. */
-enum {
-  LINK_TIES_UPWARDS,
-  LINK_TIES_SPLIT
-};
-enum {
-  THREAD_CORE_SPARE,
-  THREAD_CORE_SHARED
-};
-enum {
-  COMPUTE_DECLARED,
-  COMPUTE_MEASURED
-};
-enum {
-  RMA_TRANSFER_MESSAGE,
-  RMA_TRANSFER_RDMA
-};
-enum {
-  RMA_FENCE_COUNTS,
-  RMA_FENCE_BARRIER
-};
-enum {
-  RMA_LOCK_PIGGYBACK,
-  RMA_LOCK_REQUEST,
-  RMA_LOCK_ATOMIC,
-  RMA_LOCK_MCS
-};
-enum {
-  RMA_ACCUMULATE_SOFTWARE,
-  RMA_ACCUMULATE_NIC,
-  RMA_ACCUMULATE_LOCK
-};
-enum {
-  RMA_MODEL_UNIFIED,
-  RMA_MODEL_SEPARATE
-};
-enum {
-  COLL_SELECT_MPICH,
-  COLL_SELECT_OPENMPI
-};
-
-enum {
-  COLL_FANOUT_TOGETHER,
-  COLL_FANOUT_IN_TURN,
-};
 
 /* Plain data, with a field per row: copy it by assignment. */
 typedef struct {

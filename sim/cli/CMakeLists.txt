@@ -1,9 +1,4 @@
-pkg_check_modules(JSON_GLIB REQUIRED IMPORTED_TARGET json-glib-1.0)
-pkg_check_modules(GSL REQUIRED IMPORTED_TARGET gsl)
-
-fencepost_layer(cli LINK fencepost_scenarios fencepost_trace fencepost_plot PkgConfig::JSON_GLIB
-                PkgConfig::GSL EXCLUDE "/main\\.c$")
-target_compile_definitions(fencepost_cli PRIVATE FENCEPOST_VERSION="${PROJECT_VERSION}")
+fencepost_layer(cli LINK fencepost_study EXCLUDE "/main\\.c$")
 
 add_executable(simulate main.c)
 target_link_libraries(simulate PRIVATE fencepost_cli)

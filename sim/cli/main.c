@@ -4,7 +4,7 @@
 
 #include "sim/base/error.h"
 #include "sim/cli/commands/commands.h"
-#include "sim/cli/messages.h"
+#include "sim/study/messages.h"
 
 static const struct {
   const char *name;

@@ -1,7 +1,7 @@
 pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
 
 fencepost_layer(program EXCLUDE "/sim/program/(cc|linked)/"
-                        LINK fencepost_mpi fencepost_check fencepost_network_models
+                        LINK fencepost_mpi fencepost_check fencepost_hosts
                              PkgConfig::LIBELF ${CMAKE_DL_LIBS})
 add_subdirectory(linked)
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/base/finding.h"
-#include "sim/network_models/machine.h"
+#include "sim/hosts/machine.h"
 
 #define FAULT_FRAME_LIMIT 64
 /* Stands for an address at which no memory can be, which the CPU does not report. */

@@ -3,7 +3,7 @@
 
 #include "sim/check/deadlock.h"
 #include "sim/check/memory_watch.h"
-#include "sim/network_models/machine.h"
+#include "sim/hosts/machine.h"
 #include "sim/runtime/process.h"
 
 typedef struct Job Job;

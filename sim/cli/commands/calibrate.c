@@ -3,9 +3,9 @@
 
 #include "sim/base/error.h"
 #include "sim/base/output_file.h"
-#include "sim/cli/calibration/fit.h"
 #include "sim/cli/commands/commands.h"
-#include "sim/cli/input/assignments.h"
+#include "sim/study/calibration/fit.h"
+#include "sim/study/input/assignments.h"
 
 #define COMMENT_COLUMN 32
 

@@ -4,7 +4,7 @@
 
 #include <json-glib/json-glib.h>
 
-#include "sim/cli/sweep/sweep.h"
+#include "sim/study/sweep/sweep.h"
 
 /* What `simulate` does when no command is named. `epilogue` ends its help. */
 int command_simulate(char *const *arguments, const char *epilogue, GError **error);

@@ -1,11 +1,11 @@
 /* `simulate compare`: how far the simulation is from measured times. */
 #include "sim/base/error.h"
 #include "sim/base/output_file.h"
-#include "sim/cli/calibration/report.h"
 #include "sim/cli/commands/commands.h"
-#include "sim/cli/results/csv.h"
-#include "sim/cli/results/json_text.h"
-#include "sim/cli/results/results.h"
+#include "sim/study/calibration/report.h"
+#include "sim/study/results/csv.h"
+#include "sim/study/results/json_text.h"
+#include "sim/study/results/results.h"
 #include "tools/plot/chart/chart.h"
 
 /* A row per line. */

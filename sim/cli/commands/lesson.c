@@ -5,8 +5,8 @@
 #include "sim/base/install_paths.h"
 #include "sim/base/output_file.h"
 #include "sim/cli/commands/commands.h"
-#include "sim/cli/input/command_line.h"
-#include "sim/cli/text_table.h"
+#include "sim/study/input/command_line.h"
+#include "sim/study/text_table.h"
 
 /* A lesson is one file. Its opening comment gives its place in the course, its subject and, on a
  * line of its own, the command that runs it. */

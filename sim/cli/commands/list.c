@@ -2,10 +2,10 @@
 #include "sim/base/error.h"
 #include "sim/check/rules.h"
 #include "sim/cli/commands/commands.h"
-#include "sim/cli/input/command_line.h"
-#include "sim/cli/input/scenario_lookup.h"
-#include "sim/cli/input/value_list.h"
-#include "sim/cli/text_table.h"
+#include "sim/study/input/command_line.h"
+#include "sim/study/input/scenario_lookup.h"
+#include "sim/study/input/value_list.h"
+#include "sim/study/text_table.h"
 
 static void
 list_scenarios(TextTable *table)

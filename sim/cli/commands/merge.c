@@ -1,8 +1,8 @@
 /* `simulate merge`: several result files as one. */
 #include "sim/base/error.h"
 #include "sim/cli/commands/commands.h"
-#include "sim/cli/input/command_line.h"
-#include "sim/cli/results/results.h"
+#include "sim/study/input/command_line.h"
+#include "sim/study/results/results.h"
 
 int
 command_merge(char *const *arguments, GError **error)

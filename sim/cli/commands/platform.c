@@ -4,10 +4,10 @@
 #include "sim/base/error.h"
 #include "sim/base/output_file.h"
 #include "sim/cli/commands/commands.h"
-#include "sim/cli/input/assignments.h"
-#include "sim/cli/input/command_line.h"
-#include "sim/cli/run/record.h"
-#include "sim/cli/sweep/setup.h"
+#include "sim/study/input/assignments.h"
+#include "sim/study/input/command_line.h"
+#include "sim/study/run/record.h"
+#include "sim/study/sweep/setup.h"
 
 static char *
 range_text(char *least, char *most)

@@ -1,8 +1,8 @@
 /* `simulate plot`, and --plot. */
 #include "sim/base/error.h"
 #include "sim/cli/commands/commands.h"
-#include "sim/cli/input/command_line.h"
-#include "sim/cli/results/results.h"
+#include "sim/study/input/command_line.h"
+#include "sim/study/results/results.h"
 #include "tools/plot/study/metrics.h"
 #include "tools/plot/study/study.h"
 

@@ -2,14 +2,14 @@
 #include "sim/base/error.h"
 #include "sim/base/output_file.h"
 #include "sim/cli/commands/commands.h"
-#include "sim/cli/messages.h"
-#include "sim/cli/results/json_text.h"
-#include "sim/cli/results/results.h"
-#include "sim/cli/run/execute.h"
-#include "sim/cli/run/provenance.h"
-#include "sim/cli/run/record.h"
-#include "sim/cli/run/summary.h"
-#include "sim/cli/workers/workers.h"
+#include "sim/study/messages.h"
+#include "sim/study/results/json_text.h"
+#include "sim/study/results/results.h"
+#include "sim/study/run/execute.h"
+#include "sim/study/run/provenance.h"
+#include "sim/study/run/record.h"
+#include "sim/study/run/summary.h"
+#include "sim/study/workers/workers.h"
 
 static const FinishedRun *
 finished_run(const Campaign *campaign, guint index)

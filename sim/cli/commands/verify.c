@@ -6,13 +6,13 @@
 
 #include "sim/base/error.h"
 #include "sim/cli/commands/commands.h"
-#include "sim/cli/input/assignments.h"
-#include "sim/cli/input/command_line.h"
-#include "sim/cli/input/value_list.h"
-#include "sim/cli/messages.h"
-#include "sim/cli/results/json_text.h"
-#include "sim/cli/sweep/setup.h"
-#include "sim/cli/workers/workers.h"
+#include "sim/study/input/assignments.h"
+#include "sim/study/input/command_line.h"
+#include "sim/study/input/value_list.h"
+#include "sim/study/messages.h"
+#include "sim/study/results/json_text.h"
+#include "sim/study/sweep/setup.h"
+#include "sim/study/workers/workers.h"
 
 typedef struct {
   Collective collective;

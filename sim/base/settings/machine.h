@@ -1,0 +1,7 @@
+/* The values of the choices in machine.def, in the order in which their rows name them. */
+#pragma once
+
+enum {
+  THREAD_CORE_SPARE,
+  THREAD_CORE_SHARED
+};

@@ -1,0 +1,7 @@
+/* The values of the choices in program.def, in the order in which their rows name them. */
+#pragma once
+
+enum {
+  COMPUTE_DECLARED,
+  COMPUTE_MEASURED
+};

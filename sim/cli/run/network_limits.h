@@ -1,7 +1,0 @@
-/* The best that a simulated machine's network can do. */
-#pragma once
-
-#include "sim/nbc_schedules/analysis/lower_bound.h"
-#include "sim/network_models/machine.h"
-
-LowerBound machine_lower_bound(const MachineConfig *config, const CallSource *call);

@@ -1,0 +1,1 @@
+fencepost_layer(hosts LINK fencepost_platform)

@@ -1,0 +1,9 @@
+/* The program's side of the transport: entering and leaving MPI, polling, waiting, computing. */
+#pragma once
+
+#include "sim/hosts/node.h"
+
+extern const Transport simulated_transport;
+
+/* Closes the books on a phase, just before the rank goes on. */
+void calls_end_phase(Node *node, Phase phase);

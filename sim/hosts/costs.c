@@ -1,0 +1,41 @@
+#include "sim/hosts/costs.h"
+
+#include <math.h>
+
+/* A copy touches two buffers where a reduction touches three. */
+#define COPY_OVER_REDUCE 1.5
+
+Costs
+costs_from_settings(const Settings *settings)
+{
+  return (Costs){
+      .host = {settings->host_overhead, settings->host_copy, settings->host_copy,
+               settings->host_reduce, settings->host_copy_miss, settings->host_reduce_miss},
+      /* A NIC moves packets straight to and from memory, with no eager buffer between. */
+      .offloaded = {settings->nic_step, INFINITY, settings->nic_reduce * COPY_OVER_REDUCE,
+                    settings->nic_reduce, INFINITY, INFINITY},
+      .cache = settings->host_cache,
+      .inline_limit = settings->nic_inline,
+      .dma = settings->nic_dma,
+      .poll = settings->host_poll,
+      .atomic = settings->nic_atomic,
+      .header = settings->nic_header,
+      .eager_limit = settings->p2p_eager,
+      .gap = settings->nic_gap,
+  };
+}
+
+Time
+costs_of_bytes(const Costs *costs, AgentKind agent, WorkKind kind, guint64 bytes)
+{
+  const AgentCosts *rates = agent == AGENT_NIC ? &costs->offloaded : &costs->host;
+  const double rate = kind == WORK_BOUNCE ? rates->bounce_rate
+                      : kind == WORK_COPY ? rates->copy_rate
+                                          : rates->reduce_rate;
+  const Time cached = time_for_bytes(bytes, rate);
+
+  if (bytes <= costs->cache)
+    return cached;
+  const double miss_rate = kind == WORK_REDUCE ? rates->reduce_miss_rate : rates->copy_miss_rate;
+  return MIN(cached + time_for_bytes(bytes - costs->cache, miss_rate), TIME_LIMIT);
+}

@@ -1,0 +1,186 @@
+#include "sim/hosts/machine.h"
+
+#include "sim/base/error.h"
+#include "sim/hosts/calls.h"
+#include "sim/hosts/injection.h"
+#include "sim/hosts/links.h"
+#include "sim/hosts/noise.h"
+#include "sim/hosts/outbox.h"
+#include "sim/hosts/progress.h"
+#include "sim/hosts/warming.h"
+
+const char *const progress_names[] = {"polling", "thread", "offload", NULL};
+
+static const NetworkModel *const networks[] = {&fifo_network, &flow_network, &loggops_network};
+
+/* A generator each, so that turning one on does not change another's draws. */
+enum {
+  RANDOM_NOISE,
+  RANDOM_JITTER,
+  RANDOM_FREEDOM
+};
+
+const char *const *
+network_names(void)
+{
+  static const char *names[G_N_ELEMENTS(networks) + 1];
+
+  for (gsize i = 0; i < G_N_ELEMENTS(networks); i++)
+    names[i] = networks[i]->name;
+  return names;
+}
+
+static const NetworkModel *
+find_network(const char *name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS(networks); i++)
+    if (g_str_equal(networks[i]->name, name))
+      return networks[i];
+  return NULL;
+}
+
+gboolean
+network_needs_platform(const char *name)
+{
+  const NetworkModel *network = find_network(name);
+  return network == NULL || network->needs_platform;
+}
+
+static GRand *
+random_for(const MachineConfig *config, guint32 purpose)
+{
+  const guint32 seed[] = {config->seeded ? config->seed : 0, purpose};
+  return g_rand_new_with_seed_array(seed, G_N_ELEMENTS(seed));
+}
+
+static gboolean
+lay_out(Machine *machine, GError **error)
+{
+  const MachineConfig *config = &machine->config;
+  int hosts_used = 0;
+
+  if (config->platform != NULL)
+    machine->layout = platform_layout(config->platform);
+  machine->layout.host_of_rank = config->host_of_rank;
+  if (config->host_of_rank == NULL) {
+    machine->layout.host_of_rank = machine->own_hosts = g_new(int, config->ranks);
+    for (int rank = 0; rank < config->ranks; rank++)
+      machine->own_hosts[rank] = rank;
+  }
+  for (int rank = 0; rank < config->ranks; rank++)
+    hosts_used = MAX(hosts_used, machine->layout.host_of_rank[rank] + 1);
+  if (config->platform == NULL)
+    machine->layout.hosts = hosts_used;
+  if (hosts_used > machine->layout.hosts)
+    return error_input(error, "the ranks need %d hosts, but the platform has %d", hosts_used,
+                       machine->layout.hosts);
+  return TRUE;
+}
+
+static gboolean
+check_ties(const Machine *machine, GError **error)
+{
+  return machine->network != &flow_network || machine->layout.dimensions == 0 ||
+         machine->config.settings->link_ties == LINK_TIES_UPWARDS ||
+         error_input(
+             error,
+             "the network model flow takes SimGrid's own routes, so it needs link.ties=upwards");
+}
+
+static void
+init_node(Machine *machine, int rank)
+{
+  Node *node = &machine->nodes[rank];
+
+  node->endpoint = (Endpoint){.transport = &simulated_transport,
+                              .settings = machine->config.settings,
+                              .layout = &machine->layout,
+                              .events = machine->config.events,
+                              .rank = rank,
+                              .size = machine->config.ranks,
+                              .eager_limit = machine->costs.eager_limit,
+                              .handshake_free = machine->costs.paced,
+                              .freedom = machine->freedom,
+                              .buffers_nothing = machine->config.seed % 3 == 2};
+  node->machine = machine;
+  node->host = machine->layout.host_of_rank[rank];
+  progress_init(node);
+  outbox_init(node);
+}
+
+Machine *
+machine_new(const MachineConfig *config, GError **error)
+{
+  g_autoptr(Machine) machine = g_new0(Machine, 1);
+
+  machine->config = *config;
+  machine->network = find_network(config->network);
+  if (machine->network == NULL) {
+    error_unknown_name(error, "network", config->network, network_names());
+    return NULL;
+  }
+  if (machine->network->needs_platform && config->platform == NULL) {
+    error_input(error, "the network model %s needs a platform", config->network);
+    return NULL;
+  }
+  if (!lay_out(machine, error) || !check_ties(machine, error))
+    return NULL;
+
+  machine->costs = machine->network->costs(config->settings);
+  machine->noise = random_for(config, RANDOM_NOISE);
+  if (config->seeded && config->settings->seed_jitter > 0) {
+    machine->jitter = random_for(config, RANDOM_JITTER);
+    machine->freedom = random_for(config, RANDOM_FREEDOM);
+  }
+  if (machine->network->needs_platform) {
+    machine->nics = g_new0(HostNic, machine->layout.hosts);
+    links_init(machine);
+  }
+  machine->nodes = g_new0(Node, config->ranks);
+  for (int rank = 0; rank < config->ranks; rank++)
+    init_node(machine, rank);
+  warming_init(machine);
+  return noise_init(machine, error) ? g_steal_pointer(&machine) : NULL;
+}
+
+static void
+clear_node(Node *node)
+{
+  g_clear_pointer(&node->fiber, fiber_free);
+  g_clear_pointer(&node->lanes, g_hash_table_unref);
+  g_clear_pointer(&node->last_arrivals, g_hash_table_unref);
+  regions_free(node->regions);
+}
+
+void
+machine_free(Machine *machine)
+{
+  for (int rank = 0; machine->nodes != NULL && rank < machine->config.ranks; rank++)
+    clear_node(&machine->nodes[rank]);
+  for (int host = 0; machine->nics != NULL && host < machine->layout.hosts; host++) {
+    g_clear_pointer(&machine->nics[host].share, injection_share_free);
+    g_clear_pointer(&machine->nics[host].ejection_share, injection_share_free);
+  }
+  engine_clear(&machine->engine);
+  g_clear_pointer(&machine->noise, g_rand_free);
+  g_clear_pointer(&machine->jitter, g_rand_free);
+  g_clear_pointer(&machine->freedom, g_rand_free);
+  g_free(machine->nodes);
+  g_free(machine->nics);
+  g_free(machine->links);
+  g_free(machine->own_hosts);
+  g_free(machine);
+}
+
+Endpoint *
+machine_endpoint(Machine *machine, int rank)
+{
+  return &machine->nodes[rank].endpoint;
+}
+
+Time
+machine_step_time(const Machine *machine, WorkKind kind, guint64 bytes)
+{
+  const AgentKind agent = machine->config.progress == PROGRESS_OFFLOAD ? AGENT_NIC : AGENT_CPU;
+  return costs_of_bytes(&machine->costs, agent, kind, bytes);
+}

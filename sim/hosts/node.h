@@ -1,0 +1,233 @@
+/* The state that the files of this folder share: the machine, and a node per rank. */
+#pragma once
+
+#include "sim/base/regions.h"
+#include "sim/core/engine.h"
+#include "sim/core/fiber.h"
+#include "sim/hosts/costs.h"
+#include "sim/hosts/machine.h"
+
+#include <signal.h>
+
+typedef struct Node Node;
+typedef struct NetworkModel NetworkModel;
+typedef struct LinkState LinkState;
+typedef struct InjectionShare InjectionShare;
+
+/* Something that waits its turn at a node: a packet, a completion or a timer. It is the start of
+ * one allocation. */
+typedef struct Item Item;
+struct Item {
+  Item *next;
+  void (*run)(Node *node, Item *item); /* and frees it */
+  OpId op;
+  EventId cause;
+  Time ready;
+  guint64 age;        /* smaller is older */
+  gboolean is_packet; /* costs a receive, of `length` bytes */
+  gsize length;
+};
+
+typedef struct {
+  Item *head, *tail;
+  guint length;
+} ItemQueue;
+
+/* The CPU, or the progress thread or NIC that works beside it. */
+typedef struct {
+  Alarm alarm;
+  Time free_at;
+  EventId last_event;
+  AgentKind kind;
+  gboolean armed;
+} Agent;
+
+/* What a rank's own code is suspended for. */
+typedef enum {
+  PHASE_RUNNING,  /* it is not suspended */
+  PHASE_STARTING, /* nothing: it has not run yet */
+  PHASE_COMPUTING,
+  PHASE_POLLING, /* the handlers that are ready */
+  PHASE_LEAVING, /* the same, and then its call ends */
+  PHASE_WAITING,
+  PHASE_ALIGNING,
+  PHASE_ENDED,
+} Phase;
+
+#define BUDGET_UNCOUNTED (-1)
+
+typedef struct {
+  guint64 activity; /* the machine's, when `polls` was last reset */
+  guint64 polls;
+  guint64 polls_at_check;
+  Time polled_until; /* just after the last poll ended; 0 once a packet has come or gone */
+  guint64 streak;    /* polls in quick succession since then */
+  guint instant_calls;
+} SpinState;
+
+struct Node {
+  Endpoint endpoint;
+  Machine *machine;
+  Agent cpu, helper;
+  Agent *running;
+  ItemQueue inbox;
+
+  Phase phase;
+  int budget; /* how many more items a poll may run */
+  Condition condition;
+  gconstpointer condition_data;
+  Callback then;
+  gboolean goes_on; /* `then` may run at once */
+  Fiber *fiber;
+  Callback resumed, suspended, main;
+
+  int call_depth;
+  gboolean progressed; /* in this call */
+  CallEvent call;
+  Time since; /* when the call or the computation began, or the rank ended */
+  OpId own_op;
+  Time thread_awake_at;
+  Time noise_phase;
+  SpinState spin;
+
+  ItemQueue held;     /* sends that wait for a paced NIC */
+  ItemQueue chores;   /* other work that waits its turn among them */
+  ItemQueue postings; /* the same, but needing no CPU once they are ready */
+  Time send_gate, receive_gate, rdma_gate;
+  Time last_due;         /* when the last packet under way to it arrives */
+  Time arrivals_seen_at; /* the last moment at which it has let them come first */
+  Alarm gate_alarm;
+  Time gate_alarm_at;
+  ItemQueue outbox; /* sends whose CPU time has not passed yet */
+  Alarm outbox_alarm;
+  int host;
+  guint lanes_held;
+  Time memory_free_at; /* of the path to the other ranks of its host */
+  Time atomics_free_at;
+  GHashTable *lanes;         /* by target: the packets behind one that is leaving */
+  GHashTable *last_arrivals; /* by target, where packets could pass each other */
+  RegionTable *regions;
+};
+
+/* The largest chunk that waits in, or is leaving, a queue at which messages start. */
+typedef struct {
+  guint64 bytes;
+  Time until;
+} Turn;
+
+typedef struct {
+  Time next_packet;
+  Time injection_free_at, ejection_free_at;
+  Turn turn;
+  InjectionShare *share, *ejection_share; /* under the flow model, in place of those */
+} HostNic;
+
+typedef struct {
+  guint64 activity; /* counts all but fruitless polls and retries */
+  guint64 under_way;
+  guint64 seen_activity;
+  guint64 idle_polls;
+  Time idle_since;
+  gboolean patient;
+  gboolean hurried; /* some rank's polls have been lengthened */
+} SpinWatch;
+
+struct Machine {
+  Engine engine;
+  MachineConfig config;
+  Costs costs;
+  const NetworkModel *network;
+  Layout layout;
+  int *own_hosts;
+  Node *nodes;
+  HostNic *nics;
+  LinkState *links;
+  int link_count;
+  guint64 flows;
+  Traffic traffic;
+  guint64 last_age;
+  Time quiet_at; /* when the last gap or background work that was charged has passed */
+  GRand *jitter, *noise, *freedom;
+  gboolean is_noisy;
+  SpinWatch spin;
+
+  Node *on_stack;
+  int ended, aligning;
+  Time last_end;
+  Callback aligned;
+  MachineOutcome outcome;
+  int unrouted_source, unrouted_target; /* hosts, for MACHINE_NO_ROUTE */
+  volatile sig_atomic_t halted;
+};
+
+static inline Node *
+node_of(Endpoint *endpoint)
+{
+  return (Node *) endpoint;
+}
+
+static inline Time
+node_now(const Node *node)
+{
+  return MAX(node->running->free_at, node->machine->engine.now);
+}
+
+static inline void
+item_queue_push(ItemQueue *queue, Item *item)
+{
+  item->next = NULL;
+  *(queue->head == NULL ? &queue->head : &queue->tail->next) = item;
+  queue->tail = item;
+  queue->length++;
+}
+
+static inline Item *
+item_queue_pop(ItemQueue *queue)
+{
+  Item *item = queue->head;
+  queue->head = item->next;
+  queue->length--;
+  return item;
+}
+
+static inline gboolean
+node_has_work_in_turn(const Node *node)
+{
+  return node->held.head != NULL || node->chores.head != NULL || node->postings.head != NULL;
+}
+
+static inline void
+machine_halt(Machine *machine, MachineOutcome outcome)
+{
+  if (!machine->halted)
+    machine->outcome = outcome;
+  machine->halted = TRUE;
+}
+
+/* Sets an alarm, and ends the run if that is past the limit of time. */
+static inline void
+machine_set_alarm(Machine *machine, Alarm *alarm, Time time)
+{
+  if (G_UNLIKELY(time >= TIME_LIMIT))
+    machine_halt(machine, MACHINE_OUT_OF_TIME);
+  engine_set(&machine->engine, alarm, time);
+}
+
+/* Both are at most TIME_LIMIT, and so is the sum. */
+static inline Time
+time_add(Time a, Time b)
+{
+  return MIN(a + b, TIME_LIMIT);
+}
+
+/* When a paced NIC, given a message at `start`, takes the next. */
+static inline Time
+node_gate_after(Node *node, Time start, gsize length)
+{
+  Machine *machine = node->machine;
+  const Time gap = costs_past_first_byte(machine->costs.gap_per_byte, length);
+  const Time gate = time_add(start, time_add(machine->costs.gap, gap));
+
+  machine->quiet_at = MAX(machine->quiet_at, gate);
+  return gate;
+}

@@ -1,0 +1,142 @@
+#include "sim/hosts/outbox.h"
+
+#include "sim/hosts/progress.h"
+#include "sim/hosts/spin.h"
+#include "sim/hosts/work.h"
+
+static void
+note_activity(Transfer *transfer)
+{
+  Node *source = transfer->source;
+
+  if (transfer->flags & PACKET_RETRY) {
+    spin_note_retry(source);
+    return;
+  }
+  source->machine->spin.under_way++;
+  source->machine->spin.activity++;
+  source->spin.polled_until = 0;
+}
+
+static void
+count_packet(const Transfer *transfer)
+{
+  EndpointCounters *counters = &transfer->source->endpoint.counters;
+  Traffic *traffic = &transfer->source->machine->traffic;
+
+  traffic->messages++;
+  traffic->wire_bytes += transfer->bytes;
+  if (transfer_is_within_host(transfer)) {
+    counters->shared_packets++;
+    counters->shared_bytes += transfer->bytes;
+  } else {
+    counters->network_packets++;
+    counters->network_bytes += transfer->bytes;
+  }
+}
+
+/* Only the head is on the event heap, which a rank with a thousand sends thus keeps small. */
+static void
+on_head_due(Alarm *alarm)
+{
+  Node *node = ALARM_OWNER(alarm, Node, outbox_alarm);
+  const Time now = node->machine->engine.now;
+
+  while (node->outbox.head != NULL && node->outbox.head->ready <= now)
+    wire_inject((Transfer *) item_queue_pop(&node->outbox));
+  if (node->outbox.head != NULL)
+    machine_set_alarm(node->machine, alarm, node->outbox.head->ready);
+}
+
+static void
+pay_and_queue(Node *node, Item *item)
+{
+  const Costs *costs = &node->machine->costs;
+  const AgentKind agent = node->running->kind;
+  Transfer *transfer = (Transfer *) item;
+  const gboolean buffered = (transfer->flags & PACKET_BUFFERED) != 0;
+  const Callback sent = transfer->sent;
+
+  if (G_UNLIKELY(costs->paced)) {
+    node->send_gate = node_gate_after(node, node_now(node), item->length);
+    item->age = ++node->machine->last_age;
+  }
+  work_charge(node, WORK_SEND, costs_per_packet(costs, agent));
+  if (buffered)
+    work_charge(node, WORK_BOUNCE, costs_of_bytes(costs, agent, WORK_BOUNCE, item->length));
+
+  item->cause = node->endpoint.cause;
+  item->ready = transfer->handed_at = node_now(node);
+  if (item->length > costs->inline_limit)
+    item->ready = time_add(item->ready, costs->dma);
+  if (node->outbox.head == NULL)
+    machine_set_alarm(node->machine, &node->outbox_alarm, item->ready);
+  item_queue_push(&node->outbox, item);
+
+  /* LogGOPS charges the bytes while the message is already on its way. */
+  if (G_UNLIKELY(costs->paced))
+    work_charge(node, WORK_SEND, costs_past_first_byte(costs->send_per_byte, item->length));
+  if (buffered) {
+    transfer->sent = (Callback){0};
+    callback_run(sent);
+  }
+}
+
+/* What follows a send in the queue, and is no send itself, was given to run with it. */
+static void
+start_held_send(Node *node, Item *send)
+{
+  pay_and_queue(node, send);
+  while (node->held.head != NULL && node->held.head->run != start_held_send) {
+    Item *follower = item_queue_pop(&node->held);
+    follower->run(node, follower);
+  }
+}
+
+gconstpointer
+outbox_sender(const Item *held)
+{
+  return held->run == start_held_send ? ((const Transfer *) held)->sent.data : NULL;
+}
+
+void
+outbox_send(Transfer *transfer)
+{
+  Node *node = transfer->source;
+
+  note_activity(transfer);
+  if (G_UNLIKELY(transfer->flags & PACKET_FREE)) {
+    transfer->item.is_packet = FALSE;
+    wire_arrives_at(transfer, node->machine->engine.now, FALSE);
+    return;
+  }
+  count_packet(transfer);
+  if (G_LIKELY(!node->machine->costs.paced)) {
+    pay_and_queue(node, &transfer->item);
+    return;
+  }
+  transfer->item.run = start_held_send;
+  item_queue_push(&node->held, &transfer->item);
+  progress_wake(node);
+}
+
+void
+outbox_send_from_nic(Transfer *transfer, Time time)
+{
+  Node *node = transfer->source;
+
+  note_activity(transfer);
+  count_packet(transfer);
+  transfer->handed_at = time;
+  if (node->machine->costs.paced) {
+    time = MAX(time, node->send_gate);
+    node->send_gate = node_gate_after(node, time, transfer->item.length);
+  }
+  wire_inject_at(transfer, time);
+}
+
+void
+outbox_init(Node *node)
+{
+  node->outbox_alarm.ring = on_head_due;
+}

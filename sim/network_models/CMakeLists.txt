@@ -1,1 +1,0 @@
-fencepost_layer(network_models LINK fencepost_core)

@@ -1,9 +1,0 @@
-/* The program's side of the transport: entering and leaving MPI, polling, waiting, computing. */
-#pragma once
-
-#include "sim/network_models/node.h"
-
-extern const Transport simulated_transport;
-
-/* Closes the books on a phase, just before the rank goes on. */
-void calls_end_phase(Node *node, Phase phase);

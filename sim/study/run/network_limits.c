@@ -1,0 +1,101 @@
+#include "sim/study/run/network_limits.h"
+
+#include <math.h>
+
+#include "sim/nbc_schedules/topology.h"
+
+/* ---- On a platform ---- */
+
+static int
+host_of(const MachineConfig *config, int rank)
+{
+  return config->host_of_rank != NULL ? config->host_of_rank[rank] : rank;
+}
+
+static Time
+route_latency(gconstpointer data, int from, int to)
+{
+  const MachineConfig *config = data;
+  int count = 0;
+
+  if (host_of(config, from) == host_of(config, to))
+    return config->settings->node_latency;
+
+  const Link *links = platform_links(config->platform, &count);
+  const Route route = platform_route(config->platform, host_of(config, from), host_of(config, to));
+  Time latency = route.is_missing ? TIME_LIMIT : route.extra_latency;
+  for (int i = 0; i < route.length; i++)
+    latency = MIN(latency + links[route.links[i]].latency, TIME_LIMIT);
+  return latency;
+}
+
+/* Over the links by which the routes to the other ranks leave a host, or theirs reach it. */
+static double
+links_bandwidth(const MachineConfig *config, int host, Direction direction)
+{
+  g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+  int count = 0;
+  const Link *links = platform_links(config->platform, &count);
+  double bandwidth = 0;
+
+  for (int peer = 0; peer < config->ranks; peer++) {
+    const int other = host_of(config, peer);
+    if (other == host)
+      continue;
+    const Route route = direction == OUTWARDS ? platform_route(config->platform, host, other)
+                                              : platform_route(config->platform, other, host);
+    if (route.is_missing)
+      continue;
+    if (route.length == 0)
+      return INFINITY;
+    const Link *link = &links[route.links[direction == OUTWARDS ? 0 : route.length - 1]];
+    if (link->is_fatpipe)
+      return INFINITY;
+    if (g_hash_table_add(used, (gpointer) link))
+      bandwidth += link->bandwidth;
+  }
+  return bandwidth > 0 ? bandwidth : INFINITY;
+}
+
+static double
+host_bandwidth(gconstpointer data, int rank, Direction direction)
+{
+  const MachineConfig *config = data;
+  const Settings *settings = config->settings;
+
+  return fmin(links_bandwidth(config, host_of(config, rank), direction),
+              direction == OUTWARDS ? settings->nic_bandwidth : settings->nic_ejection);
+}
+
+/* ---- Under LogGOPS, where every rank has a NIC of its own ---- */
+
+static Time
+loggops_latency(gconstpointer data, G_GNUC_UNUSED int from, G_GNUC_UNUSED int to)
+{
+  const Settings *settings = data;
+  return settings->loggops_L;
+}
+
+/* A message's first byte is charged o and g in place of G. */
+static double
+loggops_bandwidth(gconstpointer data, G_GNUC_UNUSED int rank, G_GNUC_UNUSED Direction direction)
+{
+  const Settings *settings = data;
+  const double per_byte =
+      fmin((double) settings->loggops_G, (double) MIN(settings->loggops_o, settings->loggops_g));
+  return per_byte > 0 ? (double) TIME_S / per_byte : INFINITY;
+}
+
+LowerBound
+machine_lower_bound(const MachineConfig *config, const CallSource *call)
+{
+  if (network_needs_platform(config->network))
+    return collective_lower_bound(call, &(NetworkLimits){call_source_args(call, 0).topology,
+                                                         route_latency, host_bandwidth, config});
+
+  const CollTopology *apart = topology_acquire(NULL, call->size, NULL);
+  const LowerBound bound = collective_lower_bound(
+      call, &(NetworkLimits){apart, loggops_latency, loggops_bandwidth, config->settings});
+  topology_release(apart);
+  return bound;
+}
