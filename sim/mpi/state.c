@@ -12,7 +12,7 @@ void
 mpi_state_free(gpointer data)
 {
   MpiState *state = data;
-  g_clear_pointer(&state->rosters, g_ptr_array_unref);
+  g_clear_pointer(&state->request_caches, g_ptr_array_unref);
   handle_table_clear(&state->handles);
   g_clear_pointer(&state->keyvals, g_hash_table_unref);
   g_clear_pointer(&state->errhandler_handles, g_hash_table_unref);

@@ -15,9 +15,9 @@ typedef struct {
   int thread_level;
   int timed_depth; /* the CALL_TIMED frames that are open */
   HandleTable handles;
-  guint64 arrays_checked; /* arrays of requests, so that each has a number */
-  GPtrArray *rosters;     /* of the latest such arrays */
-  GHashTable *keyvals;    /* by number */
+  guint64 arrays_checked;    /* arrays of requests, so that each has a number */
+  GPtrArray *request_caches; /* of the latest such arrays */
+  GHashTable *keyvals;       /* by number */
   int last_keyval;
   GHashTable *errhandler_handles; /* by Errhandler */
   GHashTable *predefined_types;   /* this rank's names and attributes for them, by handle */

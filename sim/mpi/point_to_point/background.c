@@ -2,7 +2,7 @@
 #include "sim/mpi/point_to_point/background.h"
 
 #include "sim/mpi/arguments.h"
-#include "sim/mpi/requests/ticket.h"
+#include "sim/mpi/requests/request_handle.h"
 
 /* MPI_BSEND_OVERHEAD is only an upper bound. This is MPICH's, so that a buffer whose size was found
  * by trial there is large enough here. */

@@ -1,5 +1,5 @@
 /* Probes, and the receives of matched probes. */
-#include "sim/mpi/point_to_point/transfer.h"
+#include "sim/mpi/point_to_point/p2p_call.h"
 #include "sim/mpi/requests.h"
 #include "sim/mpi/requests/status.h"
 
@@ -20,7 +20,7 @@ arg_probe(Call *call, int source, int tag, MPI_Comm comm, Probe *probe)
 {
   PROPAGATE(arg_comm(call, comm, &probe->comm));
   PROPAGATE(arg_pattern(call, probe->comm, source, tag));
-  probe->pattern = transfer_pattern(probe->comm, source, tag);
+  probe->pattern = p2p_call_pattern(probe->comm, source, tag);
   probe->from_nobody = source == MPI_PROC_NULL;
   return MPI_SUCCESS;
 }
@@ -147,10 +147,9 @@ MPI_ALIAS(Improbe);
 /* A receive of a claimed message, or of MPI_MESSAGE_NO_PROC. */
 static int
 arg_matched(Call *call, void *address, int count, MPI_Datatype datatype, const MPI_Message *message,
-            Transfer *transfer)
+            P2pCall *p2p)
 {
-  *transfer =
-      (Transfer){TRANSFER_RECEIVE, .comm = comm_world(call->process), .peer = MPI_PROC_NULL};
+  *p2p = (P2pCall){P2P_MODE_RECEIVE, .comm = comm_world(call->process), .peer = MPI_PROC_NULL};
   PROPAGATE(arg_pointer(call, message, "message"));
   if (*message != MPI_MESSAGE_NO_PROC) {
     const Claim *claim = handle_find(call->process, HANDLE_MESSAGE, *message);
@@ -159,25 +158,25 @@ arg_matched(Call *call, void *address, int count, MPI_Datatype datatype, const M
                             *message == MPI_MESSAGE_NULL ? "MPI_MESSAGE_NULL" : NULL);
 
     const Envelope *envelope = &p2p_arrival_info(claim->arrival)->envelope;
-    transfer->comm = claim->comm;
-    transfer->peer = envelope->source;
-    transfer->tag = (int) envelope->tag;
+    p2p->comm = claim->comm;
+    p2p->peer = envelope->source;
+    p2p->tag = (int) envelope->tag;
     call_report_to(call, claim->comm->errhandler, claim->comm->handle);
   }
-  return arg_buffer(call, address, count, datatype, &transfer->buffer);
+  return arg_buffer(call, address, count, datatype, &p2p->buffer);
 }
 
 /* Uses up the message, and with it perhaps the last reference to its communicator. */
 static int
-receive_matched(Call *call, const Transfer *transfer, MPI_Message *message, Request **request)
+receive_matched(Call *call, const P2pCall *p2p, MPI_Message *message, Request **request)
 {
   MPI_Message handle = *message;
   Claim *claim = handle_find(call->process, HANDLE_MESSAGE, handle);
 
   *message = MPI_MESSAGE_NULL;
   if (claim == NULL)
-    return transfer_start(call, transfer, request);
-  *request = transfer_receive_claimed(transfer, g_steal_pointer(&claim->arrival));
+    return p2p_call_start(call, p2p, request);
+  *request = p2p_call_receive_claimed(p2p, g_steal_pointer(&claim->arrival));
   handle_remove(call->process, handle);
   claim_free(claim);
   return MPI_SUCCESS;
@@ -187,11 +186,11 @@ int
 PMPI_Mrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Status *status)
 {
   BEGIN_CALL();
-  Transfer transfer;
+  P2pCall p2p;
   Request *receiving;
-  TRY(arg_matched(call, buf, count, datatype, message, &transfer));
-  transfer.blocking = TRUE;
-  TRY(receive_matched(call, &transfer, message, &receiving));
+  TRY(arg_matched(call, buf, count, datatype, message, &p2p));
+  p2p.blocking = TRUE;
+  TRY(receive_matched(call, &p2p, message, &receiving));
   return call_result(call, request_conclude(receiving, status));
 }
 MPI_ALIAS(Mrecv);
@@ -200,13 +199,13 @@ int
 PMPI_Imrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Request *request)
 {
   BEGIN_CALL();
-  Transfer transfer;
+  P2pCall p2p;
   Request *receiving;
-  TRY(arg_matched(call, buf, count, datatype, message, &transfer));
+  TRY(arg_matched(call, buf, count, datatype, message, &p2p));
   TRY(arg_pointer(call, request, "request"));
 
-  g_autoptr(Comm) comm = comm_ref(transfer.comm);
-  TRY(receive_matched(call, &transfer, message, &receiving));
+  g_autoptr(Comm) comm = comm_ref(p2p.comm);
+  TRY(receive_matched(call, &p2p, message, &receiving));
   *request = request_publish(receiving, comm);
   return MPI_SUCCESS;
 }

@@ -1,36 +1,36 @@
 /* Sends and receives: blocking, immediate and persistent, in each mode. */
-#include "sim/mpi/requests/ticket.h"
+#include "sim/mpi/requests/request_handle.h"
 
 static int
-transfer_now(Call *call, TransferMode mode, TransferArguments arguments, MPI_Status *status)
+p2p_call_now(Call *call, P2pMode mode, P2pArguments arguments, MPI_Status *status)
 {
-  Transfer transfer;
+  P2pCall p2p;
   Request *request;
-  PROPAGATE(arg_transfer(call, mode, arguments, &transfer));
-  transfer.blocking = TRUE;
-  PROPAGATE(transfer_start(call, &transfer, &request));
+  PROPAGATE(arg_p2p_call(call, mode, arguments, &p2p));
+  p2p.blocking = TRUE;
+  PROPAGATE(p2p_call_start(call, &p2p, &request));
   return request_conclude(request, status);
 }
 
 static int
-transfer_begin(Call *call, TransferMode mode, TransferArguments arguments, MPI_Request *handle)
+p2p_call_begin(Call *call, P2pMode mode, P2pArguments arguments, MPI_Request *handle)
 {
-  Transfer transfer;
+  P2pCall p2p;
   Request *request;
-  PROPAGATE(arg_transfer(call, mode, arguments, &transfer));
+  PROPAGATE(arg_p2p_call(call, mode, arguments, &p2p));
   PROPAGATE(arg_pointer(call, handle, "request"));
-  PROPAGATE(transfer_start(call, &transfer, &request));
-  *handle = request_publish(request, transfer.comm);
+  PROPAGATE(p2p_call_start(call, &p2p, &request));
+  *handle = request_publish(request, p2p.comm);
   return MPI_SUCCESS;
 }
 
 static int
-transfer_plan(Call *call, TransferMode mode, TransferArguments arguments, MPI_Request *handle)
+p2p_call_plan(Call *call, P2pMode mode, P2pArguments arguments, MPI_Request *handle)
 {
-  Transfer transfer;
-  PROPAGATE(arg_transfer(call, mode, arguments, &transfer));
+  P2pCall p2p;
+  PROPAGATE(arg_p2p_call(call, mode, arguments, &p2p));
   PROPAGATE(arg_pointer(call, handle, "request"));
-  *handle = ticket_new_persistent(&transfer);
+  *handle = request_handle_new_persistent(&p2p);
   return MPI_SUCCESS;
 }
 
@@ -41,23 +41,23 @@ transfer_plan(Call *call, TransferMode mode, TransferArguments arguments, MPI_Re
                   MPI_Comm comm)                                                                   \
   {                                                                                                \
     BEGIN_CALL();                                                                                  \
-    const TransferArguments arguments = {buf, count, datatype, dest, tag, comm};                   \
-    return call_result(call, transfer_now(call, mode, arguments, MPI_STATUS_IGNORE));              \
+    const P2pArguments arguments = {buf, count, datatype, dest, tag, comm};                        \
+    return call_result(call, p2p_call_now(call, mode, arguments, MPI_STATUS_IGNORE));              \
   }                                                                                                \
   MPI_ALIAS(name)
 
-BLOCKING_SEND(Send, TRANSFER_STANDARD);
-BLOCKING_SEND(Ssend, TRANSFER_SYNCHRONOUS);
-BLOCKING_SEND(Bsend, TRANSFER_BUFFERED);
-BLOCKING_SEND(Rsend, TRANSFER_STANDARD);
+BLOCKING_SEND(Send, P2P_MODE_STANDARD);
+BLOCKING_SEND(Ssend, P2P_MODE_SYNCHRONOUS);
+BLOCKING_SEND(Bsend, P2P_MODE_BUFFERED);
+BLOCKING_SEND(Rsend, P2P_MODE_STANDARD);
 
 int
 PMPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
           MPI_Status *status)
 {
   BEGIN_CALL();
-  const TransferArguments arguments = {buf, count, datatype, source, tag, comm};
-  return call_result(call, transfer_now(call, TRANSFER_RECEIVE, arguments, status));
+  const P2pArguments arguments = {buf, count, datatype, source, tag, comm};
+  return call_result(call, p2p_call_now(call, P2P_MODE_RECEIVE, arguments, status));
 }
 MPI_ALIAS(Recv);
 
@@ -66,26 +66,26 @@ MPI_ALIAS(Recv);
                   MPI_Request *request)                                                            \
   {                                                                                                \
     begin();                                                                                       \
-    const TransferArguments arguments = {buf, count, datatype, peer, tag, comm};                   \
+    const P2pArguments arguments = {buf, count, datatype, peer, tag, comm};                        \
     return call_result(call, action(call, mode, arguments, request));                              \
   }                                                                                                \
   MPI_ALIAS(name)
 
-#define IMMEDIATE(name, Address, mode) WITH_REQUEST(name, Address, mode, BEGIN_CALL, transfer_begin)
+#define IMMEDIATE(name, Address, mode) WITH_REQUEST(name, Address, mode, BEGIN_CALL, p2p_call_begin)
 #define PERSISTENT(name, Address, mode)                                                            \
-  WITH_REQUEST(name, Address, mode, BEGIN_LOCAL_CALL, transfer_plan)
+  WITH_REQUEST(name, Address, mode, BEGIN_LOCAL_CALL, p2p_call_plan)
 
-IMMEDIATE(Isend, const void *, TRANSFER_STANDARD);
-IMMEDIATE(Issend, const void *, TRANSFER_SYNCHRONOUS);
-IMMEDIATE(Ibsend, const void *, TRANSFER_BUFFERED);
-IMMEDIATE(Irsend, const void *, TRANSFER_STANDARD);
-IMMEDIATE(Irecv, void *, TRANSFER_RECEIVE);
+IMMEDIATE(Isend, const void *, P2P_MODE_STANDARD);
+IMMEDIATE(Issend, const void *, P2P_MODE_SYNCHRONOUS);
+IMMEDIATE(Ibsend, const void *, P2P_MODE_BUFFERED);
+IMMEDIATE(Irsend, const void *, P2P_MODE_STANDARD);
+IMMEDIATE(Irecv, void *, P2P_MODE_RECEIVE);
 
-PERSISTENT(Send_init, const void *, TRANSFER_STANDARD);
-PERSISTENT(Ssend_init, const void *, TRANSFER_SYNCHRONOUS);
-PERSISTENT(Bsend_init, const void *, TRANSFER_BUFFERED);
-PERSISTENT(Rsend_init, const void *, TRANSFER_STANDARD);
-PERSISTENT(Recv_init, void *, TRANSFER_RECEIVE);
+PERSISTENT(Send_init, const void *, P2P_MODE_STANDARD);
+PERSISTENT(Ssend_init, const void *, P2P_MODE_SYNCHRONOUS);
+PERSISTENT(Bsend_init, const void *, P2P_MODE_BUFFERED);
+PERSISTENT(Rsend_init, const void *, P2P_MODE_STANDARD);
+PERSISTENT(Recv_init, void *, P2P_MODE_RECEIVE);
 
 /* ---- Both at once ---- */
 
@@ -95,15 +95,15 @@ PMPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int des
               MPI_Comm comm, MPI_Status *status)
 {
   BEGIN_CALL();
-  const TransferArguments out = {sendbuf, sendcount, sendtype, dest, sendtag, comm};
-  const TransferArguments in = {recvbuf, recvcount, recvtype, source, recvtag, comm};
-  Transfer send, receive;
-  TRY(arg_transfer(call, TRANSFER_STANDARD, out, &send));
-  TRY(arg_transfer(call, TRANSFER_RECEIVE, in, &receive));
+  const P2pArguments out = {sendbuf, sendcount, sendtype, dest, sendtag, comm};
+  const P2pArguments in = {recvbuf, recvcount, recvtype, source, recvtag, comm};
+  P2pCall send, receive;
+  TRY(arg_p2p_call(call, P2P_MODE_STANDARD, out, &send));
+  TRY(arg_p2p_call(call, P2P_MODE_RECEIVE, in, &receive));
 
   Request *sending, *receiving;
-  TRY(transfer_start(call, &send, &sending));
-  TRY(transfer_start(call, &receive, &receiving));
+  TRY(p2p_call_start(call, &send, &sending));
+  TRY(p2p_call_start(call, &receive, &receiving));
   const int error = request_conclude(receiving, status);
   request_conclude(sending, MPI_STATUS_IGNORE);
   return call_result(call, error);
@@ -115,15 +115,15 @@ PMPI_Sendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest, int
                       int source, int recvtag, MPI_Comm comm, MPI_Status *status)
 {
   BEGIN_CALL();
-  const TransferArguments out = {buf, count, datatype, dest, sendtag, comm};
-  const TransferArguments in = {buf, count, datatype, source, recvtag, comm};
-  Transfer send, receive;
-  TRY(arg_transfer(call, TRANSFER_STANDARD, out, &send));
-  TRY(arg_transfer(call, TRANSFER_RECEIVE, in, &receive));
+  const P2pArguments out = {buf, count, datatype, dest, sendtag, comm};
+  const P2pArguments in = {buf, count, datatype, source, recvtag, comm};
+  P2pCall send, receive;
+  TRY(arg_p2p_call(call, P2P_MODE_STANDARD, out, &send));
+  TRY(arg_p2p_call(call, P2P_MODE_RECEIVE, in, &receive));
 
-  Request *sending = dest != MPI_PROC_NULL ? transfer_send_copy(&send) : NULL;
+  Request *sending = dest != MPI_PROC_NULL ? p2p_call_send_copy(&send) : NULL;
   Request *receiving;
-  TRY(transfer_start(call, &receive, &receiving));
+  TRY(p2p_call_start(call, &receive, &receiving));
   const int error = request_conclude(receiving, status);
   if (sending != NULL)
     request_conclude(sending, MPI_STATUS_IGNORE);

@@ -52,24 +52,24 @@ generalized_cancel(Call *call, const Request *request)
 }
 
 int
-generalized_free(Call *call, Ticket *ticket, MPI_Request *handle)
+generalized_free(Call *call, RequestHandle *entry, MPI_Request *handle)
 {
-  const Generalized own = *(const Generalized *) ticket->active;
+  const Generalized own = *(const Generalized *) entry->active;
 
   if (!own.request.finished) {
-    ticket->freed = TRUE;
+    entry->freed = TRUE;
     *handle = MPI_REQUEST_NULL;
     return MPI_SUCCESS;
   }
-  ticket_discard(call->process, ticket, handle);
+  request_handle_discard(call->process, entry, handle);
   return own.free != NULL ? callback_result(call, own.free(own.state), "free") : MPI_SUCCESS;
 }
 
 int
-generalized_redeem(Call *call, Ticket *ticket, MPI_Request *handle, MPI_Status *status)
+generalized_redeem(Call *call, RequestHandle *entry, MPI_Request *handle, MPI_Status *status)
 {
-  const int query_error = generalized_query(call, ticket->active, status);
-  const int free_error = generalized_free(call, ticket, handle);
+  const int query_error = generalized_query(call, entry->active, status);
+  const int free_error = generalized_free(call, entry, handle);
 
   return free_error != MPI_SUCCESS ? free_error : query_error;
 }
@@ -96,13 +96,13 @@ int
 PMPI_Grequest_complete(MPI_Request request)
 {
   BEGIN_CALL();
-  Ticket *ticket = handle_find(call->process, HANDLE_REQUEST, request);
-  if (ticket == NULL || ticket->active == NULL || ticket->active->class != &generalized_class ||
-      ticket->active->finished)
+  RequestHandle *entry = handle_find(call->process, HANDLE_REQUEST, request);
+  if (entry == NULL || entry->active == NULL || entry->active->class != &generalized_class ||
+      entry->active->finished)
     return call_raise(call, process_misuse(call->process, MPI_ERR_REQUEST, RULE_REQUEST_MISUSE,
                                            "the request is not an unfinished generalized request"));
 
-  request_finish(ticket->active);
-  return ticket->freed ? call_result(call, generalized_free(call, ticket, &request)) : MPI_SUCCESS;
+  request_finish(entry->active);
+  return entry->freed ? call_result(call, generalized_free(call, entry, &request)) : MPI_SUCCESS;
 }
 MPI_ALIAS(Grequest_complete);

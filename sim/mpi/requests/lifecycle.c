@@ -1,7 +1,7 @@
 /* Starting, cancelling and freeing requests. */
 #include "sim/mpi/point_to_point/background.h"
 #include "sim/mpi/requests/generalized.h"
-#include "sim/mpi/requests/roster.h"
+#include "sim/mpi/requests/request_cache.h"
 
 static int
 misuse(Call *call, const char *text, const char *remedy)
@@ -14,16 +14,16 @@ misuse(Call *call, const char *text, const char *remedy)
 
 /* A request that a program may do more with than to complete it. */
 static int
-arg_own_ticket(Call *call, const MPI_Request *handle, Ticket **ticket)
+arg_own_request(Call *call, const MPI_Request *handle, RequestHandle **entry)
 {
   static const char remedy[] = "complete it with MPI_Wait or MPI_Test";
 
   PROPAGATE(arg_pointer(call, handle, "request"));
-  PROPAGATE(arg_ticket(call, *handle, ticket));
-  ticket_take_errors(call, *ticket);
-  roster_forget(*ticket);
+  PROPAGATE(arg_request(call, *handle, entry));
+  request_handle_take_errors(call, *entry);
+  request_cache_forget(*entry);
 
-  const Request *active = (*ticket)->active;
+  const Request *active = (*entry)->active;
   if (active != NULL && active->class->kind == REQUEST_COLLECTIVE)
     return misuse(call,
                   "the request of a nonblocking collective may not be started, cancelled or freed",
@@ -38,14 +38,14 @@ arg_own_ticket(Call *call, const MPI_Request *handle, Ticket **ticket)
 static int
 start(Call *call, const MPI_Request *handle)
 {
-  Ticket *ticket;
-  PROPAGATE(arg_own_ticket(call, handle, &ticket));
-  if (ticket->persistent == NULL)
+  RequestHandle *entry;
+  PROPAGATE(arg_own_request(call, handle, &entry));
+  if (entry->persistent == NULL)
     return misuse(call, "the request is not persistent",
                   "make it with MPI_Send_init or MPI_Recv_init");
-  if (ticket->active != NULL)
+  if (entry->active != NULL)
     return misuse(call, "the request is still active", "complete it before starting it again");
-  return transfer_start(call, ticket->persistent, &ticket->active);
+  return p2p_call_start(call, entry->persistent, &entry->active);
 }
 
 int
@@ -71,17 +71,17 @@ int
 PMPI_Cancel(MPI_Request *request)
 {
   BEGIN_CALL();
-  Ticket *ticket;
-  TRY(arg_own_ticket(call, request, &ticket));
+  RequestHandle *entry;
+  TRY(arg_own_request(call, request, &entry));
 
-  Request *active = ticket->active;
+  Request *active = entry->active;
   if (active == NULL)
     return call_raise(call, misuse(call, "the persistent request is not active",
                                    "cancel only a request that has been started"));
   if (active->class->kind == REQUEST_GENERALIZED)
     return call_result(call, generalized_cancel(call, active));
-  if (!ticket->reported)
-    ticket->active = transfer_cancel(active);
+  if (!entry->reported)
+    entry->active = p2p_call_cancel(active);
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Cancel);
@@ -90,16 +90,16 @@ int
 PMPI_Request_free(MPI_Request *request)
 {
   BEGIN_LOCAL_CALL();
-  Ticket *ticket;
-  TRY(arg_own_ticket(call, request, &ticket));
+  RequestHandle *entry;
+  TRY(arg_own_request(call, request, &entry));
 
-  if (ticket->active != NULL && ticket->active->class->kind == REQUEST_GENERALIZED)
-    return call_result(call, generalized_free(call, ticket, request));
-  if (ticket->active != NULL && !ticket->reported) {
-    request_announce(ticket->active, EVENT_REQUEST_FREE);
-    background_adopt(g_steal_pointer(&ticket->active), 0);
+  if (entry->active != NULL && entry->active->class->kind == REQUEST_GENERALIZED)
+    return call_result(call, generalized_free(call, entry, request));
+  if (entry->active != NULL && !entry->reported) {
+    request_announce(entry->active, EVENT_REQUEST_FREE);
+    background_adopt(g_steal_pointer(&entry->active), 0);
   }
-  ticket_discard(call->process, ticket, request);
+  request_handle_discard(call->process, entry, request);
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Request_free);

@@ -1,33 +1,33 @@
-/* The Wait and Test families. Those that a program calls in a loop over one array keep a roster.
+/* The Wait and Test families. Those that a program calls in a loop over one array keep a cache.
  *
  * Handles are looked up afresh at each step, since the program's callbacks may run in between. */
-#include "sim/mpi/requests/roster.h"
+#include "sim/mpi/requests/request_cache.h"
 #include "sim/mpi/requests/status.h"
 
 typedef struct {
   Call *call;
   int count;
   MPI_Request *handles;
-  Roster *roster; /* or NULL */
+  RequestCache *cache; /* or NULL */
 } Batch;
 
 /* NULL if the request is null or inactive. */
-static Ticket *
-active_ticket(const Batch *batch, int index)
+static RequestHandle *
+active_entry(const Batch *batch, int index)
 {
   if (batch->handles[index] == MPI_REQUEST_NULL)
     return NULL;
 
-  Ticket *ticket = ticket_find(batch->call->process, batch->handles[index]);
-  return ticket != NULL && ticket->active != NULL ? ticket : NULL;
+  RequestHandle *entry = request_handle_find(batch->call->process, batch->handles[index]);
+  return entry != NULL && entry->active != NULL ? entry : NULL;
 }
 
 static Request *
 active_request(const Batch *batch, int index)
 {
-  const Ticket *ticket = active_ticket(batch, index);
+  const RequestHandle *entry = active_entry(batch, index);
 
-  return ticket != NULL ? ticket->active : NULL;
+  return entry != NULL ? entry->active : NULL;
 }
 
 static void
@@ -56,9 +56,9 @@ poll_for_one(const Batch *batch)
 }
 
 static void
-poll_roster(const Batch *batch)
+poll_cached(const Batch *batch)
 {
-  roster_announce(batch->roster);
+  request_cache_announce(batch->cache);
   transport_poll(batch->call->process->endpoint, POLL_TEST);
 }
 
@@ -74,18 +74,19 @@ wait_for_all(const Batch *batch)
 }
 
 static gboolean
-has_complete_or_no_pending(gconstpointer roster)
+has_complete_or_no_pending(gconstpointer cache)
 {
-  return roster_count(roster, ROSTER_COMPLETE) > 0 || roster_count(roster, ROSTER_PENDING) == 0;
+  return request_cache_count(cache, CACHED_COMPLETE) > 0 ||
+         request_cache_count(cache, CACHED_PENDING) == 0;
 }
 
 static void
 wait_for_any(const Batch *batch)
 {
-  if (has_complete_or_no_pending(batch->roster))
+  if (has_complete_or_no_pending(batch->cache))
     return;
-  roster_announce(batch->roster);
-  transport_wait(batch->call->process->endpoint, has_complete_or_no_pending, batch->roster);
+  request_cache_announce(batch->cache);
+  transport_wait(batch->call->process->endpoint, has_complete_or_no_pending, batch->cache);
 }
 
 /* ---- Giving out results ---- */
@@ -93,10 +94,10 @@ wait_for_any(const Batch *batch)
 static int
 redeem(const Batch *batch, int index, MPI_Status *status)
 {
-  Ticket *ticket = active_ticket(batch, index);
+  RequestHandle *entry = active_entry(batch, index);
 
-  if (ticket != NULL)
-    return ticket_redeem(batch->call, ticket, &batch->handles[index], status);
+  if (entry != NULL)
+    return request_handle_redeem(batch->call, entry, &batch->handles[index], status);
   status_write_empty(status);
   return MPI_SUCCESS;
 }
@@ -127,12 +128,13 @@ redeem_all(const Batch *batch, MPI_Status *statuses)
 static int
 redeem_some(const Batch *batch, int *count, int *indices, MPI_Status *statuses)
 {
-  const int found = roster_count(batch->roster, ROSTER_COMPLETE);
+  const int found = request_cache_count(batch->cache, CACHED_COMPLETE);
   int outcome = MPI_SUCCESS;
 
-  *count = found > 0 || roster_count(batch->roster, ROSTER_PENDING) > 0 ? found : MPI_UNDEFINED;
+  *count =
+      found > 0 || request_cache_count(batch->cache, CACHED_PENDING) > 0 ? found : MPI_UNDEFINED;
   for (int i = 0; i < found; i++)
-    indices[i] = roster_next(batch->roster, ROSTER_COMPLETE, i > 0 ? indices[i - 1] + 1 : 0);
+    indices[i] = request_cache_next(batch->cache, CACHED_COMPLETE, i > 0 ? indices[i - 1] + 1 : 0);
   for (int i = 0; i < found; i++)
     redeem_into(batch, indices[i], statuses, i, &outcome);
   return outcome;
@@ -143,15 +145,15 @@ static int
 redeem_any(const Batch *batch, int *index, MPI_Status *status)
 {
   GRand *freedom = batch->call->process->endpoint->freedom;
-  const int complete = roster_count(batch->roster, ROSTER_COMPLETE);
+  const int complete = request_cache_count(batch->cache, CACHED_COMPLETE);
 
   if (complete > 0) {
-    *index = roster_nth(batch->roster, ROSTER_COMPLETE,
-                        freedom != NULL ? g_rand_int_range(freedom, 0, complete) : 0);
+    *index = request_cache_nth(batch->cache, CACHED_COMPLETE,
+                               freedom != NULL ? g_rand_int_range(freedom, 0, complete) : 0);
     return redeem(batch, *index, status);
   }
   *index = MPI_UNDEFINED;
-  if (roster_count(batch->roster, ROSTER_PENDING) == 0)
+  if (request_cache_count(batch->cache, CACHED_PENDING) == 0)
     status_write_empty(status);
   return MPI_SUCCESS;
 }
@@ -166,10 +168,10 @@ arg_batch(Call *call, int count, MPI_Request *handles, Batch *batch)
 }
 
 static int
-arg_rostered_batch(Call *call, int count, MPI_Request *handles, Batch *batch)
+arg_cached_batch(Call *call, int count, MPI_Request *handles, Batch *batch)
 {
   *batch = (Batch){call, count, handles, NULL};
-  return arg_roster(call, count, handles, &batch->roster);
+  return arg_cached_requests(call, count, handles, &batch->cache);
 }
 
 static int
@@ -212,10 +214,10 @@ PMPI_Request_get_status(MPI_Request request, int *flag, MPI_Status *status)
   TRY(arg_pointer(call, flag, "flag"));
 
   *flag = poll_for_one(&batch);
-  if (active_ticket(&batch, 0) == NULL)
+  if (active_entry(&batch, 0) == NULL)
     status_write_empty(status);
   else if (*flag)
-    TRY(ticket_report(call, active_ticket(&batch, 0), status));
+    TRY(request_handle_report(call, active_entry(&batch, 0), status));
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Request_get_status);
@@ -236,15 +238,16 @@ int
 PMPI_Testall(int count, MPI_Request *requests, int *flag, MPI_Status *statuses)
 {
   BEGIN_CALL();
-  Batch batch = {call, count, requests, roster_still_pending(call->process, count, requests)};
-  if (batch.roster == NULL)
-    TRY(arg_roster(call, count, requests, &batch.roster));
+  Batch batch = {call, count, requests,
+                 request_cache_still_pending(call->process, count, requests)};
+  if (batch.cache == NULL)
+    TRY(arg_cached_requests(call, count, requests, &batch.cache));
   TRY(arg_pointer(call, flag, "flag"));
 
-  poll_roster(&batch);
-  if (roster_still_pending(call->process, count, requests) == NULL)
-    TRY(arg_roster(call, count, requests, &batch.roster));
-  *flag = roster_count(batch.roster, ROSTER_PENDING) == 0;
+  poll_cached(&batch);
+  if (request_cache_still_pending(call->process, count, requests) == NULL)
+    TRY(arg_cached_requests(call, count, requests, &batch.cache));
+  *flag = request_cache_count(batch.cache, CACHED_PENDING) == 0;
   return *flag ? call_result(call, redeem_all(&batch, statuses)) : MPI_SUCCESS;
 }
 MPI_ALIAS(Testall);
@@ -254,7 +257,7 @@ PMPI_Waitany(int count, MPI_Request *requests, int *index, MPI_Status *status)
 {
   BEGIN_CALL();
   Batch batch;
-  TRY(arg_rostered_batch(call, count, requests, &batch));
+  TRY(arg_cached_batch(call, count, requests, &batch));
   TRY(arg_pointer(call, index, "index"));
   wait_for_any(&batch);
   return call_result(call, redeem_any(&batch, index, status));
@@ -266,12 +269,12 @@ PMPI_Testany(int count, MPI_Request *requests, int *index, int *flag, MPI_Status
 {
   BEGIN_CALL();
   Batch batch;
-  TRY(arg_rostered_batch(call, count, requests, &batch));
+  TRY(arg_cached_batch(call, count, requests, &batch));
   TRY(arg_pointer(call, index, "index"));
   TRY(arg_pointer(call, flag, "flag"));
 
-  poll_roster(&batch);
-  *flag = has_complete_or_no_pending(batch.roster);
+  poll_cached(&batch);
+  *flag = has_complete_or_no_pending(batch.cache);
   return call_result(call, redeem_any(&batch, index, status));
 }
 MPI_ALIAS(Testany);
@@ -281,7 +284,7 @@ PMPI_Waitsome(int incount, MPI_Request *requests, int *outcount, int *indices, M
 {
   BEGIN_CALL();
   Batch batch;
-  TRY(arg_rostered_batch(call, incount, requests, &batch));
+  TRY(arg_cached_batch(call, incount, requests, &batch));
   TRY(arg_some(call, incount, outcount, indices));
   wait_for_any(&batch);
   return call_result(call, redeem_some(&batch, outcount, indices, statuses));
@@ -293,9 +296,9 @@ PMPI_Testsome(int incount, MPI_Request *requests, int *outcount, int *indices, M
 {
   BEGIN_CALL();
   Batch batch;
-  TRY(arg_rostered_batch(call, incount, requests, &batch));
+  TRY(arg_cached_batch(call, incount, requests, &batch));
   TRY(arg_some(call, incount, outcount, indices));
-  poll_roster(&batch);
+  poll_cached(&batch);
   return call_result(call, redeem_some(&batch, outcount, indices, statuses));
 }
 MPI_ALIAS(Testsome);

@@ -7,19 +7,19 @@
 #include "sim/runtime/request.h"
 
 typedef enum {
-  TRANSFER_RECEIVE,
-  TRANSFER_STANDARD, /* a ready send too, as in MPICH */
-  TRANSFER_SYNCHRONOUS,
-  TRANSFER_BUFFERED,
-} TransferMode;
+  P2P_MODE_RECEIVE,
+  P2P_MODE_STANDARD, /* a ready send too, as in MPICH */
+  P2P_MODE_SYNCHRONOUS,
+  P2P_MODE_BUFFERED,
+} P2pMode;
 
 typedef struct {
-  TransferMode mode;
+  P2pMode mode;
   gboolean blocking;
   Comm *comm;
   int peer, tag;
   TypedBuffer buffer;
-} Transfer;
+} P2pCall;
 
 /* The arguments that all these calls begin with, unchecked. */
 typedef struct {
@@ -28,28 +28,28 @@ typedef struct {
   MPI_Datatype datatype;
   int peer, tag;
   MPI_Comm comm;
-} TransferArguments;
+} P2pArguments;
 
-int arg_transfer(Call *call, TransferMode mode, TransferArguments arguments, Transfer *transfer);
+int arg_p2p_call(Call *call, P2pMode mode, P2pArguments arguments, P2pCall *p2p);
 /* The source and tag of a receive or a probe. */
 int arg_pattern(Call *call, const Comm *comm, int source, int tag);
-Envelope transfer_pattern(const Comm *comm, int source, int tag);
+Envelope p2p_call_pattern(const Comm *comm, int source, int tag);
 
 /* Each of these begins an operation and tells the observers. */
 
 /* Fails only for want of room for a buffered send. */
-int transfer_start(Call *call, const Transfer *transfer, Request **request);
+int p2p_call_start(Call *call, const P2pCall *p2p, Request **request);
 /* Sends a copy, so the operation is complete as soon as this returns; the request, which is not the
  * program's, says when the copy has gone. */
-Request *transfer_send_copy(const Transfer *transfer);
+Request *p2p_call_send_copy(const P2pCall *p2p);
 /* Receives a claimed message. */
-Request *transfer_receive_claimed(const Transfer *transfer, Arrival *arrival);
+Request *p2p_call_receive_claimed(const P2pCall *p2p, Arrival *arrival);
 
 /* Takes over a send or a receive, and returns the request that will say if it was cancelled. */
-Request *transfer_cancel(Request *request);
+Request *p2p_call_cancel(Request *request);
 
 /* What a receive or probe from MPI_PROC_NULL finds. */
 #define STATUS_OF_PROC_NULL ((Status){.source = MPI_PROC_NULL, .tag = MPI_ANY_TAG})
 
 /* The error of a complete receive, recorded. */
-int transfer_receive_error(const Request *request);
+int p2p_call_receive_error(const Request *request);

@@ -1,4 +1,4 @@
-#include "sim/mpi/point_to_point/transfer.h"
+#include "sim/mpi/point_to_point/p2p_call.h"
 
 #include "sim/mpi/point_to_point/background.h"
 
@@ -33,23 +33,22 @@ arg_pattern(Call *call, const Comm *comm, int source, int tag)
 }
 
 int
-arg_transfer(Call *call, TransferMode mode, TransferArguments arguments, Transfer *transfer)
+arg_p2p_call(Call *call, P2pMode mode, P2pArguments arguments, P2pCall *p2p)
 {
-  *transfer = (Transfer){.mode = mode, .peer = arguments.peer, .tag = arguments.tag};
+  *p2p = (P2pCall){.mode = mode, .peer = arguments.peer, .tag = arguments.tag};
   /* Programs written against MPICH leave out the type of an empty message. */
   if (arguments.count == 0 && arguments.datatype == MPI_DATATYPE_NULL)
     arguments.datatype = MPI_BYTE;
-  PROPAGATE(arg_comm(call, arguments.comm, &transfer->comm));
-  PROPAGATE(
-      arg_buffer(call, arguments.address, arguments.count, arguments.datatype, &transfer->buffer));
-  if (mode == TRANSFER_RECEIVE)
-    return arg_pattern(call, transfer->comm, arguments.peer, arguments.tag);
-  PROPAGATE(arg_peer(call, transfer->comm, arguments.peer, "destination"));
+  PROPAGATE(arg_comm(call, arguments.comm, &p2p->comm));
+  PROPAGATE(arg_buffer(call, arguments.address, arguments.count, arguments.datatype, &p2p->buffer));
+  if (mode == P2P_MODE_RECEIVE)
+    return arg_pattern(call, p2p->comm, arguments.peer, arguments.tag);
+  PROPAGATE(arg_peer(call, p2p->comm, arguments.peer, "destination"));
   return arg_tag(call, arguments.tag);
 }
 
 Envelope
-transfer_pattern(const Comm *comm, int source, int tag)
+p2p_call_pattern(const Comm *comm, int source, int tag)
 {
   return (Envelope){.context = comm_p2p_context(comm),
                     .tag = tag == MPI_ANY_TAG ? P2P_ANY : tag,
@@ -57,16 +56,16 @@ transfer_pattern(const Comm *comm, int source, int tag)
 }
 
 static void
-begin_operation(const Transfer *transfer)
+begin_operation(const P2pCall *p2p)
 {
-  Endpoint *endpoint = transfer->comm->process->endpoint;
-  const EventKind kind = transfer->mode == TRANSFER_RECEIVE ? EVENT_RECEIVE : EVENT_SEND;
-  const MessageEvent message = {.comm = transfer->comm,
-                                .peer = transfer->peer,
-                                .tag = transfer->tag,
-                                .buffer = transfer->buffer,
-                                .synchronous = transfer->mode == TRANSFER_SYNCHRONOUS,
-                                .blocking = transfer->blocking};
+  Endpoint *endpoint = p2p->comm->process->endpoint;
+  const EventKind kind = p2p->mode == P2P_MODE_RECEIVE ? EVENT_RECEIVE : EVENT_SEND;
+  const MessageEvent message = {.comm = p2p->comm,
+                                .peer = p2p->peer,
+                                .tag = p2p->tag,
+                                .buffer = p2p->buffer,
+                                .synchronous = p2p->mode == P2P_MODE_SYNCHRONOUS,
+                                .blocking = p2p->blocking};
 
   endpoint_begin_op(endpoint);
   ENDPOINT_EMIT(endpoint, kind, event.message = &message);
@@ -107,23 +106,23 @@ on_sent(Send *send)
 }
 
 static Request *
-start_send(const Transfer *transfer, gboolean copy)
+start_send(const P2pCall *p2p, gboolean copy)
 {
-  const Comm *comm = transfer->comm;
-  const gsize length = typed_size(transfer->buffer);
+  const Comm *comm = p2p->comm;
+  const gsize length = typed_size(p2p->buffer);
 
-  begin_operation(transfer);
+  begin_operation(p2p);
   Outgoing *outgoing = outgoing_new(comm->process);
-  if (length > 0 && (copy || !typed_is_contiguous(transfer->buffer))) {
+  if (length > 0 && (copy || !typed_is_contiguous(p2p->buffer))) {
     outgoing->packed = g_malloc(length);
-    typed_pack(transfer->buffer, outgoing->packed);
+    typed_pack(p2p->buffer, outgoing->packed);
     transport_charge(comm->process->endpoint, WORK_COPY, length);
   }
   outgoing->send =
-      (Send){.envelope = {comm_p2p_context(comm), transfer->tag, comm->rank},
-             .target = comm_peer_world_rank(comm, transfer->peer),
-             .synchronous = transfer->mode == TRANSFER_SYNCHRONOUS,
-             .data = outgoing->packed != NULL ? outgoing->packed : typed_start(transfer->buffer),
+      (Send){.envelope = {comm_p2p_context(comm), p2p->tag, comm->rank},
+             .target = comm_peer_world_rank(comm, p2p->peer),
+             .synchronous = p2p->mode == P2P_MODE_SYNCHRONOUS,
+             .data = outgoing->packed != NULL ? outgoing->packed : typed_start(p2p->buffer),
              .length = length,
              .done = on_sent};
   p2p_send(comm->process, &outgoing->send);
@@ -131,9 +130,9 @@ start_send(const Transfer *transfer, gboolean copy)
 }
 
 Request *
-transfer_send_copy(const Transfer *transfer)
+p2p_call_send_copy(const P2pCall *p2p)
 {
-  Request *request = start_send(transfer, TRUE);
+  Request *request = start_send(p2p, TRUE);
 
   ENDPOINT_EMIT(request->process->endpoint, EVENT_COMPLETION, event.op = request->op);
   request->op = 0;
@@ -151,12 +150,12 @@ finished_send(Process *process, OpId op)
 }
 
 static int
-start_buffered(Call *call, const Transfer *transfer, Request **request)
+start_buffered(Call *call, const P2pCall *p2p, Request **request)
 {
   gsize room;
-  PROPAGATE(background_find_room(call, typed_size(transfer->buffer), &room));
+  PROPAGATE(background_find_room(call, typed_size(p2p->buffer), &room));
 
-  Request *copy = start_send(transfer, TRUE);
+  Request *copy = start_send(p2p, TRUE);
   *request = finished_send(call->process, copy->op);
   ((Outgoing *) *request)->send = ((Outgoing *) copy)->send; /* for a recall */
   background_adopt(copy, room);
@@ -204,37 +203,37 @@ on_received(Receive *receive)
 }
 
 static Incoming *
-prepare_receive(const Transfer *transfer)
+prepare_receive(const P2pCall *p2p)
 {
-  const gsize room = typed_size(transfer->buffer);
+  const gsize room = typed_size(p2p->buffer);
 
-  begin_operation(transfer);
-  Incoming *incoming = incoming_new(transfer->comm->process);
-  incoming->buffer = transfer->buffer;
+  begin_operation(p2p);
+  Incoming *incoming = incoming_new(p2p->comm->process);
+  incoming->buffer = p2p->buffer;
   datatype_ref(incoming->buffer.type);
-  if (!typed_is_contiguous(transfer->buffer))
+  if (!typed_is_contiguous(p2p->buffer))
     incoming->packed = g_malloc(room);
   incoming->receive =
-      (Receive){.link.envelope = transfer_pattern(transfer->comm, transfer->peer, transfer->tag),
-                .data = incoming->packed != NULL ? incoming->packed : typed_start(transfer->buffer),
+      (Receive){.link.envelope = p2p_call_pattern(p2p->comm, p2p->peer, p2p->tag),
+                .data = incoming->packed != NULL ? incoming->packed : typed_start(p2p->buffer),
                 .length = room,
                 .done = on_received};
   return incoming;
 }
 
 static Request *
-start_receive(const Transfer *transfer)
+start_receive(const P2pCall *p2p)
 {
-  Incoming *incoming = prepare_receive(transfer);
+  Incoming *incoming = prepare_receive(p2p);
 
   p2p_receive(incoming->request.process, &incoming->receive);
   return &incoming->request;
 }
 
 Request *
-transfer_receive_claimed(const Transfer *transfer, Arrival *arrival)
+p2p_call_receive_claimed(const P2pCall *p2p, Arrival *arrival)
 {
-  Incoming *incoming = prepare_receive(transfer);
+  Incoming *incoming = prepare_receive(p2p);
 
   p2p_receive_claimed(incoming->request.process, arrival, &incoming->receive);
   return &incoming->request;
@@ -252,7 +251,7 @@ receive_nothing(Process *process)
 }
 
 int
-transfer_receive_error(const Request *request)
+p2p_call_receive_error(const Request *request)
 {
   const Status *status = &request->status;
 
@@ -266,16 +265,16 @@ transfer_receive_error(const Request *request)
 }
 
 int
-transfer_start(Call *call, const Transfer *transfer, Request **request)
+p2p_call_start(Call *call, const P2pCall *p2p, Request **request)
 {
-  const gboolean receives = transfer->mode == TRANSFER_RECEIVE;
+  const gboolean receives = p2p->mode == P2P_MODE_RECEIVE;
 
-  if (transfer->peer == MPI_PROC_NULL)
+  if (p2p->peer == MPI_PROC_NULL)
     *request = receives ? receive_nothing(call->process) : finished_send(call->process, 0);
-  else if (transfer->mode == TRANSFER_BUFFERED)
-    return start_buffered(call, transfer, request);
+  else if (p2p->mode == P2P_MODE_BUFFERED)
+    return start_buffered(call, p2p, request);
   else
-    *request = receives ? start_receive(transfer) : start_send(transfer, FALSE);
+    *request = receives ? start_receive(p2p) : start_send(p2p, FALSE);
   return MPI_SUCCESS;
 }
 
@@ -324,7 +323,7 @@ withdraw_receive(Incoming *incoming)
 }
 
 Request *
-transfer_cancel(Request *request)
+p2p_call_cancel(Request *request)
 {
   if (request->class->kind == REQUEST_RECEIVE) {
     withdraw_receive((Incoming *) request);

@@ -1,0 +1,42 @@
+/* What an MPI_Request names, and what the calls that take one share. */
+#pragma once
+
+#include "sim/mpi/communicators.h"
+#include "sim/mpi/point_to_point/p2p_call.h"
+#include "sim/mpi/requests.h"
+
+typedef struct RequestCache RequestCache;
+
+typedef struct {
+  Request *active;     /* NULL while a persistent request is inactive */
+  Comm *comm;          /* or NULL */
+  P2pCall *persistent; /* what MPI_Start starts; NULL for other requests */
+  guint64 listed_in;   /* the number of the last array that held it */
+  RequestCache *cache; /* or NULL */
+  int place;           /* in that */
+  guint reported : 1;  /* the observers have heard that `active` is complete */
+  guint freed : 1;     /* a generalized request that only MPI_Grequest_complete may still name */
+} RequestHandle;
+
+/* An inactive persistent request. */
+MPI_Request request_handle_new_persistent(const P2pCall *p2p);
+/* NULL for MPI_REQUEST_NULL and for a handle that names nothing. */
+RequestHandle *request_handle_find(const Process *process, MPI_Request handle);
+/* Forgets the handle and sets it to MPI_REQUEST_NULL. An operation under way goes on. */
+void request_handle_discard(Process *process, RequestHandle *entry, MPI_Request *handle);
+
+/* Refuses MPI_REQUEST_NULL. */
+int arg_request(Call *call, MPI_Request handle, RequestHandle **entry);
+/* Each is MPI_REQUEST_NULL or a request, and no active one occurs twice. */
+int arg_requests(Call *call, int count, const MPI_Request *handles);
+/* Sends the call's errors to the request's communicator. */
+void request_handle_take_errors(Call *call, const RequestHandle *entry);
+
+/* Emits EVENT_AWAIT, EVENT_COMPLETION or EVENT_REQUEST_FREE. */
+void request_announce(const Request *request, EventKind kind);
+
+/* Tells the program how a complete operation went, and returns its recorded error. */
+int request_handle_report(Call *call, RequestHandle *entry, MPI_Status *status);
+/* That, and then frees the request or, if it is persistent, makes it inactive. */
+int request_handle_redeem(Call *call, RequestHandle *entry, MPI_Request *handle,
+                          MPI_Status *status);
