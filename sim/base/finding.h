@@ -1,4 +1,4 @@
-/* A broken rule of MPI, as any layer reports it. */
+/* A broken rule of MPI, or a warning, as any layer reports it. */
 #pragma once
 
 #include "sim/base/units.h"
@@ -20,8 +20,10 @@ typedef enum {
 /* A return address in the user's code, or NULL. It becomes file:line only when it is shown. */
 typedef const void *Site;
 
+#define NO_RANK (-1)
+
 typedef struct {
-  int rank;
+  int rank; /* NO_RANK in a warning about the whole run */
   Site site;
   Time time;        /* when it was there, which may be long before the finding */
   const char *text; /* what this rank did there, in the user's terms */
@@ -36,3 +38,10 @@ typedef struct {
   int party_count;
   const char *remedy; /* one sentence on how to mend it; NULL for the rule's general advice */
 } Finding;
+
+typedef struct {
+  const char *kind; /* static: "unsafe" */
+  const Party *parties;
+  int party_count;
+  const char *remedy; /* or NULL */
+} Warning;

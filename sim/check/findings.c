@@ -6,47 +6,43 @@
 /* Past this many different findings, new ones are only counted. A deadlock is always kept. */
 #define KEPT_LIMIT 200
 
-typedef struct {
-  Rule rule;
-  const SourceLine *lines[IDENTIFYING_PARTIES];
-} Identity;
-
 struct Findings {
-  GPtrArray *diagnostics;
+  GPtrArray *errors, *warnings; /* Diagnostic */
   GHashTable *by_identity;
   guint64 left_out;
 };
 
-static guint
-identity_hash(gconstpointer key)
-{
-  const Identity *identity = key;
-  guint hash = identity->rule;
-  for (int i = 0; i < IDENTIFYING_PARTIES; i++)
-    hash = hash * 31 + g_direct_hash(identity->lines[i]);
-  return hash;
-}
+/* A finding or a warning. */
+typedef Warning Report;
 
-static gboolean
-identity_equal(gconstpointer a, gconstpointer b)
+/* Equal for a finding and its repeats. */
+static char *
+identity_of(const Report *finding)
 {
-  const Identity *one = a, *other = b;
-  return one->rule == other->rule && memcmp(one->lines, other->lines, sizeof one->lines) == 0;
+  GString *identity = g_string_new(finding->kind);
+
+  if (finding->parties[0].rank == NO_RANK)
+    g_string_append_printf(identity, " %s", finding->parties[0].text);
+  for (int i = 0; i < MIN(finding->party_count, IDENTIFYING_PARTIES); i++)
+    g_string_append_printf(identity, " %p", (const void *) source_line(finding->parties[i].site));
+  return g_string_free(identity, FALSE);
 }
 
 static Diagnostic *
-diagnostic_new(const Finding *finding, Time time)
+diagnostic_new(const Report *finding, Time time)
 {
   Diagnostic *diagnostic = g_new(Diagnostic, 1);
+
   *diagnostic = (Diagnostic){
-      .rule = finding->rule,
+      .kind = finding->kind,
+      .message = g_strdup(finding->parties[0].text),
       .sites = g_new(DiagnosticSite, finding->party_count),
-      .site_count = finding->party_count,
-      .remedy = g_strdup(finding->remedy ? finding->remedy : rule_info(finding->rule)->remedy),
+      .site_count = finding->parties[0].rank == NO_RANK ? 0 : finding->party_count,
+      .remedy = g_strdup(finding->remedy),
       .time = time,
       .count = 1,
   };
-  for (int i = 0; i < finding->party_count; i++) {
+  for (int i = 0; i < diagnostic->site_count; i++) {
     const Party *party = &finding->parties[i];
     const SourceLine *line = source_line(party->site);
     diagnostic->sites[i] = (DiagnosticSite){party->rank, line ? line->file : NULL,
@@ -62,8 +58,26 @@ diagnostic_free(gpointer data)
   for (int i = 0; i < diagnostic->site_count; i++)
     g_free(diagnostic->sites[i].text);
   g_free(diagnostic->sites);
+  g_free(diagnostic->message);
   g_free(diagnostic->remedy);
   g_free(diagnostic);
+}
+
+static void
+keep(Findings *findings, GPtrArray *kept, const Report *finding, Time time)
+{
+  g_autofree char *identity = identity_of(finding);
+
+  Diagnostic *diagnostic = g_hash_table_lookup(findings->by_identity, identity);
+  if (diagnostic != NULL) {
+    diagnostic->count++;
+  } else if (kept->len >= KEPT_LIMIT && finding->kind != rule_info(RULE_DEADLOCK)->name) {
+    findings->left_out++;
+  } else {
+    diagnostic = diagnostic_new(finding, time);
+    g_ptr_array_add(kept, diagnostic);
+    g_hash_table_insert(findings->by_identity, g_steal_pointer(&identity), diagnostic);
+  }
 }
 
 static void
@@ -71,31 +85,29 @@ on_finding(const Event *event, gpointer data)
 {
   Findings *findings = data;
   const Finding *finding = event->finding;
-  Identity identity = {.rule = finding->rule};
+  const RuleInfo *rule = rule_info(finding->rule);
+  const Report report = {rule->name, finding->parties, finding->party_count,
+                         finding->remedy != NULL ? finding->remedy : rule->remedy};
 
-  g_assert(finding->party_count > 0);
-  for (int i = 0; i < MIN(finding->party_count, IDENTIFYING_PARTIES); i++)
-    identity.lines[i] = source_line(finding->parties[i].site);
+  keep(findings, findings->errors, &report, event->time);
+}
 
-  Diagnostic *diagnostic = g_hash_table_lookup(findings->by_identity, &identity);
-  if (diagnostic != NULL) {
-    diagnostic->count++;
-  } else if (findings->diagnostics->len >= KEPT_LIMIT && finding->rule != RULE_DEADLOCK) {
-    findings->left_out++;
-  } else {
-    diagnostic = diagnostic_new(finding, event->time);
-    g_ptr_array_add(findings->diagnostics, diagnostic);
-    g_hash_table_insert(findings->by_identity, g_memdup2(&identity, sizeof identity), diagnostic);
-  }
+static void
+on_warning(const Event *event, gpointer data)
+{
+  Findings *findings = data;
+  keep(findings, findings->warnings, event->warning, event->time);
 }
 
 Findings *
 findings_new(EventStream *events)
 {
   Findings *findings = g_new0(Findings, 1);
-  findings->diagnostics = g_ptr_array_new_with_free_func(diagnostic_free);
-  findings->by_identity = g_hash_table_new_full(identity_hash, identity_equal, g_free, NULL);
+  findings->errors = g_ptr_array_new_with_free_func(diagnostic_free);
+  findings->warnings = g_ptr_array_new_with_free_func(diagnostic_free);
+  findings->by_identity = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   events_observe(events, EVENT_BIT(EVENT_FINDING), on_finding, findings);
+  events_observe(events, EVENT_BIT(EVENT_WARNING), on_warning, findings);
   return findings;
 }
 
@@ -103,57 +115,74 @@ void
 findings_free(Findings *findings)
 {
   g_hash_table_unref(findings->by_identity);
-  g_ptr_array_unref(findings->diagnostics);
+  g_ptr_array_unref(findings->errors);
+  g_ptr_array_unref(findings->warnings);
   g_free(findings);
 }
 
 guint
 findings_count(const Findings *findings)
 {
-  return findings->diagnostics->len;
+  return findings->errors->len;
 }
 
 const Diagnostic *
 findings_get(const Findings *findings, guint index)
 {
-  return g_ptr_array_index(findings->diagnostics, index);
+  return g_ptr_array_index(findings->errors, index);
+}
+
+guint
+findings_warning_count(const Findings *findings)
+{
+  return findings->warnings->len;
+}
+
+const Diagnostic *
+findings_warning(const Findings *findings, guint index)
+{
+  return g_ptr_array_index(findings->warnings, index);
 }
 
 static void
 begin_line(GString *text, const DiagnosticSite *site, const char *severity)
 {
-  if (site->file != NULL)
+  if (site != NULL && site->file != NULL)
     g_string_append_printf(text, "%s:%d: %s: ", site->file, site->line, severity);
   else
     g_string_append_printf(text, "simulate: %s: ", severity);
 }
 
 static void
-append_diagnostic(GString *text, const Diagnostic *diagnostic)
+append_diagnostic(GString *text, const Diagnostic *diagnostic, const char *severity)
 {
-  const DiagnosticSite *first = &diagnostic->sites[0];
+  const DiagnosticSite *first = diagnostic->site_count > 0 ? &diagnostic->sites[0] : NULL;
 
-  begin_line(text, first, "error");
-  g_string_append_printf(text, "%s [%s]\n", first->text, rule_info(diagnostic->rule)->name);
+  begin_line(text, first, severity);
+  g_string_append_printf(text, "%s [%s]\n", diagnostic->message, diagnostic->kind);
   for (int i = 1; i < diagnostic->site_count; i++) {
     begin_line(text, &diagnostic->sites[i], "note");
     g_string_append_printf(text, "%s\n", diagnostic->sites[i].text);
   }
-  if (diagnostic->count > 1) {
+  if (diagnostic->count > 1 && first != NULL) {
     begin_line(text, first, "note");
     g_string_append_printf(text, "found %" G_GUINT64_FORMAT " times; this was the first\n",
                            diagnostic->count);
   }
-  begin_line(text, first, "note");
-  g_string_append_printf(text, "to mend it: %s\n", diagnostic->remedy);
+  if (diagnostic->remedy != NULL) {
+    begin_line(text, first, "note");
+    g_string_append_printf(text, "to mend it: %s\n", diagnostic->remedy);
+  }
 }
 
 char *
 findings_format(const Findings *findings)
 {
   GString *text = g_string_new(NULL);
+  for (guint i = 0; i < findings_warning_count(findings); i++)
+    append_diagnostic(text, findings_warning(findings, i), "warning");
   for (guint i = 0; i < findings_count(findings); i++)
-    append_diagnostic(text, findings_get(findings, i));
+    append_diagnostic(text, findings_get(findings, i), "error");
   if (findings->left_out > 0)
     g_string_append_printf(text, "simulate: note: %" G_GUINT64_FORMAT " more are not shown\n",
                            findings->left_out);

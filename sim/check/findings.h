@@ -1,5 +1,5 @@
-/* Collects the findings of a run, whoever reports them. Those of one rule at the same lines count
- * as repeats of the first. */
+/* Collects the findings and the warnings of a run, whoever reports them. Those of one kind at the
+ * same lines count as repeats of the first. */
 #pragma once
 
 #include "sim/base/event.h"
@@ -14,10 +14,11 @@ typedef struct {
 } DiagnosticSite;
 
 typedef struct {
-  Rule rule;
-  DiagnosticSite *sites; /* the text of the first is the message */
+  const char *kind; /* the name of the rule, or the kind of warning */
+  char *message;
+  DiagnosticSite *sites; /* none in a warning about the whole run */
   int site_count;
-  char *remedy;
+  char *remedy;  /* a warning may have none */
   Time time;     /* of the first */
   guint64 count; /* with the repeats */
 } Diagnostic;
@@ -31,5 +32,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Findings, findings_free)
 guint findings_count(const Findings *findings);
 const Diagnostic *findings_get(const Findings *findings, guint index);
 
-/* All of them as a compiler would print them, each line ended; "" if there are none. */
+guint findings_warning_count(const Findings *findings);
+const Diagnostic *findings_warning(const Findings *findings, guint index);
+
+/* All of them, the warnings first, as a compiler would print them, each line ended; "" if there are
+ * none. */
 char *findings_format(const Findings *findings);

@@ -1,6 +1,8 @@
 #include "sim/check/findings.h"
+#include "sim/base/warning.h"
 #include "sim/check/deadlock.h"
 #include "sim/check/memory_watch.h"
+#include "sim/check/source_lines.h"
 #include "tests/support/suite.h"
 
 static void
@@ -28,6 +30,26 @@ repeats_are_counted_and_printed_once(void)
                         "simulate: note: found 1000 times; this was the first\n"
                         "simulate: note: to mend it: add a fence\n"
                         "simulate: error: rank 2 puts [rma-sync]\n");
+}
+
+static void
+warnings_are_kept_once_and_apart_from_findings(void)
+{
+  EventStream events = {0};
+  g_autoptr(Findings) findings = findings_new(&events);
+  for (int i = 0; i < 4; i++) {
+    events_warn(&events, "model", "link %d is coarse", i % 2);
+    events_warn_at(&events, "leak", i, source_site_of("a.c", 7), "rank %d leaks", i);
+  }
+
+  ASSERT_INT(findings_count(findings), 0);
+  ASSERT_INT(findings_warning_count(findings), 3);
+  ASSERT_INT(findings_warning(findings, 0)->site_count, 0);
+  g_autofree char *text = findings_format(findings);
+  CU_ASSERT_STRING_EQUAL(text, "simulate: warning: link 0 is coarse [model]\n"
+                               "a.c:7: warning: rank 0 leaks [leak]\n"
+                               "a.c:7: note: found 4 times; this was the first\n"
+                               "simulate: warning: link 1 is coarse [model]\n");
 }
 
 static void
@@ -62,5 +84,6 @@ a_full_address_set_loses_nothing(void)
   CU_ASSERT_FALSE(address_set_overlaps(&set, 992, 8));
 }
 
-TEST_MAIN(TEST(repeats_are_counted_and_printed_once), TEST(ranks_that_stand_alike_share_a_line),
-          TEST(a_full_address_set_loses_nothing))
+TEST_MAIN(TEST(repeats_are_counted_and_printed_once),
+          TEST(warnings_are_kept_once_and_apart_from_findings),
+          TEST(ranks_that_stand_alike_share_a_line), TEST(a_full_address_set_loses_nothing))
