@@ -48,6 +48,7 @@ typedef enum {
   EVENT_BACKOFF,     /* an attempt at a lock has failed, and the rank pauses before the next */
   /* From anywhere. */
   EVENT_FINDING, /* .finding */
+  EVENT_WARNING, /* .warning */
   EVENT_KIND_COUNT,
 } EventKind;
 
@@ -130,13 +131,14 @@ typedef struct {
     EpochEvent epoch;
     LockEvent lock;
     const Finding *finding;
+    const Warning *warning;
   };
 } Event;
 
 typedef void (*Observer)(const Event *event, gpointer data);
 
 #define EVENT_BIT(kind) ((guint64) 1 << (kind))
-#define EVENT_MAX_OBSERVERS 8
+#define EVENT_MAX_OBSERVERS 12
 
 /* Starts zeroed. Open, so that asking whether anyone listens costs one load. */
 typedef struct {

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "sim/check/rules.h"
 #include "sim/study/sweep/run_command.h"
 #include "sim/study/sweep/setup.h"
 
@@ -81,8 +80,8 @@ diagnostic_new(const Diagnostic *diagnostic)
     set_string(site, "text", where->text);
     json_array_add_object_element(sites, site);
   }
-  set_string(object, "rule", rule_info(diagnostic->rule)->name);
-  set_string(object, "message", diagnostic->site_count > 0 ? diagnostic->sites[0].text : NULL);
+  set_string(object, "rule", diagnostic->kind);
+  set_string(object, "message", diagnostic->message);
   json_object_set_array_member(object, "sites", sites);
   set_string(object, "remedy", diagnostic->remedy);
   json_object_set_double_member(object, "time", time_to_seconds(diagnostic->time));
