@@ -3,75 +3,61 @@
 
 #include "sim/base/units.h"
 
-/* Embedded in whatever waits; ALARM_OWNER finds that again. It cannot be cancelled. */
-typedef struct Alarm Alarm;
-struct Alarm {
-  void (*ring)(Alarm *alarm);
+#include <signal.h>
+
+/* Embedded in whatever waits; TIMER_OWNER finds that again. It cannot be cancelled. */
+typedef struct Timer Timer;
+struct Timer {
+  void (*fire)(Timer *timer);
 };
 
-#define WARM_STAGES 5
-
-#define ALARM_OWNER(alarm, Type, member) ((Type *) ((char *) (alarm) -offsetof(Type, member)))
+#define TIMER_OWNER(timer, Type, member) ((Type *) ((char *) (timer) -offsetof(Type, member)))
 
 typedef struct {
   Time time;
   gint64 sequence; /* breaks ties, so that runs repeat */
-  gpointer waiter; /* an Alarm; a Crowd if the sequence is odd */
+  gpointer waiter; /* a Timer; a Bucket if the sequence is odd */
 } HeapEntry;
 
-typedef struct Crowd Crowd;
+typedef struct Bucket Bucket;
 
 #define RECENT_TIMES 64
-#define LOOKAHEAD 16
-
-typedef struct {
-  Time time;
-  Alarm *alarm;
-} ComingAlarm;
 
 /* Starts zeroed. Open, so that reading the clock costs one load. */
 typedef struct {
   Time now;
+  volatile sig_atomic_t halted; /* whoever runs the engine stops at this */
+  gboolean out_of_time;         /* it halted at a timer for TIME_LIMIT */
   /* While set, another simulator keeps step with ours. It is called before the clock moves on to
-   * `limit` (G_MAXINT64 if nothing is due), and may set earlier alarms. */
+   * `limit` (G_MAXINT64 if nothing is due), and may set earlier timers. */
   void (*follow)(gpointer follower, Time limit);
   gpointer follower;
-  /* May be NULL. Prefetches what an alarm that is about to ring will read. It is called for each
-   * stage in turn, so that a stage can follow the pointers that the one before has fetched. */
-  void (*warm)(gconstpointer warmer, const Alarm *alarm, int stage);
-  gconstpointer warmer;
   HeapEntry *heap;
   gsize length, capacity;
-  gint64 sequence, put_back;
-  /* With `warm`, the next alarms leave the heap early for this ring, so that their order is known.
-   */
-  ComingAlarm coming[LOOKAHEAD];
-  guint first_coming, coming_count;
-  /* Ranks in step set thousands of alarms for one moment. All but the first then queue in a crowd,
+  gint64 sequence;
+  /* Ranks in step set thousands of timers for one moment. All but the first then queue in a bucket,
    * which is one entry of the heap. */
   struct {
     Time time;
-    Crowd *crowd;
+    Bucket *bucket;
   } recent[RECENT_TIMES];
-  Crowd *spare_crowds;
+  Bucket *spare_buckets;
 } Engine;
 
 void engine_clear(Engine *engine);
-/* Alarms for one moment ring in the order in which they were set. */
-void engine_set(Engine *engine, Alarm *alarm, Time time);
-/* Moves the clock to the next alarm and rings it. FALSE if there is none. */
+/* Timers for one moment fire in the order in which they were set. */
+void engine_set(Engine *engine, Timer *timer, Time time);
+/* Moves the clock to the next timer and fires it. FALSE if there is none. */
 gboolean engine_step(Engine *engine);
 
-/* G_MAXINT64 if no alarm is set. */
+/* G_MAXINT64 if no timer is set. */
 static inline Time
 engine_next_time(const Engine *engine)
 {
-  if (engine->coming_count > 0)
-    return engine->coming[engine->first_coming % LOOKAHEAD].time;
   return engine->length > 0 ? engine->heap[0].time : G_MAXINT64;
 }
 
-/* Moves the clock to `time` if nothing is due until then, which saves setting an alarm. */
+/* Moves the clock to `time` if nothing is due until then, which saves setting a timer. */
 static inline gboolean
 engine_skip_to(Engine *engine, Time time)
 {
@@ -79,4 +65,11 @@ engine_skip_to(Engine *engine, Time time)
     return FALSE;
   engine->now = time;
   return TRUE;
+}
+
+/* Both are at most TIME_LIMIT, and so is the sum. */
+static inline Time
+time_add(Time a, Time b)
+{
+  return MIN(a + b, TIME_LIMIT);
 }

@@ -1,7 +1,5 @@
 #include "sim/core/fiber.h"
 
-#include "sim/base/prefetch.h"
-
 #include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -102,15 +100,6 @@ fiber_suspend(Fiber *fiber)
   fiber->context = jump_fcontext(fiber->context, fiber).context;
   __sanitizer_finish_switch_fiber(fake_stack, &fiber->main_bottom, &fiber->main_size);
   errno = own_errno;
-}
-
-void
-fiber_prefetch(const Fiber *fiber, int depth)
-{
-  if (depth == 0)
-    prefetch(fiber, sizeof *fiber);
-  else if (depth == 1)
-    prefetch(fiber->context, 8 * CACHE_LINE);
 }
 
 gboolean

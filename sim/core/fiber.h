@@ -13,8 +13,5 @@ void fiber_free(Fiber *fiber);
 void fiber_resume(Fiber *fiber);
 void fiber_suspend(Fiber *fiber);
 
-/* As a Prefetcher, for a fiber that is about to be resumed. */
-void fiber_prefetch(const Fiber *fiber, int depth);
-
 /* Whether a fault at this address is the fiber's stack overflowing. */
 gboolean fiber_guards(const Fiber *fiber, const void *address);

@@ -1,1 +1,1 @@
-fencepost_layer(hosts LINK fencepost_platform)
+fencepost_layer(hosts LINK fencepost_network_models)

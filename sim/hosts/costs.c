@@ -25,6 +25,27 @@ costs_from_settings(const Settings *settings)
   };
 }
 
+/* As LogGOPSim charges them. With k = bytes - 1:
+ *
+ *   a send      o + kO of CPU,          g + kG of NIC, and arrives o + L after its start
+ *   a receive   o + k max(O, G) of CPU, g + kG of NIC */
+Costs
+costs_of_loggops(const Settings *settings)
+{
+  const AgentCosts agent = {settings->loggops_o, INFINITY, INFINITY, INFINITY, INFINITY, INFINITY};
+
+  return (Costs){
+      .host = agent,
+      .offloaded = agent,
+      .send_per_byte = settings->loggops_O,
+      .receive_per_byte = MAX(settings->loggops_O, settings->loggops_G),
+      .eager_limit = settings->loggops_S,
+      .paced = TRUE,
+      .gap = settings->loggops_g,
+      .gap_per_byte = settings->loggops_G,
+  };
+}
+
 Time
 costs_of_bytes(const Costs *costs, AgentKind agent, WorkKind kind, guint64 bytes)
 {

@@ -28,6 +28,7 @@ typedef struct {
 
 /* From the host.*, nic.* and p2p.* settings. */
 Costs costs_from_settings(const Settings *settings);
+Costs costs_of_loggops(const Settings *settings);
 
 /* Of WORK_BOUNCE, WORK_COPY or WORK_REDUCE. */
 Time costs_of_bytes(const Costs *costs, AgentKind agent, WorkKind kind, guint64 bytes);

@@ -5,7 +5,7 @@
 
 typedef struct {
   Item item;
-  Alarm alarm;
+  Timer timer;
   Node *node;
   Callback callback;
 } Errand;
@@ -49,17 +49,17 @@ errand_in_turn(Endpoint *endpoint, TurnKind turn, Callback work)
 }
 
 static void
-set_errand(Node *node, Callback callback, void (*ring)(Alarm *), Time time)
+set_errand(Node *node, Callback callback, void (*fire)(Timer *), Time time)
 {
   Errand *errand = errand_new(node, callback, node->endpoint.op, node->endpoint.cause);
-  errand->alarm.ring = ring;
-  machine_set_alarm(node->machine, &errand->alarm, time);
+  errand->timer.fire = fire;
+  engine_set(&node->machine->engine, &errand->timer, time);
 }
 
 static void
-on_timer(Alarm *alarm)
+on_timer(Timer *timer)
 {
-  Errand *errand = ALARM_OWNER(alarm, Errand, alarm);
+  Errand *errand = TIMER_OWNER(timer, Errand, timer);
   progress_post(errand->node, &errand->item);
 }
 
@@ -69,8 +69,8 @@ errand_post_next(Node *node, Callback callback, OpId op, EventId cause)
   if (callback.run == NULL)
     return;
   Errand *errand = errand_new(node, callback, op, cause);
-  errand->alarm.ring = on_timer;
-  machine_set_alarm(node->machine, &errand->alarm, node->machine->engine.now);
+  errand->timer.fire = on_timer;
+  engine_set(&node->machine->engine, &errand->timer, node->machine->engine.now);
 }
 
 void
@@ -81,9 +81,9 @@ errand_after_delay(Endpoint *endpoint, Time delay, Callback callback)
 }
 
 static void
-on_work_done(Alarm *alarm)
+on_work_done(Timer *timer)
 {
-  Errand *errand = ALARM_OWNER(alarm, Errand, alarm);
+  Errand *errand = TIMER_OWNER(timer, Errand, timer);
   Node *node = errand->node;
 
   node->machine->spin.under_way--;

@@ -5,7 +5,7 @@
 
 /* As progress_post, with the operation and the cause that the callback starts with. */
 void errand_post(Node *node, Callback callback, OpId op, EventId cause);
-/* The same from an alarm of its own, for a caller that has more to do at this moment. */
+/* The same from a timer of its own, for a caller that has more to do at this moment. */
 void errand_post_next(Node *node, Callback callback, OpId op, EventId cause);
 /* As transport_timer and transport_after_work. */
 void errand_after_delay(Endpoint *endpoint, Time delay, Callback callback);

@@ -2,16 +2,11 @@
 
 #include "sim/base/error.h"
 #include "sim/hosts/calls.h"
-#include "sim/hosts/injection.h"
-#include "sim/hosts/links.h"
 #include "sim/hosts/noise.h"
 #include "sim/hosts/outbox.h"
 #include "sim/hosts/progress.h"
-#include "sim/hosts/warming.h"
 
 const char *const progress_names[] = {"polling", "thread", "offload", NULL};
-
-static const NetworkModel *const networks[] = {&fifo_network, &flow_network, &loggops_network};
 
 /* A generator each, so that turning one on does not change another's draws. */
 enum {
@@ -19,32 +14,6 @@ enum {
   RANDOM_JITTER,
   RANDOM_FREEDOM
 };
-
-const char *const *
-network_names(void)
-{
-  static const char *names[G_N_ELEMENTS(networks) + 1];
-
-  for (gsize i = 0; i < G_N_ELEMENTS(networks); i++)
-    names[i] = networks[i]->name;
-  return names;
-}
-
-static const NetworkModel *
-find_network(const char *name)
-{
-  for (gsize i = 0; i < G_N_ELEMENTS(networks); i++)
-    if (g_str_equal(networks[i]->name, name))
-      return networks[i];
-  return NULL;
-}
-
-gboolean
-network_needs_platform(const char *name)
-{
-  const NetworkModel *network = find_network(name);
-  return network == NULL || network->needs_platform;
-}
 
 static GRand *
 random_for(const MachineConfig *config, guint32 purpose)
@@ -78,13 +47,20 @@ lay_out(Machine *machine, GError **error)
 }
 
 static gboolean
-check_ties(const Machine *machine, GError **error)
+connect_network(Machine *machine, GError **error)
 {
-  return machine->network != &flow_network || machine->layout.dimensions == 0 ||
-         machine->config.settings->link_ties == LINK_TIES_UPWARDS ||
-         error_input(
-             error,
-             "the network model flow takes SimGrid's own routes, so it needs link.ties=upwards");
+  const MachineConfig *config = &machine->config;
+  const NetworkConfig network = {.model = machine->model,
+                                 .engine = &machine->engine,
+                                 .settings = config->settings,
+                                 .platform = config->platform,
+                                 .ranks = config->ranks,
+                                 .host_of_rank = machine->layout.host_of_rank,
+                                 .seed = config->seeded ? config->seed : 0};
+
+  machine->network = network_new(&network, error);
+  wire_init(machine);
+  return machine->network != NULL;
 }
 
 static void
@@ -114,32 +90,29 @@ machine_new(const MachineConfig *config, GError **error)
   g_autoptr(Machine) machine = g_new0(Machine, 1);
 
   machine->config = *config;
-  machine->network = find_network(config->network);
-  if (machine->network == NULL) {
-    error_unknown_name(error, "network", config->network, network_names());
+  machine->model = network_model_find(config->network, error);
+  if (machine->model == NULL)
     return NULL;
-  }
-  if (machine->network->needs_platform && config->platform == NULL) {
+  if (machine->model->needs_platform && config->platform == NULL) {
     error_input(error, "the network model %s needs a platform", config->network);
     return NULL;
   }
-  if (!lay_out(machine, error) || !check_ties(machine, error))
+  if (!lay_out(machine, error) || !connect_network(machine, error))
     return NULL;
 
-  machine->costs = machine->network->costs(config->settings);
+  machine->costs = machine->model->needs_platform ? costs_from_settings(config->settings)
+                                                  : costs_of_loggops(config->settings);
   machine->noise = random_for(config, RANDOM_NOISE);
   if (config->seeded && config->settings->seed_jitter > 0) {
     machine->jitter = random_for(config, RANDOM_JITTER);
     machine->freedom = random_for(config, RANDOM_FREEDOM);
   }
-  if (machine->network->needs_platform) {
+  if (machine->model->needs_platform) {
     machine->nics = g_new0(HostNic, machine->layout.hosts);
-    links_init(machine);
   }
   machine->nodes = g_new0(Node, config->ranks);
   for (int rank = 0; rank < config->ranks; rank++)
     init_node(machine, rank);
-  warming_init(machine);
   return noise_init(machine, error) ? g_steal_pointer(&machine) : NULL;
 }
 
@@ -149,6 +122,7 @@ clear_node(Node *node)
   g_clear_pointer(&node->fiber, fiber_free);
   g_clear_pointer(&node->lanes, g_hash_table_unref);
   g_clear_pointer(&node->last_arrivals, g_hash_table_unref);
+  g_clear_pointer(&node->in_flight, g_hash_table_unref);
   regions_free(node->regions);
 }
 
@@ -157,17 +131,13 @@ machine_free(Machine *machine)
 {
   for (int rank = 0; machine->nodes != NULL && rank < machine->config.ranks; rank++)
     clear_node(&machine->nodes[rank]);
-  for (int host = 0; machine->nics != NULL && host < machine->layout.hosts; host++) {
-    g_clear_pointer(&machine->nics[host].share, injection_share_free);
-    g_clear_pointer(&machine->nics[host].ejection_share, injection_share_free);
-  }
+  g_clear_pointer(&machine->network, network_free);
   engine_clear(&machine->engine);
   g_clear_pointer(&machine->noise, g_rand_free);
   g_clear_pointer(&machine->jitter, g_rand_free);
   g_clear_pointer(&machine->freedom, g_rand_free);
   g_free(machine->nodes);
   g_free(machine->nics);
-  g_free(machine->links);
   g_free(machine->own_hosts);
   g_free(machine);
 }
@@ -183,4 +153,28 @@ machine_step_time(const Machine *machine, WorkKind kind, guint64 bytes)
 {
   const AgentKind agent = machine->config.progress == PROGRESS_OFFLOAD ? AGENT_NIC : AGENT_CPU;
   return costs_of_bytes(&machine->costs, agent, kind, bytes);
+}
+
+GError *
+machine_missing_route(const Machine *machine)
+{
+  return network_missing_route(machine->network);
+}
+
+Traffic
+machine_traffic(const Machine *machine)
+{
+  return machine->network->traffic;
+}
+
+GArray *
+machine_link_loads(const Machine *machine)
+{
+  return network_link_loads(machine->network);
+}
+
+void
+machine_reset_traffic(Machine *machine)
+{
+  network_reset_traffic(machine->network);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/base/transport.h"
-#include "sim/platform/platform.h"
+#include "sim/network_models/models.h"
 
 typedef struct Machine Machine;
 
@@ -14,9 +14,6 @@ typedef enum {
 
 /* NULL-ended, in the order of Progress. */
 extern const char *const progress_names[];
-/* NULL-ended. */
-const char *const *network_names(void);
-gboolean network_needs_platform(const char *name);
 
 /* All that it points to must outlast the machine. */
 typedef struct {
@@ -110,19 +107,6 @@ typedef struct {
 } RankState;
 
 RankState machine_rank_state(const Machine *machine, int rank);
-
-/* Counted when sent, since the start or the last machine_reset_traffic. */
-typedef struct {
-  guint64 messages;
-  guint64 wire_bytes;
-  guint64 link_bytes[LINK_CLASS_COUNT];
-  guint64 flow_pairs; /* under the flow model: pairs of messages that were under way at once */
-} Traffic;
-
-typedef struct {
-  guint64 bytes;
-  Time busy; /* the bytes over the link's bandwidth */
-} LinkLoad;
 
 Traffic machine_traffic(const Machine *machine);
 /* A new array of LinkLoad in the order of platform_links; empty if the network has no links. */

@@ -7,12 +7,7 @@
 #include "sim/hosts/costs.h"
 #include "sim/hosts/machine.h"
 
-#include <signal.h>
-
 typedef struct Node Node;
-typedef struct NetworkModel NetworkModel;
-typedef struct LinkState LinkState;
-typedef struct InjectionShare InjectionShare;
 
 /* Something that waits its turn at a node: a packet, a completion or a timer. It is the start of
  * one allocation. */
@@ -35,7 +30,7 @@ typedef struct {
 
 /* The CPU, or the progress thread or NIC that works beside it. */
 typedef struct {
-  Alarm alarm;
+  Timer timer;
   Time free_at;
   EventId last_event;
   AgentKind kind;
@@ -93,33 +88,25 @@ struct Node {
   ItemQueue held;     /* sends that wait for a paced NIC */
   ItemQueue chores;   /* other work that waits its turn among them */
   ItemQueue postings; /* the same, but needing no CPU once they are ready */
-  Time send_gate, receive_gate, rdma_gate;
+  Time send_gate, receive_gate;
   Time last_due;         /* when the last packet under way to it arrives */
   Time arrivals_seen_at; /* the last moment at which it has let them come first */
-  Alarm gate_alarm;
-  Time gate_alarm_at;
+  Timer gate_timer;
+  Time gate_timer_at;
   ItemQueue outbox; /* sends whose CPU time has not passed yet */
-  Alarm outbox_alarm;
+  Timer outbox_timer;
   int host;
   guint lanes_held;
   Time memory_free_at; /* of the path to the other ranks of its host */
   Time atomics_free_at;
   GHashTable *lanes;         /* by target: the packets behind one that is leaving */
   GHashTable *last_arrivals; /* by target, where packets could pass each other */
+  GHashTable *in_flight;     /* by target, where the network reorders: the ordered transfers */
   RegionTable *regions;
 };
 
-/* The largest chunk that waits in, or is leaving, a queue at which messages start. */
-typedef struct {
-  guint64 bytes;
-  Time until;
-} Turn;
-
 typedef struct {
   Time next_packet;
-  Time injection_free_at, ejection_free_at;
-  Turn turn;
-  InjectionShare *share, *ejection_share; /* under the flow model, in place of those */
 } HostNic;
 
 typedef struct {
@@ -136,15 +123,13 @@ struct Machine {
   Engine engine;
   MachineConfig config;
   Costs costs;
-  const NetworkModel *network;
+  const NetworkModel *model;
+  Network *network;
+  Sender sender;
   Layout layout;
   int *own_hosts;
   Node *nodes;
   HostNic *nics;
-  LinkState *links;
-  int link_count;
-  guint64 flows;
-  Traffic traffic;
   guint64 last_age;
   Time quiet_at; /* when the last gap or background work that was charged has passed */
   GRand *jitter, *noise, *freedom;
@@ -156,8 +141,6 @@ struct Machine {
   Time last_end;
   Callback aligned;
   MachineOutcome outcome;
-  int unrouted_source, unrouted_target; /* hosts, for MACHINE_NO_ROUTE */
-  volatile sig_atomic_t halted;
 };
 
 static inline Node *
@@ -199,25 +182,9 @@ node_has_work_in_turn(const Node *node)
 static inline void
 machine_halt(Machine *machine, MachineOutcome outcome)
 {
-  if (!machine->halted)
+  if (!machine->engine.halted)
     machine->outcome = outcome;
-  machine->halted = TRUE;
-}
-
-/* Sets an alarm, and ends the run if that is past the limit of time. */
-static inline void
-machine_set_alarm(Machine *machine, Alarm *alarm, Time time)
-{
-  if (G_UNLIKELY(time >= TIME_LIMIT))
-    machine_halt(machine, MACHINE_OUT_OF_TIME);
-  engine_set(&machine->engine, alarm, time);
-}
-
-/* Both are at most TIME_LIMIT, and so is the sum. */
-static inline Time
-time_add(Time a, Time b)
-{
-  return MIN(a + b, TIME_LIMIT);
+  machine->engine.halted = TRUE;
 }
 
 /* When a paced NIC, given a message at `start`, takes the next. */

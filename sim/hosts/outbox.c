@@ -22,30 +22,30 @@ static void
 count_packet(const Transfer *transfer)
 {
   EndpointCounters *counters = &transfer->source->endpoint.counters;
-  Traffic *traffic = &transfer->source->machine->traffic;
+  Traffic *traffic = &transfer->source->machine->network->traffic;
 
   traffic->messages++;
-  traffic->wire_bytes += transfer->bytes;
+  traffic->wire_bytes += transfer->message.bytes;
   if (transfer_is_within_host(transfer)) {
     counters->shared_packets++;
-    counters->shared_bytes += transfer->bytes;
+    counters->shared_bytes += transfer->message.bytes;
   } else {
     counters->network_packets++;
-    counters->network_bytes += transfer->bytes;
+    counters->network_bytes += transfer->message.bytes;
   }
 }
 
 /* Only the head is on the event heap, which a rank with a thousand sends thus keeps small. */
 static void
-on_head_due(Alarm *alarm)
+on_head_due(Timer *timer)
 {
-  Node *node = ALARM_OWNER(alarm, Node, outbox_alarm);
+  Node *node = TIMER_OWNER(timer, Node, outbox_timer);
   const Time now = node->machine->engine.now;
 
   while (node->outbox.head != NULL && node->outbox.head->ready <= now)
     wire_inject((Transfer *) item_queue_pop(&node->outbox));
   if (node->outbox.head != NULL)
-    machine_set_alarm(node->machine, alarm, node->outbox.head->ready);
+    engine_set(&node->machine->engine, timer, node->outbox.head->ready);
 }
 
 static void
@@ -70,7 +70,7 @@ pay_and_queue(Node *node, Item *item)
   if (item->length > costs->inline_limit)
     item->ready = time_add(item->ready, costs->dma);
   if (node->outbox.head == NULL)
-    machine_set_alarm(node->machine, &node->outbox_alarm, item->ready);
+    engine_set(&node->machine->engine, &node->outbox_timer, item->ready);
   item_queue_push(&node->outbox, item);
 
   /* LogGOPS charges the bytes while the message is already on its way. */
@@ -91,12 +91,6 @@ start_held_send(Node *node, Item *send)
     Item *follower = item_queue_pop(&node->held);
     follower->run(node, follower);
   }
-}
-
-gconstpointer
-outbox_sender(const Item *held)
-{
-  return held->run == start_held_send ? ((const Transfer *) held)->sent.data : NULL;
 }
 
 void
@@ -138,5 +132,5 @@ outbox_send_from_nic(Transfer *transfer, Time time)
 void
 outbox_init(Node *node)
 {
-  node->outbox_alarm.ring = on_head_due;
+  node->outbox_timer.fire = on_head_due;
 }

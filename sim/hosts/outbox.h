@@ -9,6 +9,3 @@ void outbox_init(Node *node);
 void outbox_send(Transfer *transfer);
 /* The NIC sends it by itself, at `time`. */
 void outbox_send_from_nic(Transfer *transfer, Time time);
-
-/* For prefetching: the state of whoever gave this send, or NULL if the held item is none. */
-gconstpointer outbox_sender(const Item *held);

@@ -9,7 +9,7 @@ arm(Node *node, Agent *agent, Time time)
   if (agent->armed)
     return;
   agent->armed = TRUE;
-  machine_set_alarm(node->machine, &agent->alarm, MAX(time, node->machine->engine.now));
+  engine_set(&node->machine->engine, &agent->timer, MAX(time, node->machine->engine.now));
 }
 
 static gboolean
@@ -69,14 +69,14 @@ run_own(Node *node, Agent *agent, Item *item)
   item->run(node, item);
 }
 
-/* A gate has an alarm of its own, as a packet may give the agent work before it opens. */
+/* A gate has a timer of its own, as a packet may give the agent work before it opens. */
 static void
 wake_at_gate(Node *node, Time time)
 {
-  if (node->gate_alarm_at > node->machine->engine.now && node->gate_alarm_at <= time)
+  if (node->gate_timer_at > node->machine->engine.now && node->gate_timer_at <= time)
     return;
-  node->gate_alarm_at = time;
-  machine_set_alarm(node->machine, &node->gate_alarm, time);
+  node->gate_timer_at = time;
+  engine_set(&node->machine->engine, &node->gate_timer, time);
 }
 
 static Time
@@ -89,8 +89,8 @@ opens_at(const Node *node, const ItemQueue *queue)
   return queue->head->is_packet ? node->receive_gate : 0;
 }
 
-/* A packet that arrives at this very moment may be older than the node's own work, though its alarm
- * is yet to ring. If there may be one, the node is woken again behind it. */
+/* A packet that arrives at this very moment may be older than the node's own work, though its timer
+ * is yet to fire. If there may be one, the node is woken again behind it. */
 static gboolean
 waits_for_arrivals(Node *node)
 {
@@ -225,7 +225,7 @@ resume_rank(Node *node)
     node->goes_on = FALSE;
     end_phase(node);
     callback_run(node->then);
-  } while (node->goes_on && !machine->halted);
+  } while (node->goes_on && !machine->engine.halted);
 }
 
 /* A call that stays for its own operation's sake takes packets meanwhile, as LogGOPSim would. */
@@ -243,7 +243,7 @@ progress_serve(Node *node)
   Machine *machine = node->machine;
 
   serve_beside_rank(node);
-  while (node->phase != PHASE_RUNNING && !machine->halted) {
+  while (node->phase != PHASE_RUNNING && !machine->engine.halted) {
     if (node->cpu.free_at > machine->engine.now) {
       arm(node, &node->cpu, node->cpu.free_at);
       return;
@@ -265,7 +265,7 @@ is_over_at_once(Node *node)
 {
   Engine *engine = &node->machine->engine;
 
-  if (node->machine->halted || node->cpu.free_at >= TIME_LIMIT)
+  if (node->machine->engine.halted || node->cpu.free_at >= TIME_LIMIT)
     return FALSE;
   if (node->phase == PHASE_WAITING)
     return node->condition(node->condition_data);
@@ -359,25 +359,25 @@ progress_run_steps(Endpoint *endpoint, Callback steps)
 }
 
 static void
-on_cpu_free(Alarm *alarm)
+on_cpu_free(Timer *timer)
 {
-  Node *node = ALARM_OWNER(alarm, Node, cpu.alarm);
+  Node *node = TIMER_OWNER(timer, Node, cpu.timer);
   node->cpu.armed = FALSE;
   progress_serve(node);
 }
 
 static void
-on_helper_free(Alarm *alarm)
+on_helper_free(Timer *timer)
 {
-  Node *node = ALARM_OWNER(alarm, Node, helper.alarm);
+  Node *node = TIMER_OWNER(timer, Node, helper.timer);
   node->helper.armed = FALSE;
   progress_serve(node);
 }
 
 static void
-on_gate_open(Alarm *alarm)
+on_gate_open(Timer *timer)
 {
-  progress_serve(ALARM_OWNER(alarm, Node, gate_alarm));
+  progress_serve(TIMER_OWNER(timer, Node, gate_timer));
 }
 
 void
@@ -385,8 +385,8 @@ progress_init(Node *node)
 {
   const gboolean offloads = node->machine->config.progress == PROGRESS_OFFLOAD;
 
-  node->cpu = (Agent){.alarm = {on_cpu_free}, .kind = AGENT_CPU};
-  node->helper = (Agent){.alarm = {on_helper_free}, .kind = offloads ? AGENT_NIC : AGENT_THREAD};
+  node->cpu = (Agent){.timer = {on_cpu_free}, .kind = AGENT_CPU};
+  node->helper = (Agent){.timer = {on_helper_free}, .kind = offloads ? AGENT_NIC : AGENT_THREAD};
   node->running = &node->cpu;
-  node->gate_alarm.ring = on_gate_open;
+  node->gate_timer.fire = on_gate_open;
 }

@@ -85,7 +85,8 @@ machine_align(Endpoint *endpoint, Callback aligned, Callback then)
 static void
 release_aligned_ranks(Machine *machine)
 {
-  const Time now = machine->engine.now = MAX(machine->engine.now, machine->quiet_at);
+  const Time now = machine->engine.now =
+      MAX(machine->engine.now, MAX(machine->quiet_at, machine->network->quiet_at));
   const EventId last_event = machine->config.events->last_id;
 
   machine->aligning = 0;
@@ -133,7 +134,7 @@ machine_interrupt(Machine *machine)
 MachineOutcome
 machine_run(Machine *machine)
 {
-  while (!machine->halted) {
+  while (!machine->engine.halted) {
     if (engine_step(&machine->engine))
       continue;
     if (machine->aligning == machine->config.ranks)
@@ -141,6 +142,8 @@ machine_run(Machine *machine)
     else
       machine_halt(machine, MACHINE_STUCK);
   }
+  if (machine->engine.out_of_time || machine->network->lacks_route)
+    machine->outcome = machine->engine.out_of_time ? MACHINE_OUT_OF_TIME : MACHINE_NO_ROUTE;
   if (machine->outcome == MACHINE_STUCK && machine->ended == machine->config.ranks)
     machine->outcome = MACHINE_FINISHED;
   return machine->outcome;

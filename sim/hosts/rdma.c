@@ -42,7 +42,7 @@ send_reply(const RdmaRequest *request, void *old, Time time)
   transfer->arrived = on_reply;
   transfer->label = reads ? "reply" : "ack";
   transfer->flags = operation->flags | PACKET_BUFFERED;
-  transfer->bypasses_cpu = TRUE;
+  transfer->message.is_rdma = TRUE;
   transfer->snapshot = old;
   outbox_send_from_nic(transfer, time);
 }
@@ -115,7 +115,7 @@ rdma_start(Endpoint *endpoint, const Rdma *operation)
   transfer->arrived = on_request;
   transfer->label = operation->label;
   transfer->flags = operation->flags;
-  transfer->bypasses_cpu = TRUE;
+  transfer->message.is_rdma = TRUE;
   transfer->sent = operation->source_free;
   transfer->payload = operand > 0 ? operation->source : NULL;
   transfer->payload_size = operand;

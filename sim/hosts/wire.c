@@ -29,7 +29,13 @@ transfer_new(Node *source, int target, gsize size, gsize spare, gsize length)
   transfer->item.length = length;
   transfer->source = source;
   transfer->target = &machine->nodes[target];
-  transfer->bytes = length + machine->costs.header;
+  transfer->message = (Message){
+      .sender = &machine->sender,
+      .bytes = length + machine->costs.header,
+      .source = machine->model->needs_platform ? source->host : source->endpoint.rank,
+      .target = machine->model->needs_platform ? machine->layout.host_of_rank[target] : target,
+      .source_rank = source->endpoint.rank,
+      .target_rank = target};
   return transfer;
 }
 
@@ -48,8 +54,8 @@ describe(const Transfer *transfer)
       .label = transfer->label,
       .is_control = transfer->item.length == 0 || (transfer->flags & PACKET_CONTROL),
       .within_host = transfer_is_within_host(transfer),
-      .needs_progress = !transfer->bypasses_cpu,
-      .bytes = transfer->bytes,
+      .needs_progress = !transfer->message.is_rdma,
+      .bytes = transfer->message.bytes,
       .latency = transfer->latency,
       .transfer = transfer->transfer_time,
   };
@@ -72,9 +78,9 @@ report_packet(Transfer *transfer)
 }
 
 static void
-on_arrival(Alarm *alarm)
+on_arrival(Timer *timer)
 {
-  Transfer *transfer = ALARM_OWNER(alarm, Transfer, arriving);
+  Transfer *transfer = TIMER_OWNER(timer, Transfer, message.timer);
   Machine *machine = transfer->source->machine;
 
   if (!(transfer->flags & PACKET_RETRY)) {
@@ -86,12 +92,6 @@ on_arrival(Alarm *alarm)
     report_packet(transfer);
   errand_post_next(transfer->source, transfer->sent, transfer->item.op, transfer->item.cause);
   transfer->arrived(transfer);
-}
-
-const Transfer *
-wire_arriving_at(const Alarm *alarm)
-{
-  return alarm->ring == on_arrival ? ALARM_OWNER(alarm, Transfer, arriving) : NULL;
 }
 
 static Time
@@ -116,11 +116,80 @@ wire_arrives_at(Transfer *transfer, Time time, gboolean may_pass)
     time = time_add(time, random_time(machine->jitter, machine->config.settings->seed_jitter));
   if ((may_pass || machine->jitter != NULL) && is_ordered(transfer))
     time = after_previous_arrival(transfer, time);
-  transfer->arriving.ring = on_arrival;
-  machine_set_alarm(machine, &transfer->arriving, time);
+  transfer->message.timer.fire = on_arrival;
+  engine_set(&machine->engine, &transfer->message.timer, time);
+}
+
+static Transfer *
+transfer_of(Message *message)
+{
+  return TIMER_OWNER(message, Transfer, message);
+}
+
+/* The receiving NIC keeps a transfer until those that were sent before it are in. */
+static void
+restore_order(Transfer *transfer, Time time)
+{
+  GHashTable *in_flight = transfer->source->in_flight;
+  const Node *target = transfer->target;
+  ItemQueue *queue = g_hash_table_lookup(in_flight, target);
+
+  transfer->arrives_at = time;
+  while (queue->head != NULL && ((Transfer *) queue->head)->arrives_at >= 0) {
+    Transfer *first = (Transfer *) item_queue_pop(queue);
+    wire_arrives_at(first, first->arrives_at, TRUE);
+  }
+  if (queue->head == NULL)
+    g_hash_table_remove(in_flight, target);
+}
+
+static void
+await_in_order(Transfer *transfer)
+{
+  Node *source = transfer->source;
+
+  if (source->in_flight == NULL)
+    source->in_flight = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  ItemQueue *queue = g_hash_table_lookup(source->in_flight, transfer->target);
+  if (queue == NULL)
+    g_hash_table_insert(source->in_flight, transfer->target, queue = g_new0(ItemQueue, 1));
+  transfer->arrives_at = -1;
+  item_queue_push(queue, &transfer->item);
+}
+
+static void
+on_arrives_at(Message *message, Time time, gboolean may_pass)
+{
+  Transfer *transfer = transfer_of(message);
+  const Machine *machine = transfer->source->machine;
+
+  if (machine->costs.paced) {
+    if (!message->is_rdma)
+      transfer->target->last_due = time;
+    /* A message could pass RDMA only on its way to a rank that has memory exposed. */
+    may_pass = transfer->target->regions != NULL;
+  }
+  if (machine->network->reorders && message->is_ordered)
+    restore_order(transfer, time);
+  else
+    wire_arrives_at(transfer, time, may_pass);
 }
 
 /* ---- Leaving ---- */
+
+static void wire_leaves_at(Transfer *transfer, Time time);
+
+static void
+carry(Transfer *transfer)
+{
+  const Machine *machine = transfer->source->machine;
+
+  transfer->message.is_ordered = is_ordered(transfer);
+  transfer->message.awaits_leaving = TRUE;
+  if (machine->network->reorders && is_ordered(transfer))
+    await_in_order(transfer);
+  machine->model->carry(&transfer->message);
+}
 
 static void
 carry_within_host(Transfer *transfer)
@@ -129,7 +198,7 @@ carry_within_host(Transfer *transfer)
   const Settings *settings = source->endpoint.settings;
 
   transfer->latency = settings->node_latency;
-  transfer->transfer_time = time_for_bytes(transfer->bytes, settings->node_bandwidth);
+  transfer->transfer_time = time_for_bytes(transfer->message.bytes, settings->node_bandwidth);
   source->memory_free_at =
       time_add(MAX(source->memory_free_at, source->machine->engine.now), transfer->transfer_time);
   wire_leaves_at(transfer, source->memory_free_at);
@@ -146,8 +215,8 @@ release_lane(Transfer *holder)
 
   while (lane->head != NULL) {
     Transfer *next = (Transfer *) item_queue_pop(lane);
-    next->source->machine->network->carry(next);
-    if (next->holds_lane)
+    carry(next);
+    if (next->message.holds_connection)
       return;
   }
   g_hash_table_remove(lanes, holder->target);
@@ -166,19 +235,13 @@ enter_network(Transfer *transfer)
     item_queue_push(lane, &transfer->item);
     return;
   }
-  source->machine->network->carry(transfer);
-  if (!transfer->holds_lane)
+  carry(transfer);
+  if (!transfer->message.holds_connection)
     return;
   if (source->lanes == NULL)
     source->lanes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   g_hash_table_insert(source->lanes, transfer->target, g_new0(ItemQueue, 1));
   source->lanes_held++;
-}
-
-void
-wire_hold_lane(Transfer *transfer)
-{
-  transfer->holds_lane = is_ordered(transfer);
 }
 
 /* The sender waited for the NIC to read its buffer, and a critical path may lead through that. */
@@ -202,37 +265,37 @@ report_leaving(const Transfer *transfer)
 }
 
 static void
-on_left(Alarm *alarm)
+on_left(Timer *timer)
 {
-  Transfer *transfer = ALARM_OWNER(alarm, Transfer, leaving);
+  Transfer *transfer = TIMER_OWNER(timer, Transfer, leaving);
   const Callback sent = transfer->sent;
 
   if (!(transfer->flags & PACKET_BUFFERED) && transfer->payload != NULL)
     transfer->payload = transfer->snapshot = g_memdup2(transfer->payload, transfer->payload_size);
-  if (transfer->holds_lane)
+  if (transfer->message.holds_connection)
     release_lane(transfer);
-  if (sent.run == NULL || (transfer->source->machine->network->completes_on_arrival &&
+  if (sent.run == NULL || (transfer->source->machine->model->completes_on_arrival &&
                            !transfer_is_within_host(transfer)))
     return;
   transfer->sent = (Callback){0};
   errand_post(transfer->source, sent, transfer->item.op, report_leaving(transfer));
 }
 
-void
+static void
 wire_leaves_at(Transfer *transfer, Time time)
 {
   const gboolean reads_source = !(transfer->flags & PACKET_BUFFERED) && transfer->payload != NULL;
 
-  if (!reads_source && transfer->sent.run == NULL && !transfer->holds_lane)
+  if (!reads_source && transfer->sent.run == NULL && !transfer->message.holds_connection)
     return;
-  transfer->leaving.ring = on_left;
-  machine_set_alarm(transfer->source->machine, &transfer->leaving, time);
+  transfer->leaving.fire = on_left;
+  engine_set(&transfer->source->machine->engine, &transfer->leaving, time);
 }
 
 static void
-on_gap_over(Alarm *alarm)
+on_gap_over(Timer *timer)
 {
-  enter_network(ALARM_OWNER(alarm, Transfer, leaving));
+  enter_network(TIMER_OWNER(timer, Transfer, leaving));
 }
 
 static void
@@ -256,14 +319,14 @@ inject(Transfer *transfer)
     enter_network(transfer);
     return;
   }
-  transfer->leaving.ring = on_gap_over;
-  machine_set_alarm(machine, &transfer->leaving, start);
+  transfer->leaving.fire = on_gap_over;
+  engine_set(&machine->engine, &transfer->leaving, start);
 }
 
 static void
-on_injection(Alarm *alarm)
+on_injection(Timer *timer)
 {
-  inject(ALARM_OWNER(alarm, Transfer, leaving));
+  inject(TIMER_OWNER(timer, Transfer, leaving));
 }
 
 void
@@ -274,8 +337,8 @@ wire_inject_at(Transfer *transfer, Time time)
   if (G_UNLIKELY(machine->jitter != NULL) && !is_ordered(transfer))
     time = time_add(time, random_time(machine->jitter, machine->config.settings->seed_jitter) *
                               UNORDERED_JITTERS);
-  transfer->leaving.ring = on_injection;
-  machine_set_alarm(machine, &transfer->leaving, time);
+  transfer->leaving.fire = on_injection;
+  engine_set(&machine->engine, &transfer->leaving, time);
 }
 
 void
@@ -287,4 +350,23 @@ wire_inject(Transfer *transfer)
     wire_inject_at(transfer, machine->engine.now);
   else
     inject(transfer);
+}
+
+static void
+on_leaves_at(Message *message, Time time)
+{
+  wire_leaves_at(transfer_of(message), time);
+}
+
+static void
+note_idle_times(Message *message, Time latency, Time transfer)
+{
+  transfer_of(message)->latency = latency;
+  transfer_of(message)->transfer_time = transfer;
+}
+
+void
+wire_init(Machine *machine)
+{
+  machine->sender = (Sender){machine->network, on_leaves_at, on_arrives_at, note_idle_times};
 }

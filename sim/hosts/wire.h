@@ -8,34 +8,23 @@ typedef struct Transfer Transfer;
 /* The start of an active message, an RDMA request or a reply. */
 struct Transfer {
   Item item;
-  Alarm leaving, arriving;
+  Message message;
+  Timer leaving;
   Node *source, *target;
   void (*arrived)(Transfer *transfer); /* takes it over */
   const char *label;
   guint flags;
   gsize allocated;
-  gboolean holds_lane;
-  gboolean bypasses_cpu; /* the target's NIC takes it */
-  guint64 bytes;         /* with the header */
-  const void *payload;   /* the sender's until it has left, and then ours */
+  const void *payload; /* the sender's until it has left, and then ours */
   gsize payload_size;
   void *snapshot;
   Callback sent;
   Time handed_at;
+  Time arrives_at;             /* where the network reorders; -1 until it is known */
   Time latency, transfer_time; /* set by the model: what it would take on an idle network */
 };
 
-struct NetworkModel {
-  const char *name;
-  gboolean needs_platform;
-  gboolean completes_on_arrival;
-  Costs (*costs)(const Settings *settings);
-  /* Starts the transfer now. The model calls wire_leaves_at and then wire_arrives_at, now or
-   * later, and for ordered transfers of one pair in their order. */
-  void (*carry)(Transfer *transfer);
-};
-
-extern const NetworkModel fifo_network, flow_network, loggops_network;
+void wire_init(Machine *machine);
 
 /* Allocates `size` zeroed bytes that start with a transfer of the current operation, followed by
  * `spare` more. The item's length is what travels beyond the header. */
@@ -56,18 +45,12 @@ static inline gboolean
 transfer_is_within_host(const Transfer *transfer)
 {
   return transfer->source->host == transfer_target_host(transfer) &&
-         transfer->source->machine->network->needs_platform;
+         transfer->source->machine->model->needs_platform;
 }
 
-/* The sender's NIC has the transfer: now, which only an alarm may say, or at `time`. */
+/* The sender's NIC has the transfer: now, which only a timer may say, or at `time`. */
 void wire_inject(Transfer *transfer);
 void wire_inject_at(Transfer *transfer, Time time);
 
-/* The transfer whose arrival the alarm is, or NULL. */
-const Transfer *wire_arriving_at(const Alarm *alarm);
-
-/* For the models. From `carry`: the pair's next transfer must wait until this one has left. */
-void wire_hold_lane(Transfer *transfer);
-void wire_leaves_at(Transfer *transfer, Time time);
 /* `may_pass` says that it could arrive before the pair's previous transfer. */
 void wire_arrives_at(Transfer *transfer, Time time, gboolean may_pass);

@@ -2,15 +2,19 @@
  * chunk when that chunk's head reaches it. A message offers its next chunk when the one before has
  * left the first link, so messages that start together take turns, of equally many bytes. */
 #include "sim/base/pool.h"
-#include "sim/hosts/links.h"
-#include "sim/hosts/warming.h"
+#include "sim/network_models/links.h"
 
 #include <math.h>
+
+typedef struct {
+  Time injection_free_at, ejection_free_at;
+  Turn turn;
+} NicQueues;
 
 typedef struct Journey Journey;
 
 typedef struct {
-  Alarm alarm;
+  Timer timer;
   Journey *journey;
   Time tail;   /* when its last byte reaches the link that its head is at */
   guint32 hop; /* that link's place in the route */
@@ -18,8 +22,8 @@ typedef struct {
 } Chunk;
 
 struct Journey {
-  Machine *machine;
-  Transfer *transfer;
+  Network *network;
+  Message *message;
   guint64 bytes, chunk_size;
   guint64 credit;   /* bytes that it may send and has not, in turns so far */
   guint32 turn_end; /* the first chunk of its next turn */
@@ -63,7 +67,8 @@ finish_chunk(Chunk *chunk)
   journey->arrival = MAX(journey->arrival, time_add(chunk->tail, journey->extra_latency));
   if (chunk->index + 1 < journey->chunk_count)
     return;
-  wire_arrives_at(journey->transfer, journey->arrival, journey->fatpipe_pace > 0);
+  journey->message->sender->arrives_at(journey->message, journey->arrival,
+                                       journey->fatpipe_pace > 0);
   pool_free(journey, journey_size(journey->chunk_count, journey->hops));
 }
 
@@ -73,7 +78,7 @@ static Time
 cross_link(Chunk *chunk, Time head, Time *left)
 {
   const Journey *journey = chunk->journey;
-  LinkState *link = &journey->machine->links[journey->route[chunk->hop++]];
+  LinkState *link = &journey->network->links[journey->route[chunk->hop++]];
   const Time start = link->is_fatpipe ? head : MAX(head, link->free_at);
   const Time sent = time_add(start, time_of_chunk(chunk, link->picoseconds_per_byte));
 
@@ -85,41 +90,41 @@ cross_link(Chunk *chunk, Time head, Time *left)
 
 /* nic.ejection is one more queue, with no latency, behind all the target's links. */
 static void
-on_ejection(Alarm *alarm)
+on_ejection(Timer *timer)
 {
-  Chunk *chunk = ALARM_OWNER(alarm, Chunk, alarm);
-  Machine *machine = chunk->journey->machine;
-  HostNic *nic = &machine->nics[chunk->journey->transfer->target->host];
+  Chunk *chunk = TIMER_OWNER(timer, Chunk, timer);
+  Network *network = chunk->journey->network;
+  NicQueues *nic = (NicQueues *) network->state + chunk->journey->message->target;
 
   nic->ejection_free_at =
-      time_add(MAX(machine->engine.now, nic->ejection_free_at),
-               time_of_chunk(chunk, (double) TIME_S / machine->config.settings->nic_ejection));
+      time_add(MAX(network->config.engine->now, nic->ejection_free_at),
+               time_of_chunk(chunk, (double) TIME_S / network->config.settings->nic_ejection));
   chunk->tail = MAX(chunk->tail, nic->ejection_free_at);
   finish_chunk(chunk);
 }
 
-static void on_head(Alarm *alarm);
+static void on_head(Timer *timer);
 
 static void
 go_on(Chunk *chunk, Time head)
 {
   const gboolean is_there = chunk->hop == chunk->journey->hops;
 
-  if (is_there && isinf(chunk->journey->machine->config.settings->nic_ejection)) {
+  if (is_there && isinf(chunk->journey->network->config.settings->nic_ejection)) {
     finish_chunk(chunk);
     return;
   }
-  chunk->alarm.ring = is_there ? on_ejection : on_head;
-  machine_set_alarm(chunk->journey->machine, &chunk->alarm, head);
+  chunk->timer.fire = is_there ? on_ejection : on_head;
+  engine_set(chunk->journey->network->config.engine, &chunk->timer, head);
 }
 
 static void
-on_head(Alarm *alarm)
+on_head(Timer *timer)
 {
-  Chunk *chunk = ALARM_OWNER(alarm, Chunk, alarm);
+  Chunk *chunk = TIMER_OWNER(timer, Chunk, timer);
   Time left = 0;
 
-  go_on(chunk, cross_link(chunk, chunk->journey->machine->engine.now, &left));
+  go_on(chunk, cross_link(chunk, chunk->journey->network->config.engine->now, &left));
 }
 
 /* Deficit round robin. A long message has long chunks, so one that took turns with it chunk for
@@ -128,7 +133,7 @@ static guint32
 take_turn(const Chunk *first, Turn *turn, Time queue_free_at, double picoseconds_per_byte)
 {
   Journey *journey = first->journey;
-  const Time now = journey->machine->engine.now;
+  const Time now = journey->network->config.engine->now;
 
   if (turn->until <= now || turn->bytes <= journey->chunk_size)
     *turn = (Turn){journey->chunk_size,
@@ -144,10 +149,10 @@ queue_at_first_link(Chunk *chunk)
 {
   Journey *journey = chunk->journey;
 
-  chunk->tail = journey->machine->engine.now;
+  chunk->tail = journey->network->config.engine->now;
   if (journey->chunk_count == 1 || chunk->index < journey->turn_end || journey->hops == 0)
     return;
-  LinkState *link = &journey->machine->links[journey->route[0]];
+  LinkState *link = &journey->network->links[journey->route[0]];
   if (!link->is_fatpipe)
     journey->turn_end =
         chunk->index + take_turn(chunk, &link->turn, link->free_at, link->picoseconds_per_byte);
@@ -159,8 +164,8 @@ static Time
 queue_at_injection_cap(Chunk *chunk, double picoseconds_per_byte)
 {
   Journey *journey = chunk->journey;
-  HostNic *nic = &journey->machine->nics[journey->transfer->source->host];
-  const Time now = journey->machine->engine.now;
+  NicQueues *nic = (NicQueues *) journey->network->state + journey->message->source;
+  const Time now = journey->network->config.engine->now;
 
   if (chunk->index == journey->turn_end) {
     const guint32 chunks =
@@ -177,13 +182,13 @@ queue_at_injection_cap(Chunk *chunk, double picoseconds_per_byte)
   return start;
 }
 
-static void on_offer(Alarm *alarm);
+static void on_offer(Timer *timer);
 
 static void
 leave_host(Chunk *chunk)
 {
   Journey *journey = chunk->journey;
-  const Time now = journey->machine->engine.now;
+  const Time now = journey->network->config.engine->now;
   Time head = now;
   Time left = chunk->tail;
   /* A link with no queue still limits each pair. */
@@ -193,103 +198,91 @@ leave_host(Chunk *chunk)
   if (journey->hops > 0)
     head = cross_link(chunk, head, &left);
   if (chunk->index + 1 == journey->chunk_count) {
-    wire_leaves_at(journey->transfer, MAX(left, paced));
+    journey->message->sender->leaves_at(journey->message, MAX(left, paced));
   } else {
     Chunk *next = chunk + 1;
-    *next = (Chunk){.alarm = {on_offer}, .journey = journey, .index = chunk->index + 1};
-    machine_set_alarm(journey->machine, &next->alarm,
-                      next->index < journey->turn_end ? paced : MAX(left, paced));
+    *next = (Chunk){.timer = {on_offer}, .journey = journey, .index = chunk->index + 1};
+    engine_set(journey->network->config.engine, &next->timer,
+               next->index < journey->turn_end ? paced : MAX(left, paced));
   }
   go_on(chunk, head);
 }
 
 static void
-on_injected(Alarm *alarm)
+on_injected(Timer *timer)
 {
-  leave_host(ALARM_OWNER(alarm, Chunk, alarm));
+  leave_host(TIMER_OWNER(timer, Chunk, timer));
 }
 
 static void
-on_offer(Alarm *alarm)
+on_offer(Timer *timer)
 {
-  Chunk *chunk = ALARM_OWNER(alarm, Chunk, alarm);
-  Machine *machine = chunk->journey->machine;
-  const double cap = machine->config.settings->nic_bandwidth;
-  Time start = machine->engine.now;
+  Chunk *chunk = TIMER_OWNER(timer, Chunk, timer);
+  Network *network = chunk->journey->network;
+  const double cap = network->config.settings->nic_bandwidth;
+  Time start = network->config.engine->now;
 
   if (isinf(cap))
     queue_at_first_link(chunk);
   else
     start = queue_at_injection_cap(chunk, (double) TIME_S / cap);
-  if (start == machine->engine.now) {
+  if (start == network->config.engine->now) {
     leave_host(chunk);
     return;
   }
-  chunk->alarm.ring = on_injected;
-  machine_set_alarm(machine, &chunk->alarm, start);
+  chunk->timer.fire = on_injected;
+  engine_set(network->config.engine, &chunk->timer, start);
 }
 
 static void
-carry(Transfer *transfer)
+carry(Message *message)
 {
-  Machine *machine = transfer->source->machine;
-  const Settings *settings = machine->config.settings;
-  const Route route = links_route(transfer);
+  Network *network = message_network(message);
+  const Settings *settings = network->config.settings;
+  Time latency;
+  const Route route = links_route(message, &latency);
+  const guint64 length = message->bytes - settings->nic_header;
   guint64 chunk_size = settings->link_chunk;
   guint64 chunks = 1;
 
   /* The header rides on the chunks: it alone must not make one more. */
-  if (transfer->item.length > chunk_size) {
-    chunks = MIN((transfer->item.length - 1) / chunk_size + 1, (guint64) settings->link_max_chunks);
-    chunk_size = (transfer->bytes - 1) / chunks + 1;
-    chunks = (transfer->bytes - 1) / chunk_size + 1;
-    wire_hold_lane(transfer);
+  if (length > chunk_size) {
+    chunks = MIN((length - 1) / chunk_size + 1, (guint64) settings->link_max_chunks);
+    chunk_size = (message->bytes - 1) / chunks + 1;
+    chunks = (message->bytes - 1) / chunk_size + 1;
+    message->holds_connection = message->is_ordered;
   }
   Journey *journey = pool_alloc(journey_size(chunks, route.length));
-  *journey = (Journey){.machine = machine,
-                       .transfer = transfer,
-                       .bytes = transfer->bytes,
-                       .chunk_size = chunks == 1 ? transfer->bytes : chunk_size,
+  *journey = (Journey){.network = network,
+                       .message = message,
+                       .bytes = message->bytes,
+                       .chunk_size = chunks == 1 ? message->bytes : chunk_size,
                        .chunk_count = chunks,
                        .hops = route.length,
                        .route = (guint32 *) &journey->chunks[chunks],
                        .extra_latency = route.extra_latency};
   for (int hop = 0; hop < route.length; hop++) {
-    const LinkState *link = &machine->links[route.links[hop]];
+    const LinkState *link = &network->links[route.links[hop]];
     journey->route[hop] = route.links[hop];
     if (link->is_fatpipe)
       journey->fatpipe_pace = MAX(journey->fatpipe_pace, link->picoseconds_per_byte);
   }
   if (journey->fatpipe_pace > 0)
-    wire_hold_lane(transfer);
+    message->holds_connection = message->is_ordered;
   journey->chunks[0] = (Chunk){.journey = journey};
-  on_offer(&journey->chunks[0].alarm);
+  on_offer(&journey->chunks[0].timer);
 }
 
-void
-fifo_warm(const Alarm *alarm, int stage)
+static gboolean
+init(Network *network, G_GNUC_UNUSED GError **error)
 {
-  if (alarm->ring != on_head)
-    return;
-  const Chunk *chunk = ALARM_OWNER(alarm, Chunk, alarm);
-  const Journey *journey = chunk->journey;
-  const gboolean is_last = stage > 1 && chunk->hop + 1 == journey->hops;
-
-  if (stage == 0)
-    prefetch(journey, sizeof *journey);
-  else if (stage == 1)
-    prefetch(&journey->route[chunk->hop], sizeof(guint32));
-  else if (stage == 2)
-    prefetch(&journey->machine->links[journey->route[chunk->hop]], sizeof(LinkState));
-  if (is_last && stage == 2)
-    prefetch(&journey->transfer->arriving, 2 * CACHE_LINE);
-  else if (is_last && stage == 3)
-    prefetch(&journey->transfer->source->machine, sizeof(Machine *));
+  network->state = g_new0(NicQueues, network->nics);
+  return TRUE;
 }
 
 const NetworkModel fifo_network = {
     .name = "fifo",
     .needs_platform = TRUE,
-    .costs = costs_from_settings,
+    .init = init,
     .carry = carry,
 };

@@ -1,0 +1,1 @@
+fencepost_layer(network_models LINK fencepost_platform)

@@ -1,0 +1,97 @@
+/* What lies between two NICs. A model says when a message has left one, and when it is wholly at
+ * the other. It knows nothing of ranks, CPUs or what a message carries. */
+#pragma once
+
+#include "sim/core/engine.h"
+#include "sim/platform/platform.h"
+
+typedef struct Network Network;
+typedef struct Message Message;
+typedef struct LinkState LinkState;
+
+/* Whoever gives messages to the network: the hosts, or another job. Neither call runs a handler or
+ * moves the clock, and each time is now or later. */
+typedef struct {
+  Network *network;
+  void (*leaves_at)(Message *message, Time time);
+  /* The model's last use of the message. `may_pass` says that the time could be before that of the
+   * previous message between the same two ranks, which the receiving NIC then waits for. */
+  void (*arrives_at)(Message *message, Time time, gboolean may_pass);
+  /* NULL if nobody asks. Told, before the other two, what the message takes on an idle network. */
+  void (*takes_alone)(Message *message, Time latency, Time transfer);
+} Sender;
+
+/* Part of its sender's record, so that a short message needs no allocation by the model. */
+struct Message {
+  Timer timer; /* the model's, from `carry` until `arrives_at` */
+  const Sender *sender;
+  guint64 bytes; /* with the header */
+  /* NIC k of host h is h * NICs per host + k. A model with no platform has a NIC for each rank. */
+  int source, target;
+  int source_rank, target_rank; /* only to tell one connection from another */
+  guint8 is_ordered;
+  guint8 is_rdma;        /* the target's NIC takes it, and no CPU */
+  guint8 awaits_leaving; /* otherwise `leaves_at` may be left out, unless `holds_connection` */
+  /* Set by `carry`: the next ordered message between the two ranks is kept until this has left. */
+  guint8 holds_connection;
+  /* The model's own, and not cleared for it. */
+  guint32 hop;
+  Time tail;
+  gpointer state;
+};
+
+typedef struct {
+  const char *name;
+  gboolean needs_platform;
+  gboolean completes_on_arrival; /* a sender's buffer is in use until then */
+  /* Both may be NULL. `clear` also follows an `init` that failed. */
+  gboolean (*init)(Network *network, GError **error);
+  void (*clear)(Network *network);
+  /* Starts the message now. The model calls leaves_at and then arrives_at, now or later; for the
+   * ordered messages between two ranks in their order, unless `Network.reorders`. */
+  void (*carry)(Message *message);
+} NetworkModel;
+
+/* Counted when sent, since the start or the last network_reset_traffic. */
+typedef struct {
+  guint64 messages; /* this and the next by the hosts, which also count those within one */
+  guint64 wire_bytes;
+  guint64 link_bytes[LINK_CLASS_COUNT];
+  guint64 flow_pairs; /* under the flow model: pairs of messages that were under way at once */
+} Traffic;
+
+typedef struct {
+  guint64 bytes;
+  Time busy; /* the bytes over the link's bandwidth */
+} LinkLoad;
+
+/* All that it points to must outlast the network. */
+typedef struct {
+  const NetworkModel *model;
+  Engine *engine;
+  const Settings *settings;
+  Platform *platform; /* may be NULL if the model needs none */
+  int ranks;
+  const int *host_of_rank;
+  guint32 seed;
+} NetworkConfig;
+
+struct Network {
+  NetworkConfig config;
+  int nics;
+  /* Set by `init`: arrives_at may come in any order, and the receiving NIC restores it. */
+  gboolean reorders;
+  Time quiet_at; /* when the last gap that the model has charged is over */
+  Traffic traffic;
+  LinkState *links;
+  int link_count;
+  gboolean lacks_route; /* a message needed one, and halted the engine */
+  int unrouted_source, unrouted_target;
+  gpointer state; /* the model's own */
+};
+
+static inline Network *
+message_network(const Message *message)
+{
+  return message->sender->network;
+}
