@@ -96,14 +96,30 @@ parse_text(const char *text, char *field, GError **error)
   return TRUE;
 }
 
+/* A bare number is in seconds, but whoever types loggops.L=2500 means nanoseconds. Only noise and
+ * computation can well last for seconds. */
+static gboolean
+check_bare_time(const Setting *setting, const char *text, GError **error)
+{
+  const double least_absurd = setting->type == SETTING_BYTE_TIME ? 1e-3 : 1;
+  char *unit = NULL;
+  const double seconds = g_ascii_strtod(text, &unit);
+
+  if (!isfinite(seconds) || seconds < least_absurd || *unit != '\0' ||
+      g_str_has_prefix(setting->name, "noise.") || g_str_has_prefix(setting->name, "workload."))
+    return TRUE;
+  return error_input(error, "'%s' has no unit, and would be in seconds; write %sns, %sus or %ss",
+                     text, text, text, text);
+}
+
 static gboolean
 parse_value(const Setting *setting, const char *text, gpointer field, GError **error)
 {
   switch (setting->type) {
   case SETTING_TIME:
-    return units_parse_time(text, field, error);
+    return check_bare_time(setting, text, error) && units_parse_time(text, field, error);
   case SETTING_BYTE_TIME:
-    return units_parse_picoseconds(text, field, error);
+    return check_bare_time(setting, text, error) && units_parse_picoseconds(text, field, error);
   case SETTING_BYTES:
     return parse_size(setting, text, field, error);
   case SETTING_RATE:

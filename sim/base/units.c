@@ -59,6 +59,25 @@ scale_of_rate(const char *name)
   return scale_of(byte_units, amount) / (name[length - 3] == 'b' ? 8 : 1);
 }
 
+/* In this field K, KB and Mb mostly mean powers of two, and strictly they do not. */
+static gboolean
+check_size_unit(const char *text, const char *unit, GError **error)
+{
+  const char prefix = g_ascii_toupper(*unit);
+  const char decimal[] = {prefix == 'K' ? 'k' : prefix, 'B', '\0'};
+  const gboolean is_short = prefix != '\0' && strchr("KMGT", prefix) != NULL &&
+                            (unit[1] == '\0' || g_ascii_strcasecmp(unit, decimal) == 0);
+  const int digits = (int) strspn(text, "0123456789.eE+-");
+
+  if (!is_short || g_str_equal(unit, decimal))
+    return TRUE;
+  return error_input(
+      error,
+      "'%s' is ambiguous; write %.*s%ciB for a power of 1,024, or %.*s%s for a power "
+      "of 1,000",
+      text, digits, text, prefix, digits, text, decimal);
+}
+
 static gboolean
 parse_quantity(const char *text, const Quantity *quantity, double *value, GError **error)
 {
@@ -72,6 +91,8 @@ parse_quantity(const char *text, const Quantity *quantity, double *value, GError
     return error_input(error, "'%s' has a comma; write a decimal point and no separators", text);
 
   unit = g_strchug(unit);
+  if (quantity == &sizes && !check_size_unit(copy, unit, error))
+    return FALSE;
   const double scale = quantity == &rates ? scale_of_rate(unit) : scale_of(quantity->units, unit);
   if (scale == 0)
     return error_input(error, "'%s' has the unknown unit '%s'; a %s takes %s", text, unit,
