@@ -1,6 +1,8 @@
 #include "sim/base/output_file.h"
 
 #include <errno.h>
+#include <signal.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -33,6 +35,58 @@ cannot_write(const char *path, const char *cause, GError **error)
   return error_input(error, "cannot write '%s': %s", path, cause);
 }
 
+/* ---- No file is both an input and an output ---- */
+
+typedef enum {
+  ROLE_INPUT = 1,
+  ROLE_OUTPUT,
+} Role;
+
+static gboolean
+give_role(const char *path, Role role, GError **error)
+{
+  static GHashTable *roles; /* by device and inode */
+  struct stat status;
+
+  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    return TRUE;
+  if (roles == NULL)
+    roles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+  g_autofree char *file =
+      g_strdup_printf("%ju:%ju", (uintmax_t) status.st_dev, (uintmax_t) status.st_ino);
+  const Role earlier = GPOINTER_TO_UINT(g_hash_table_lookup(roles, file));
+  if (earlier != 0 && earlier != role)
+    return cannot_write(path, "it is also an input of this command", error);
+  g_hash_table_insert(roles, g_steal_pointer(&file), GUINT_TO_POINTER(role));
+  return TRUE;
+}
+
+gboolean
+output_file_spare(const char *input, GError **error)
+{
+  return give_role(input, ROLE_INPUT, error);
+}
+
+/* ---- A closed pipe ends only the printing ---- */
+
+static volatile sig_atomic_t pipe_was_closed;
+
+/* Unlike SIG_IGN, a handler is not passed on to the commands that a user's program starts. */
+static void
+on_closed_pipe(G_GNUC_UNUSED int number)
+{
+  pipe_was_closed = TRUE;
+}
+
+gboolean
+output_pipe_was_closed(void)
+{
+  return pipe_was_closed;
+}
+
+/* ---- Writing ---- */
+
 gboolean
 output_file_check(const char *path, GError **error)
 {
@@ -54,20 +108,8 @@ output_file_check(const char *path, GError **error)
     return cannot_write(path, g_strerror(errno), error);
   close(descriptor);
   unlink(probe);
-  return TRUE;
-}
-
-gboolean
-output_file_check_apart(const char *path, char *const *inputs, GError **error)
-{
-  g_autofree char *target = follow_links(path);
-
-  for (; *inputs != NULL; inputs++) {
-    g_autofree char *input = follow_links(*inputs);
-    if (g_str_equal(input, target))
-      return cannot_write(path, "it is also an input of this command", error);
-  }
-  return TRUE;
+  signal(SIGPIPE, on_closed_pipe);
+  return give_role(path, ROLE_OUTPUT, error);
 }
 
 gboolean

@@ -1,6 +1,7 @@
 #include "sim/base/text_file.h"
 
 #include "sim/base/error.h"
+#include "sim/base/output_file.h"
 #include "sim/base/units.h"
 
 #include <errno.h>
@@ -29,7 +30,7 @@ file_read_bytes(const char *path, gsize limit, GError **error)
     error_input(error, "%s: larger than the limit of %s", path, size);
     return NULL;
   }
-  return g_steal_pointer(&bytes);
+  return output_file_spare(path, error) ? g_steal_pointer(&bytes) : NULL;
 }
 
 static void

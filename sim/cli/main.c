@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "sim/base/error.h"
+#include "sim/base/output_file.h"
 #include "sim/cli/commands/commands.h"
 #include "sim/study/messages.h"
 
@@ -62,7 +63,7 @@ main(G_GNUC_UNUSED int argc, char **argv)
   g_autoptr(GError) error = NULL;
   const int status = dispatch(argv + 1, &error);
 
-  if (error == NULL && (fflush(stdout) != 0 || ferror(stdout)))
+  if (error == NULL && (fflush(stdout) != 0 || ferror(stdout)) && !output_pipe_was_closed())
     error_input(&error, "cannot write to standard output: %s", g_strerror(errno));
   if (error == NULL)
     return status;

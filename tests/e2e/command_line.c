@@ -18,7 +18,7 @@ the_table_has_units_a_heading_and_the_winner(void)
       ALLTOALL IDEAL_COSTS "--size 1000 --progress polling --algorithm pairwise,linear,bruck");
 
   ASSERT_INT(command->status, 0);
-  CU_ASSERT_STRING_EQUAL(command->err, "");
+  CU_ASSERT(g_regex_match_simple("^(simulate: note: .* has no effect .*\n)*$", command->err, 0, 0));
   ASSERT_CONTAINS(command->out, "ialltoall on star:8: network fifo, 8 ranks, size 1000B");
   CU_ASSERT(g_regex_match_simple("pairwise +21 us +56 .* 14.3%\nlinear +9 us +\\* +56 .*\n"
                                  "bruck +18 us +24 ",

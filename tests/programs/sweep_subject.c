@@ -1,9 +1,11 @@
-/* Greets from every rank, and misbehaves on one number of ranks: `crash 3`, `hang 3`, `fail 3`. */
+/* Greets from every rank, and misbehaves on one number of ranks: `crash 3`, `hang 3`, `fail 3`,
+ * `chdir 3`, or `stall 3`, which hangs if there is a file of that name. */
 #include <mpi.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Leaves a file to say that it has begun, and never ends. */
 static void
@@ -27,8 +29,10 @@ main(int argc, char **argv)
   const char *fault = argc == 3 && strtol(argv[2], NULL, 10) == size && rank == 0 ? argv[1] : "";
   if (strcmp(fault, "crash") == 0)
     raise(SIGKILL);
-  if (strcmp(fault, "hang") == 0)
+  if (strcmp(fault, "hang") == 0 || (strcmp(fault, "stall") == 0 && access("stall", F_OK) == 0))
     hang();
+  if (strcmp(fault, "chdir") == 0 && chdir("elsewhere") != 0)
+    return 1;
 
   MPI_Allreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
   printf("%d of %d\n", rank, size);

@@ -4,6 +4,7 @@
 
 #include <json-glib/json-glib.h>
 
+#include "sim/cli/command_line.h"
 #include "sim/study/sweep/sweep.h"
 
 /* What `simulate` does when no command is named. `epilogue` ends its help. */
@@ -22,5 +23,11 @@ int command_verify(char *const *arguments, GError **error);
 gboolean plot_option_prepare(const Sweep *sweep, GError **error);
 gboolean plot_option_draw(const Sweep *sweep, JsonObject *results, GError **error);
 
-/* The status that a shell gives a process that this signal has ended. */
-#define EXIT_STATUS_OF_SIGNAL(number) (128 + (number))
+/* The options that `calibrate` and `compare` share. */
+#define STUDY_OPTION_ENTRIES(options)                                                              \
+  OPTION_REPEATED("measurements", &(options).measurements, "FILE",                                 \
+                  "a CSV file, or the output of osu_latency or osu_bw; may repeat"),               \
+      OPTION_VALUE("platform", 0, &(options).platform, "PLATFORM",                                 \
+                   "for all rows, in place of their shapes"),                                      \
+      OPTION_VALUE("network", 0, &(options).network, "MODEL", "fifo, flow or loggops [fifo]"),     \
+      OPTION_VALUE("jobs", 0, &(options).jobs, "N", "simulations at once [the number of cores]")

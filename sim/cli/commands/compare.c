@@ -70,9 +70,7 @@ command_compare(char *const *arguments, GError **error)
     error_input(error, "usage: simulate %s", syntax.usage);
     return ERROR_INPUT;
   }
-  if ((options.output != NULL &&
-       !(results_check_path(options.output, error) &&
-         output_file_check_apart(options.output, options.measurements, error))) ||
+  if ((options.output != NULL && !results_check_path(options.output, error)) ||
       (plot != NULL && !chart_check_path(plot, error)))
     return ERROR_INPUT;
   return compare(&options, plot, error);

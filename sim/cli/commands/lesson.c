@@ -4,8 +4,8 @@
 #include "sim/base/error.h"
 #include "sim/base/install_paths.h"
 #include "sim/base/output_file.h"
+#include "sim/cli/command_line.h"
 #include "sim/cli/commands/commands.h"
-#include "sim/study/input/command_line.h"
 #include "sim/study/text_table.h"
 
 /* A lesson is one file. Its opening comment gives its place in the course, its subject and, on a

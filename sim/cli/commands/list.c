@@ -1,8 +1,8 @@
 /* `simulate list`: the names that the options take. */
 #include "sim/base/error.h"
 #include "sim/check/rules.h"
+#include "sim/cli/command_line.h"
 #include "sim/cli/commands/commands.h"
-#include "sim/study/input/command_line.h"
 #include "sim/study/input/scenario_lookup.h"
 #include "sim/study/input/value_list.h"
 #include "sim/study/text_table.h"

@@ -1,7 +1,7 @@
 /* `simulate merge`: several result files as one. */
 #include "sim/base/error.h"
+#include "sim/cli/command_line.h"
 #include "sim/cli/commands/commands.h"
-#include "sim/study/input/command_line.h"
 #include "sim/study/results/results.h"
 
 int

@@ -3,10 +3,11 @@
 
 #include "sim/base/error.h"
 #include "sim/base/output_file.h"
+#include "sim/cli/command_line.h"
 #include "sim/cli/commands/commands.h"
 #include "sim/study/input/assignments.h"
-#include "sim/study/input/command_line.h"
 #include "sim/study/run/record.h"
+#include "sim/study/sweep/relevance.h"
 #include "sim/study/sweep/setup.h"
 
 static char *
@@ -86,7 +87,7 @@ describe(char *name, const GPtrArray *assignments, const char *output, GError **
   if (source == NULL || !setup_base_settings(&named, NULL, &settings, error) ||
       !assignments_apply(assignments, &settings, error))
     return FALSE;
-  setup_note_unapplied(assignments, &named);
+  note_idle_settings(assignments, &(Circumstances){.platform = &named});
   return output != NULL ? write_xml(&named, &settings, output, error)
                         : print_figures(&named, &settings, error);
 }

@@ -1,7 +1,7 @@
 /* `simulate plot`, and --plot. */
 #include "sim/base/error.h"
+#include "sim/cli/command_line.h"
 #include "sim/cli/commands/commands.h"
-#include "sim/study/input/command_line.h"
 #include "sim/study/results/results.h"
 #include "tools/plot/study/metrics.h"
 #include "tools/plot/study/study.h"

@@ -1,14 +1,15 @@
 /* `simulate --platform P --scenario S`: plan a sweep, run it, and report. */
 #include "sim/base/error.h"
-#include "sim/base/output_file.h"
 #include "sim/cli/commands/commands.h"
+#include "sim/cli/simulate_options.h"
+#include "sim/cli/summary/summary.h"
 #include "sim/study/messages.h"
 #include "sim/study/results/json_text.h"
 #include "sim/study/results/results.h"
 #include "sim/study/run/execute.h"
 #include "sim/study/run/provenance.h"
 #include "sim/study/run/record.h"
-#include "sim/study/run/summary.h"
+#include "sim/study/run/saving.h"
 #include "sim/study/workers/workers.h"
 
 static const FinishedRun *
@@ -71,18 +72,35 @@ print_ending(const Campaign *campaign)
 }
 
 static void
-report(const Campaign *campaign, JsonObject *results, GError **error)
+report(const Campaign *campaign, Journal *journal, JsonObject *results, GError **error)
 {
-  const Options *options = campaign->sweep->options;
+  gboolean is_set_aside = FALSE;
 
-  /* The files come first: whoever reads the table may close the pipe. */
-  provenance_complete(results, campaign);
-  const gboolean written =
-      options->output == NULL || results_write(results, options->output, error);
-  if (written && campaign->finished->len > 0)
+  if (saving_write(campaign, journal, results, &is_set_aside, error) && !is_set_aside &&
+      campaign->finished->len > 0)
     plot_option_draw(campaign->sweep, results, error);
   print_summary(campaign);
   print_ending(campaign);
+}
+
+static int
+run_sweep(const Sweep *sweep, int jobs, GError **error)
+{
+  g_autoptr(JsonObject) results = provenance_begin(sweep, error);
+  g_autoptr(Journal) journal = results != NULL ? journal_open(sweep, results, error) : NULL;
+  g_autoptr(Campaign) campaign = journal != NULL ? campaign_run(sweep, jobs, journal, error) : NULL;
+  const char *output = sweep->options->output;
+
+  if (campaign == NULL)
+    return ERROR_INPUT;
+  if (has_results(campaign))
+    report(campaign, journal, results, error);
+  if (campaign->signal == 0)
+    return campaign->status;
+  say_error("interrupted, with %u of %u runs finished%s", campaign->finished->len,
+            campaign->planned,
+            output != NULL && !g_str_equal(output, "-") ? "; add --resume to go on" : "");
+  return EXIT_STATUS_OF_SIGNAL(campaign->signal);
 }
 
 static int
@@ -95,22 +113,10 @@ simulate(const Options *options, GError **error)
     return ERROR_INPUT;
 
   g_autoptr(Sweep) sweep = sweep_new(options, error);
-  if (sweep == NULL || !execute_prepare(sweep, error) || !plot_option_prepare(sweep, error))
+  if (sweep == NULL || !execute_prepare(sweep, error) || !plot_option_prepare(sweep, error) ||
+      !saving_check(sweep, error))
     return ERROR_INPUT;
-  if (options->output != NULL &&
-      !output_file_check_apart(options->output, sweep->axes.placements, error))
-    return ERROR_INPUT;
-
-  g_autoptr(JsonObject) results = provenance_begin(sweep);
-  g_autoptr(Campaign) campaign = campaign_run(sweep, jobs, error);
-  if (campaign == NULL)
-    return ERROR_INPUT;
-  if (has_results(campaign))
-    report(campaign, results, error);
-  if (campaign->signal == 0)
-    return campaign->status;
-  say_error("interrupted, with %u of %u runs finished", campaign->finished->len, campaign->planned);
-  return EXIT_STATUS_OF_SIGNAL(campaign->signal);
+  return run_sweep(sweep, jobs, error);
 }
 
 int

@@ -5,9 +5,10 @@
 #include <stdio.h>
 
 #include "sim/base/error.h"
+#include "sim/cli/command_line.h"
 #include "sim/cli/commands/commands.h"
+#include "sim/cli/simulate_options.h"
 #include "sim/study/input/assignments.h"
-#include "sim/study/input/command_line.h"
 #include "sim/study/input/value_list.h"
 #include "sim/study/messages.h"
 #include "sim/study/results/json_text.h"

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "sim/study/input/assignments.h"
+#include "sim/study/sweep/relevance.h"
 #include "sim/study/sweep/setup.h"
 
 #define MICROSECOND 1e-6
@@ -57,7 +58,7 @@ replica_has_use_for(const Replica *replica, const Setting *setting)
 static gboolean
 study_has_use_for(const Study *study, const Setting *setting)
 {
-  if (!setting_is_read_under(setting, study->network))
+  if (setting_idle_reason(setting, &(Circumstances){.network = study->network}) != NULL)
     return FALSE;
   if (g_str_equal(setting->name, "link.ties") && g_str_equal(study->network, "flow"))
     return FALSE;

@@ -1,11 +1,9 @@
 #include "sim/study/calibration/study.h"
 
-#include <sys/stat.h>
-
 #include "sim/base/error.h"
-#include "sim/cli/commands/commands.h"
 #include "sim/study/input/assignments.h"
 #include "sim/study/messages.h"
+#include "sim/study/sweep/relevance.h"
 #include "sim/study/sweep/setup.h"
 #include "sim/study/workers/workers.h"
 
@@ -52,9 +50,9 @@ read_settings(Study *study, const StudyOptions *options, GError **error)
 
   if (assignments == NULL || !setup_base_settings(&platform, NULL, &study->settings, error))
     return FALSE;
-  if (study->platform != NULL)
-    setup_note_unapplied(assignments, &platform);
-  setup_note_unread(assignments, (const char *const[]){study->network, NULL});
+  note_idle_settings(assignments,
+                     &(Circumstances){.network = study->network,
+                                      .platform = study->platform != NULL ? &platform : NULL});
   return assignments_apply(assignments, &study->settings, error);
 }
 
@@ -78,19 +76,6 @@ replica_clear(gpointer replica)
   g_free(((Replica *) replica)->obstacle);
 }
 
-static gboolean
-check_output_is_no_input(const StudyOptions *options, GError **error)
-{
-  struct stat output, input;
-
-  if (options->output == NULL || stat(options->output, &output) != 0)
-    return TRUE;
-  for (char **path = options->measurements; *path != NULL; path++)
-    if (stat(*path, &input) == 0 && input.st_dev == output.st_dev && input.st_ino == output.st_ino)
-      return error_input(error, "--output would overwrite the measurements in %s", *path);
-  return TRUE;
-}
-
 Study *
 study_new(const StudyOptions *options, GError **error)
 {
@@ -100,8 +85,7 @@ study_new(const StudyOptions *options, GError **error)
   study->replicas = g_array_new(FALSE, FALSE, sizeof(Replica));
   g_array_set_clear_func(study->replicas, replica_clear);
   study->sources = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify) platform_source_free);
-  if (!check_output_is_no_input(options, error) ||
-      !workers_parse_jobs(options->jobs, &study->jobs, error) ||
+  if (!workers_parse_jobs(options->jobs, &study->jobs, error) ||
       !read_network(study, options->network != NULL ? options->network : "fifo", error) ||
       (platform != NULL && (study->platform = open_platform(study, platform, error)) == NULL) ||
       !read_settings(study, options, error))

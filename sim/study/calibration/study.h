@@ -2,20 +2,11 @@
 #pragma once
 
 #include "sim/study/calibration/replica.h"
-#include "sim/study/input/command_line.h"
 
 typedef struct {
   GStrv measurements, settings, sets;
   char *platform, *network, *jobs, *output;
 } StudyOptions;
-
-#define STUDY_OPTION_ENTRIES(options)                                                              \
-  OPTION_REPEATED("measurements", &(options).measurements, "FILE",                                 \
-                  "a CSV file, or the output of osu_latency or osu_bw; may repeat"),               \
-      OPTION_VALUE("platform", 0, &(options).platform, "PLATFORM",                                 \
-                   "for all rows, in place of their shapes"),                                      \
-      OPTION_VALUE("network", 0, &(options).network, "MODEL", "fifo, flow or loggops [fifo]"),     \
-      OPTION_VALUE("jobs", 0, &(options).jobs, "N", "simulations at once [the number of cores]")
 
 void study_options_clear(StudyOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StudyOptions, study_options_clear)

@@ -184,6 +184,15 @@ assignments_read(char *const *files, char *const *sets, GError **error)
 }
 
 gboolean
+assignments_name(const GPtrArray *assignments, const char *name)
+{
+  for (guint i = 0; i < assignments->len; i++)
+    if (g_str_equal(((const Assignment *) assignments->pdata[i])->setting->name, name))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
 assignments_apply(const GPtrArray *assignments, Settings *settings, GError **error)
 {
   for (guint i = 0; i < assignments->len; i++) {

@@ -14,5 +14,8 @@ typedef struct {
  * setting that is named, in which the last mention wins. */
 GPtrArray *assignments_read(char *const *files, char *const *sets, GError **error);
 
+/* Whether one of them is to the setting with this name. */
+gboolean assignments_name(const GPtrArray *assignments, const char *name);
+
 /* Gives each setting its value. One that has several is an error. */
 gboolean assignments_apply(const GPtrArray *assignments, Settings *settings, GError **error);

@@ -19,12 +19,6 @@ typedef struct {
   char *timeline_ranks, *timeline_from, *timeline_to;
   char *plot, *metric, *baseline;
   char *jobs, *shard;
-  gboolean version;
+  gboolean resume, version;
   GStrv program_arguments; /* those after "--" */
 } Options;
-
-/* `epilogue` ends the help. Clear the options whether or not this succeeds. */
-gboolean options_parse(Options *options, char *const *arguments, const char *epilogue,
-                       GError **error);
-void options_clear(Options *options);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)

@@ -136,3 +136,16 @@ csv_from_objects(JsonArray *objects)
   g_queue_clear(&columns.order);
   return g_string_free(csv, FALSE);
 }
+
+guint
+csv_count_rows(const char *csv)
+{
+  gboolean is_quoted = FALSE;
+  guint lines = 0;
+
+  for (; *csv != '\0'; csv++) {
+    is_quoted ^= *csv == '"';
+    lines += *csv == '\n' && !is_quoted;
+  }
+  return MAX(lines, 1) - 1;
+}

@@ -129,6 +129,15 @@ json_text_from_object(JsonObject *object, int spread)
   return g_string_free(text, FALSE);
 }
 
+char *
+json_text_from_node(JsonNode *node)
+{
+  GString *text = g_string_new(NULL);
+
+  append_node(text, node, 0, 0);
+  return g_string_free(text, FALSE);
+}
+
 /* ---- Reading ---- */
 
 /* Refuses at once, however long the text is, what is cut short or nested too deeply. */

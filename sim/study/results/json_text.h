@@ -1,4 +1,5 @@
-/* JSON as text. JSON-GLib holds and parses it, but its generator writes 1e-08 as "1e-08.0". */
+/* JSON as text. JSON-GLib holds and parses it, but its generator writes 1e-08 as "1e-08.0", and
+ * Jansson's writes 2.5e-7 as 2.4999999999999999e-7. */
 #pragma once
 
 #include <json-glib/json-glib.h>
@@ -9,6 +10,8 @@ void json_text_append_number(GString *text, JsonNode *number);
 
 /* Containers less than `spread` deep have a member per line; deeper ones stay on one. */
 char *json_text_from_object(JsonObject *object, int spread);
+/* On one line, with no line end. */
+char *json_text_from_node(JsonNode *node);
 
 /* Parses text that holds an object. Errors are ERROR_INPUT and begin with "NAME:LINE: ". */
 JsonObject *json_text_parse(const char *name, const char *text, GError **error);

@@ -2,12 +2,14 @@
 #include <math.h>
 
 #include "sim/study/messages.h"
+#include "sim/study/results/differences.h"
 #include "sim/study/results/json_text.h"
 #include "sim/study/results/results.h"
 
 /* The runs of one sweep, from all its parts; or those of a file that is part of nothing. */
 typedef struct {
   const char *sweep_id; /* or NULL */
+  const char *path;     /* of its first file */
   guint size;
   GTree *runs; /* by index */
 } Gathering;
@@ -25,25 +27,25 @@ compare_indices(gconstpointer a, gconstpointer b)
 }
 
 static Gathering *
-gathering_for(GArray *gatherings, const char *sweep_id, guint size)
+gathering_for(GArray *gatherings, const char *sweep_id, const char *path, guint size)
 {
   for (guint i = 0; sweep_id != NULL && i < gatherings->len; i++)
     if (g_strcmp0(g_array_index(gatherings, Gathering, i).sweep_id, sweep_id) == 0)
       return &g_array_index(gatherings, Gathering, i);
 
-  const Gathering added = {sweep_id, size, g_tree_new(compare_indices)};
+  const Gathering added = {sweep_id, path, size, g_tree_new(compare_indices)};
   g_array_append_val(gatherings, added);
   return &g_array_index(gatherings, Gathering, gatherings->len - 1);
 }
 
 static void
-gather_runs(GArray *gatherings, JsonObject *file)
+gather_runs(GArray *gatherings, JsonObject *file, const char *path)
 {
   JsonArray *runs = results_runs(file);
   JsonObject *part = member_object(file, "part_of");
   JsonArray *indices = member_array(part, "indices");
   const guint count = json_array_get_length(runs);
-  Gathering *gathering = gathering_for(gatherings, member_string(part, "sweep"),
+  Gathering *gathering = gathering_for(gatherings, member_string(part, "sweep"), path,
                                        part != NULL ? (guint) member_number(part, "size") : count);
 
   for (guint i = 0; i < count; i++) {
@@ -98,12 +100,44 @@ add_runs(JsonObject *merged, const Gathering *gathering, GHashTable *seen)
   return indices;
 }
 
+static GPtrArray *
+records_of(const Gathering *gathering)
+{
+  GPtrArray *records = g_ptr_array_new();
+
+  for (GTreeNode *node = g_tree_node_first(gathering->runs); node != NULL;
+       node = g_tree_node_next(node))
+    g_ptr_array_add(records, g_tree_node_value(node));
+  return records;
+}
+
+/* Two sweeps that both lack runs were most likely meant to be one. */
+static void
+note_missing_runs(const GPtrArray *incomplete)
+{
+  const Gathering *first = incomplete->pdata[0];
+  g_autoptr(GPtrArray) records = records_of(first);
+
+  if (incomplete->len == 1)
+    say_note("these files hold only %d of a sweep's %u runs", g_tree_nnodes(first->runs),
+             first->size);
+  for (guint i = 1; i < incomplete->len; i++) {
+    const Gathering *other = incomplete->pdata[i];
+    g_autoptr(GPtrArray) other_records = records_of(other);
+    g_autofree char *differences = results_differences(records, other_records);
+    say_note(
+        "%s and %s are parts of different sweeps, neither of which is whole: they differ in %s",
+        first->path, other->path, *differences != '\0' ? differences : "their options");
+  }
+}
+
 JsonObject *
 results_merge(char *const *paths, GError **error)
 {
   g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify) json_object_unref);
   g_autoptr(GArray) gatherings = g_array_new(FALSE, FALSE, sizeof(Gathering));
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GPtrArray) incomplete = g_ptr_array_new();
   g_autoptr(JsonObject) merged = results_new();
 
   g_array_set_clear_func(gatherings, gathering_clear);
@@ -113,18 +147,19 @@ results_merge(char *const *paths, GError **error)
       return NULL;
     g_ptr_array_add(files, file);
     gather_provenance(merged, file, *path, path == paths);
-    gather_runs(gatherings, file);
+    gather_runs(gatherings, file, *path);
   }
 
   for (guint i = 0; i < gatherings->len; i++) {
     const Gathering *gathering = &g_array_index(gatherings, Gathering, i);
     g_autoptr(JsonArray) indices = add_runs(merged, gathering, seen);
-    const guint found = g_tree_nnodes(gathering->runs);
-    if (found >= gathering->size)
+    if ((guint) g_tree_nnodes(gathering->runs) >= gathering->size)
       continue;
-    say_note("these files hold only %u of a sweep's %u runs", found, gathering->size);
+    g_ptr_array_add(incomplete, (gpointer) gathering);
     if (gatherings->len == 1)
       results_mark_partial(merged, gathering->sweep_id, gathering->size, g_steal_pointer(&indices));
   }
+  if (incomplete->len > 0)
+    note_missing_runs(incomplete);
   return g_steal_pointer(&merged);
 }

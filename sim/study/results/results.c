@@ -125,6 +125,27 @@ results_read(const char *path, GError **error)
   return g_steal_pointer(&results);
 }
 
+JsonObject *
+results_read_output(const char *path)
+{
+  g_autofree char *text = NULL;
+  g_autoptr(JsonObject) results =
+      g_file_get_contents(path, &text, NULL, NULL) ? json_text_parse(path, text, NULL) : NULL;
+
+  return results != NULL && check_results(results, NULL) ? g_steal_pointer(&results) : NULL;
+}
+
+guint
+results_count_output(const char *path)
+{
+  g_autoptr(JsonObject) results = results_read_output(path);
+  g_autofree char *text = NULL;
+
+  if (results != NULL)
+    return json_array_get_length(results_runs(results));
+  return g_file_get_contents(path, &text, NULL, NULL) ? csv_count_rows(text) : 0;
+}
+
 /* ---- Writing ---- */
 
 enum {

@@ -20,6 +20,11 @@ void results_mark_partial(JsonObject *results, const char *sweep_id, guint size,
 
 /* What it returns has the members that every run must have, with the right types. */
 JsonObject *results_read(const char *path, GError **error);
+/* What an earlier command wrote to a file that this one is to replace; NULL if that is no result
+ * file in JSON. */
+JsonObject *results_read_output(const char *path);
+/* The runs in such a file, which may also be CSV. */
+guint results_count_output(const char *path);
 /* Reads the NULL-ended files as one: the parts of a sweep in its order, and no run twice. */
 JsonObject *results_merge(char *const *paths, GError **error);
 

@@ -13,14 +13,17 @@
 
 typedef struct {
   Campaign *campaign;
+  Journal *journal;
+  GArray *indices;      /* by task, its run's index in the sweep */
+  guint next;           /* the index of the first run that has not had its turn */
   GHashTable *settings; /* by Setup, the JsonObject that its records share */
   GHashTable *refusals; /* the messages of bad input that have been shown */
 } Collector;
 
 static guint
-index_of_task(const Sweep *sweep, guint task)
+index_of_task(const Collector *collector, guint task)
 {
-  return task * sweep->shards + sweep->shard;
+  return g_array_index(collector->indices, guint, task);
 }
 
 /* ---- In the other processes ---- */
@@ -29,7 +32,7 @@ static gpointer
 load_task(guint task, gpointer data)
 {
   const Sweep *sweep = ((const Collector *) data)->campaign->sweep;
-  return execute_load(sweep_run(sweep, index_of_task(sweep, task))->setup);
+  return execute_load(sweep_run(sweep, index_of_task(data, task))->setup);
 }
 
 static char *
@@ -40,7 +43,7 @@ run_task(guint task, gpointer loaded, gpointer data)
   if (g_strcmp0(sweep->options->output, "-") == 0)
     dup2(STDERR_FILENO, STDOUT_FILENO);
   g_autoptr(JsonObject) report =
-      execute_run(sweep, sweep_run(sweep, index_of_task(sweep, task)), loaded);
+      execute_run(sweep, sweep_run(sweep, index_of_task(data, task)), loaded);
   return json_text_from_object(report, 0);
 }
 
@@ -114,22 +117,69 @@ keep_run(Collector *collector, guint index, JsonObject *report)
   campaign->status = MAX(campaign->status, record_status(finished.record));
 }
 
+static JsonObject *
+kept_report(const Collector *collector, guint index)
+{
+  return collector->journal != NULL ? journal_kept(collector->journal, index) : NULL;
+}
+
+static gboolean
+ends_exploration(const Sweep *sweep, JsonObject *report)
+{
+  return sweep->options->explore != NULL && record_status(member_object(report, "fields")) != 0;
+}
+
+/* Gives their turn to the runs before `end` that an earlier command did. */
+static void
+take_kept_runs(Collector *collector, guint end)
+{
+  const Sweep *sweep = collector->campaign->sweep;
+  g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
+
+  for (; collector->next < end; collector->next += sweep->shards) {
+    JsonObject *report = kept_report(collector, collector->next);
+    if (report == NULL)
+      continue;
+    show_run(collector, sweep_run(sweep, collector->next),
+             &(TaskOutcome){.out = nothing, .err = nothing}, member_object(report, "fields"));
+    keep_run(collector, collector->next, report);
+    if (ends_exploration(sweep, report))
+      collector->next = sweep->runs->len;
+  }
+}
+
+/* A refusal may be for a file that could not be written, so it is not final either. */
+static void
+record_task(guint task, const TaskOutcome *outcome, gpointer data)
+{
+  const Collector *collector = data;
+  g_autoptr(JsonObject) report = read_report(outcome);
+  const int status = record_status(member_object(report, "fields"));
+
+  if (outcome->report != NULL && status != ERROR_INPUT && !(outcome->interrupted && status != 0))
+    journal_add(collector->journal, index_of_task(collector, task), report);
+}
+
 static gboolean
 finish_task(guint task, const TaskOutcome *outcome, gpointer data)
 {
   Collector *collector = data;
   const Sweep *sweep = collector->campaign->sweep;
-  const guint index = index_of_task(sweep, task);
+  const guint index = index_of_task(collector, task);
   g_autoptr(JsonObject) report = read_report(outcome);
   JsonObject *fields = member_object(report, "fields");
-  const gboolean failed = record_status(fields) != 0;
 
+  take_kept_runs(collector, index);
   if (!outcome->interrupted || outcome->report != NULL)
     show_run(collector, sweep_run(sweep, index), outcome, fields);
-  if (outcome->interrupted && failed)
+  if (outcome->interrupted && record_status(fields) != 0)
     return TRUE;
+  collector->campaign->killed += outcome->report == NULL;
   keep_run(collector, index, report);
-  return !failed || sweep->options->explore == NULL;
+  if (!ends_exploration(sweep, report))
+    return TRUE;
+  collector->next = sweep->runs->len;
+  return FALSE;
 }
 
 static void
@@ -139,29 +189,50 @@ finished_run_clear(gpointer data)
   g_free(((FinishedRun *) data)->explanation);
 }
 
+/* Also fills in the collector's indices. */
 static GArray *
-tasks_new(const Sweep *sweep)
+tasks_new(const Collector *collector)
 {
+  const Sweep *sweep = collector->campaign->sweep;
   GArray *tasks = g_array_new(FALSE, FALSE, sizeof(Task));
 
-  for (guint i = 0; i < sweep->runs->len; i++) {
+  for (guint i = sweep->shard; i < sweep->runs->len; i += sweep->shards) {
     const Run *run = sweep_run(sweep, i);
     const Task task = {run->setup->loader, run->memory, run_platform_memory(run)};
-    if (sweep_shard_has(sweep, i))
+    JsonObject *kept = kept_report(collector, i);
+    if (kept != NULL && ends_exploration(sweep, kept))
+      break;
+    if (kept == NULL) {
       g_array_append_val(tasks, task);
+      g_array_append_val(collector->indices, i);
+    }
   }
   return tasks;
 }
 
-Campaign *
-campaign_run(const Sweep *sweep, int jobs, GError **error)
+static Campaign *
+campaign_new(const Sweep *sweep)
 {
-  g_autoptr(GArray) tasks = tasks_new(sweep);
+  Campaign *campaign = g_new0(Campaign, 1);
+
+  campaign->sweep = sweep;
+  campaign->planned = (sweep->runs->len + sweep->shards - 1 - sweep->shard) / sweep->shards;
+  campaign->finished = g_array_new(FALSE, FALSE, sizeof(FinishedRun));
+  campaign->metric_units = json_object_new();
+  g_array_set_clear_func(campaign->finished, finished_run_clear);
+  return campaign;
+}
+
+Campaign *
+campaign_run(const Sweep *sweep, int jobs, Journal *journal, GError **error)
+{
+  g_autoptr(Campaign) campaign = campaign_new(sweep);
+  g_autoptr(GArray) indices = g_array_new(FALSE, FALSE, sizeof(guint));
   g_autoptr(GHashTable) settings =
       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify) json_object_unref);
   g_autoptr(GHashTable) refusals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr(Campaign) campaign = g_new0(Campaign, 1);
-  Collector collector = {campaign, settings, refusals};
+  Collector collector = {campaign, journal, indices, sweep->shard, settings, refusals};
+  g_autoptr(GArray) tasks = tasks_new(&collector);
   const Work work = {
       .tasks = (const Task *) (gconstpointer) tasks->data,
       .count = tasks->len,
@@ -169,17 +240,16 @@ campaign_run(const Sweep *sweep, int jobs, GError **error)
       .capture = sweep->runs->len > 1,
       .load = load_task,
       .run = run_task,
+      .ended = journal != NULL ? record_task : NULL,
       .finished = finish_task,
       .data = &collector,
   };
 
-  campaign->sweep = sweep;
-  campaign->planned = tasks->len;
-  campaign->finished = g_array_new(FALSE, FALSE, sizeof(FinishedRun));
-  campaign->metric_units = json_object_new();
-  g_array_set_clear_func(campaign->finished, finished_run_clear);
   campaign->signal = workers_run(&work, error);
-  return campaign->signal >= 0 ? g_steal_pointer(&campaign) : NULL;
+  if (campaign->signal < 0)
+    return NULL;
+  take_kept_runs(&collector, sweep->runs->len);
+  return g_steal_pointer(&campaign);
 }
 
 void

@@ -1,9 +1,7 @@
 /* Doing the runs of a sweep, or of this shard of it, and gathering what they give. */
 #pragma once
 
-#include <json-glib/json-glib.h>
-
-#include "sim/study/sweep/sweep.h"
+#include "sim/study/run/journal.h"
 
 typedef struct {
   guint index; /* in the sweep */
@@ -16,12 +14,14 @@ typedef struct {
   guint planned;
   GArray *finished;         /* of FinishedRun, in the sweep's order; those that failed too */
   JsonObject *metric_units; /* the MetricUnit of each field that is the scenario's own */
+  guint killed;             /* runs that died without a report, which --resume would try again */
   int status;               /* the worst of the runs' */
   int signal;               /* that cut the campaign short, or 0 */
 } Campaign;
 
 /* Passes on each run's output and errors as its turn comes. Under --explore, the first run that
- * fails is the last. */
-Campaign *campaign_run(const Sweep *sweep, int jobs, GError **error);
+ * fails is the last. It records runs in the journal, which may be NULL, and skips those kept there.
+ */
+Campaign *campaign_run(const Sweep *sweep, int jobs, Journal *journal, GError **error);
 void campaign_free(Campaign *campaign);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Campaign, campaign_free)

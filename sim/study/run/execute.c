@@ -1,6 +1,11 @@
 #include "sim/study/run/execute.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <locale.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "sim/base/error.h"
 #include "sim/base/heap.h"
@@ -56,6 +61,23 @@ has_figures(const Scenario *scenario, const GError *failure)
   return failure == NULL || (scenario->kind == SCENARIO_PROGRAM && failure->code != ERROR_INPUT);
 }
 
+/* A program shares our process. What it changes there must not move, hide or reword our files. */
+static void
+run_scenario(const RunContext *context, Measurement *measurement, GError **error)
+{
+  const Scenario *scenario = context->sweep->scenario;
+  const int folder = open(".", O_PATH | O_CLOEXEC);
+  const mode_t mask = umask(0);
+
+  umask(mask);
+  scenario->run(scenario, context->job, &context->run->workload, measurement, error);
+  umask(mask);
+  setlocale(LC_ALL, "C");
+  if (folder >= 0 && fchdir(folder) != 0)
+    g_error("cannot return to the working folder: %s", g_strerror(errno));
+  close(folder);
+}
+
 /* Takes the job. */
 static void
 run_observed(RunContext *context, JsonObject *units, GError **error)
@@ -69,7 +91,7 @@ run_observed(RunContext *context, JsonObject *units, GError **error)
     if (observers[i]->attach != NULL)
       states[i] = observers[i]->attach(context);
 
-  scenario->run(scenario, context->job, &context->run->workload, &measurement, error);
+  run_scenario(context, &measurement, error);
   context->failure = *error;
   if (has_figures(scenario, context->failure))
     record_set_measurement(context->fields, &measurement);
@@ -155,6 +177,7 @@ execute_run(const Sweep *sweep, const Run *run, const LoadedPlatform *loaded)
   const int status = error != NULL ? error->code : 0;
   fputs(diagnostics, stderr);
   record_set_findings(context.fields, findings);
+  record_set_warnings(context.fields, sweep, run, findings);
   /* Findings speak for themselves. */
   if (findings_count(findings) > 0)
     record_set_status(context.fields, ERROR_MISUSE,

@@ -1,6 +1,8 @@
 #include "sim/study/run/provenance.h"
 
+#include "sim/base/output_file.h"
 #include "sim/study/input/scenario_lookup.h"
+#include "sim/study/results/json_text.h"
 #include "sim/study/results/results.h"
 #include "sim/study/sweep/run_command.h"
 
@@ -19,11 +21,29 @@ add_file(JsonObject *results, const char *path)
   results_add_input(results, path, digest);
 }
 
+/* A program may well read a file that its arguments name, or its standard input. */
+static gboolean
+spare_inputs(const Sweep *sweep, JsonObject *results, GError **error)
+{
+  g_autoptr(GList) inputs = json_object_get_members(member_object(results, "inputs"));
+
+  for (char **argument = sweep->options->program_arguments; *argument != NULL; argument++) {
+    const char *value = strchr(*argument, '=');
+    inputs = g_list_prepend(inputs, value != NULL ? (char *) value + 1 : *argument);
+  }
+  if (sweep->scenario->kind == SCENARIO_PROGRAM)
+    inputs = g_list_prepend(inputs, "/dev/stdin");
+  for (const GList *input = inputs; input != NULL; input = input->next)
+    if (!output_file_spare(input->data, error))
+      return FALSE;
+  return TRUE;
+}
+
 JsonObject *
-provenance_begin(const Sweep *sweep)
+provenance_begin(const Sweep *sweep, GError **error)
 {
   const SweepAxes *axes = &sweep->axes;
-  JsonObject *results = results_new();
+  g_autoptr(JsonObject) results = results_new();
 
   if (!scenario_is_builtin(sweep->scenario))
     add_file(results, sweep->options->scenario);
@@ -39,11 +59,10 @@ provenance_begin(const Sweep *sweep)
     for (const char *const *file = algorithm_list_files(axes->algorithm_list); *file != NULL;
          file++)
       add_file(results, *file);
-  return results;
+  return spare_inputs(sweep, results, error) ? g_steal_pointer(&results) : NULL;
 }
 
-/* The same for every part of one sweep. */
-static char *
+char *
 sweep_id(const Sweep *sweep)
 {
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
@@ -53,21 +72,4 @@ sweep_id(const Sweep *sweep)
     g_checksum_update(checksum, (const guchar *) command, (gssize) strlen(command) + 1);
   }
   return g_strndup(g_checksum_get_string(checksum), SWEEP_ID_LENGTH);
-}
-
-void
-provenance_complete(JsonObject *results, const Campaign *campaign)
-{
-  const Sweep *sweep = campaign->sweep;
-  g_autoptr(JsonArray) indices = json_array_new();
-
-  for (guint i = 0; i < campaign->finished->len; i++) {
-    const FinishedRun *finished = &g_array_index(campaign->finished, FinishedRun, i);
-    json_array_add_object_element(results_runs(results), json_object_ref(finished->record));
-    json_array_add_int_element(indices, finished->index);
-  }
-  if (campaign->finished->len < sweep->runs->len) {
-    g_autofree char *id = sweep_id(sweep);
-    results_mark_partial(results, id, sweep->runs->len, g_steal_pointer(&indices));
-  }
 }

@@ -1,10 +1,13 @@
-/* The result file of a campaign, with what it takes to repeat its runs and to merge its parts. */
+/* What tells one sweep from another, for repeating its runs and for joining its parts. */
 #pragma once
 
-#include "sim/study/run/campaign.h"
+#include <json-glib/json-glib.h>
+
+#include "sim/study/sweep/sweep.h"
 
 /* Results with no runs yet. Make them before the runs, while the input files are as they were read.
- */
-JsonObject *provenance_begin(const Sweep *sweep);
-/* Adds the finished runs and, unless they are all, which part of the sweep they are. */
-void provenance_complete(JsonObject *results, const Campaign *campaign);
+ * Fails if one of those is also an output. */
+JsonObject *provenance_begin(const Sweep *sweep, GError **error);
+
+/* The same for every part of one sweep. */
+char *sweep_id(const Sweep *sweep);

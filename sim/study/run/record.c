@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "sim/study/results/json_text.h"
 #include "sim/study/sweep/run_command.h"
 #include "sim/study/sweep/setup.h"
 
@@ -66,7 +67,7 @@ record_set_measurement(JsonObject *fields, const Measurement *measurement)
 }
 
 static JsonObject *
-diagnostic_new(const Diagnostic *diagnostic)
+diagnostic_new(const Diagnostic *diagnostic, const char *name_of_kind)
 {
   JsonObject *object = json_object_new();
   JsonArray *sites = json_array_new();
@@ -80,7 +81,7 @@ diagnostic_new(const Diagnostic *diagnostic)
     set_string(site, "text", where->text);
     json_array_add_object_element(sites, site);
   }
-  set_string(object, "rule", diagnostic->kind);
+  set_string(object, name_of_kind, diagnostic->kind);
   set_string(object, "message", diagnostic->message);
   json_object_set_array_member(object, "sites", sites);
   set_string(object, "remedy", diagnostic->remedy);
@@ -95,8 +96,26 @@ record_set_findings(JsonObject *fields, const Findings *findings)
   JsonArray *diagnostics = json_array_new();
 
   for (guint i = 0; i < findings_count(findings); i++)
-    json_array_add_object_element(diagnostics, diagnostic_new(findings_get(findings, i)));
+    json_array_add_object_element(diagnostics, diagnostic_new(findings_get(findings, i), "rule"));
   json_object_set_array_member(fields, "diagnostics", diagnostics);
+}
+
+void
+record_set_warnings(JsonObject *fields, const Sweep *sweep, const Run *run,
+                    const Findings *findings)
+{
+  JsonArray *warnings = json_array_new();
+
+  for (guint i = 0; i < sweep->warnings->len; i++) {
+    const SweepWarning *given = &g_array_index(sweep->warnings, SweepWarning, i);
+    const Diagnostic warning = {
+        .kind = given->kind, .message = (char *) given->message, .count = 1};
+    if (given->platform == NULL || given->platform == run->setup->platform)
+      json_array_add_object_element(warnings, diagnostic_new(&warning, "kind"));
+  }
+  for (guint i = 0; i < findings_warning_count(findings); i++)
+    json_array_add_object_element(warnings, diagnostic_new(findings_warning(findings, i), "kind"));
+  json_object_set_array_member(fields, "warnings", warnings);
 }
 
 void
@@ -175,10 +194,13 @@ set_other_options(JsonObject *record, const Sweep *sweep, const Run *run)
                                      run->setup->settings.compute == COMPUTE_DECLARED);
 }
 
+/* These come last, and are never null. */
+static const char *const lists[] = {"diagnostics", "warnings", NULL};
+
 static void
 copy_field(G_GNUC_UNUSED JsonObject *fields, const char *name, JsonNode *value, gpointer record)
 {
-  if (!g_str_equal(name, "diagnostics"))
+  if (!g_strv_contains(lists, name))
     json_object_set_member(record, name, json_node_ref(value));
 }
 
@@ -188,7 +210,6 @@ record_new(const Sweep *sweep, const Run *run, JsonObject *settings, JsonObject 
   static const char *const measured[] = {"time",       "messages", "wire_bytes",   "verified",
                                          "link_bytes", "overlap",  "critical_path"};
   JsonObject *record = json_object_new();
-  JsonNode *diagnostics = json_object_get_member(fields, "diagnostics");
   g_autofree char *command = run_command(sweep, run);
 
   set_identity(record, sweep, run);
@@ -198,8 +219,10 @@ record_new(const Sweep *sweep, const Run *run, JsonObject *settings, JsonObject 
   set_other_options(record, sweep, run);
   set_string(record, "command", command);
   json_object_set_object_member(record, "settings", json_object_ref(settings));
-  json_object_set_array_member(record, "diagnostics",
-                               diagnostics != NULL ? json_node_dup_array(diagnostics)
-                                                   : json_array_new());
+  for (const char *const *name = lists; *name != NULL; name++) {
+    JsonArray *list = member_array(fields, *name);
+    json_object_set_array_member(record, *name,
+                                 list != NULL ? json_array_ref(list) : json_array_new());
+  }
   return record;
 }

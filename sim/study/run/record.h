@@ -12,6 +12,8 @@ extern const char *const link_class_names[LINK_CLASS_COUNT];
 /* These add to the fields that the run's own process knows. */
 void record_set_measurement(JsonObject *fields, const Measurement *measurement);
 void record_set_findings(JsonObject *fields, const Findings *findings);
+void record_set_warnings(JsonObject *fields, const Sweep *sweep, const Run *run,
+                         const Findings *findings);
 /* The message may be NULL. */
 void record_set_status(JsonObject *fields, int status, const char *message);
 

@@ -2,77 +2,78 @@
 
 #include "sim/study/input/assignments.h"
 #include "sim/study/messages.h"
-#include "sim/study/sweep/setup.h"
-
-/* Each does nothing while its partner has its default. */
-static const struct {
-  const char *name, *partner;
-} pairs[] = {{"noise.period", "noise.length"},
-             {"noise.slowdown", "noise.slow_rank"},
-             {"link.slowdown", "link.degraded"}};
-
-static gboolean
-is_assigned(const SweepAxes *axes, const char *name)
-{
-  for (guint i = 0; i < axes->assignments->len; i++)
-    if (g_str_equal(((const Assignment *) axes->assignments->pdata[i])->setting->name, name))
-      return TRUE;
-  return FALSE;
-}
-
-static gboolean
-keeps_default(const Sweep *sweep, const char *name)
-{
-  const Setting *setting = setting_find(name, NULL);
-  Settings defaults;
-
-  settings_init(&defaults);
-  g_autofree char *usual = setting_get_text(setting, &defaults);
-  for (guint i = 0; i < sweep->runs->len; i++) {
-    g_autofree char *value = setting_get_text(setting, &sweep_run(sweep, i)->setup->settings);
-    if (!g_str_equal(value, usual))
-      return FALSE;
-  }
-  return TRUE;
-}
+#include "sim/study/sweep/relevance.h"
 
 static void
-note_lone_settings(const Sweep *sweep)
+warn(Sweep *sweep, const NamedPlatform *platform, const char *kind, const char *message)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS(pairs); i++)
-    if (!keeps_default(sweep, pairs[i].name) && keeps_default(sweep, pairs[i].partner))
-      say_note("%s has no effect without %s", pairs[i].name, pairs[i].partner);
+  const SweepWarning warning = {platform, kind, g_intern_string(message)};
+
+  g_array_append_val(sweep->warnings, warning);
+  say_note("%s", message);
+}
+
+/* Why the setting affects none of the runs, or NULL if it may affect one. */
+static const char *
+idle_in_all(const Sweep *sweep, const Setting *setting, guint first, guint end)
+{
+  const char *reason = NULL;
+
+  for (guint i = first; i < end && (i == first || reason != NULL); i++) {
+    const Run *run = sweep_run(sweep, i);
+    reason = setting_idle_reason(
+        setting, &(Circumstances){sweep->scenario, run->setup->platform, run->network, run});
+  }
+  return reason;
+}
+
+/* The runs from `first` to before `end` are those on one platform. */
+static void
+warn_of_idle_settings(Sweep *sweep, guint first, guint end)
+{
+  const GPtrArray *assignments = sweep->axes.assignments;
+  const Circumstances known = {sweep->scenario, sweep_run(sweep, first)->setup->platform, NULL,
+                               NULL};
+  g_autofree const char **reasons = g_new(const char *, assignments->len);
+
+  for (guint i = 0; i < assignments->len; i++)
+    reasons[i] =
+        idle_in_all(sweep, ((const Assignment *) assignments->pdata[i])->setting, first, end);
+
+  g_autoptr(GPtrArray) notes = idle_notes_new(assignments, reasons, &known);
+  for (guint i = 0; i < notes->len; i++)
+    warn(sweep, known.platform, "no-effect", notes->pdata[i]);
 }
 
 /* Whoever gives seeds for noise or placement would take the jitter's spread for theirs. */
 static void
-note_jitter(const Sweep *sweep)
+warn_of_jitter(Sweep *sweep)
 {
-  for (guint i = 0; i < sweep->runs->len && !is_assigned(&sweep->axes, "seed.jitter"); i++) {
+  for (guint i = 0;
+       i < sweep->runs->len && !assignments_name(sweep->axes.assignments, "seed.jitter"); i++) {
     const Run *run = sweep_run(sweep, i);
     const Settings *settings = &run->setup->settings;
     const gboolean is_noisy = settings->noise_length > 0 || settings->noise_skew > 0;
     if (run->seeded && settings->seed_jitter > 0 && sweep->options->explore == NULL &&
         (is_noisy || g_str_equal(run->placement.policy, "random"))) {
-      say_note("--seed also delays every packet at random; for the effect of %s alone, add --set "
-               "seed.jitter=0",
-               is_noisy ? "noise" : "placement");
+      g_autofree char *message = g_strdup_printf(
+          "--seed also delays every packet at random; for the effect of %s alone, add --set "
+          "seed.jitter=0",
+          is_noisy ? "noise" : "placement");
+      warn(sweep, NULL, "jitter", message);
       return;
     }
   }
 }
 
 void
-sweep_advise(const Sweep *sweep)
+sweep_advise(Sweep *sweep)
 {
-  const SweepAxes *axes = &sweep->axes;
-  g_autofree const char **networks = g_new0(const char *, axes->networks->len + 1);
-
-  for (guint i = 0; i < axes->networks->len; i++)
-    networks[i] = network_names()[g_array_index(axes->networks, gint64, i)];
-  setup_note_unread(axes->assignments, networks);
-  for (guint i = 0; i < axes->platforms->len; i++)
-    setup_note_unapplied(axes->assignments, axes->platforms->pdata[i]);
-  note_lone_settings(sweep);
-  note_jitter(sweep);
+  for (guint first = 0, end = 0; first < sweep->runs->len; first = end) {
+    const NamedPlatform *platform = sweep_run(sweep, first)->setup->platform;
+    while (end < sweep->runs->len && sweep_run(sweep, end)->setup->platform == platform)
+      end++;
+    warn_of_idle_settings(sweep, first, end);
+  }
+  warn_of_jitter(sweep);
 }

@@ -1,7 +1,7 @@
-/* Notes on settings that do not do what the user probably meant. */
+/* What a user should know of a sweep that is possible, but may not be the one that they meant. */
 #pragma once
 
 #include "sim/study/sweep/sweep.h"
 
-/* The sweep has its runs. */
-void sweep_advise(const Sweep *sweep);
+/* Fills in the sweep's warnings, and prints them. */
+void sweep_advise(Sweep *sweep);

@@ -5,6 +5,7 @@
 #include "sim/study/input/scenario_lookup.h"
 #include "sim/study/input/value_list.h"
 #include "sim/study/messages.h"
+#include "sim/study/sweep/relevance.h"
 #include "sim/study/sweep/setup.h"
 
 #define POLLS_LIMIT 1000000
@@ -234,9 +235,10 @@ leave_out_idle_settings(Sweep *sweep)
 {
   for (guint i = 0; i < sweep->axes.assignments->len; i++) {
     Assignment *assignment = sweep->axes.assignments->pdata[i];
-    if (assignment->values[1] == NULL || setting_affects(assignment->setting, sweep->scenario))
+    if (assignment->values[1] == NULL ||
+        setting_idle_reason(assignment->setting, &(Circumstances){.scenario = sweep->scenario}) ==
+            NULL)
       continue;
-    note_no_effect(sweep, assignment->setting->name);
     g_auto(GStrv) all = assignment->values;
     assignment->values = g_strdupv((char *[]){all[0], NULL});
   }

@@ -123,6 +123,8 @@ find_setup(Sweep *sweep, const Odometer *odometer, const Setup **found, GError *
     setup.rma = rma_preset_names[value_at(sweep->axes.rma, odometer, DIAL_RMA)];
   if (!setup_base_settings(setup.platform, setup.rma, &setup.settings, error))
     return FALSE;
+  if (sweep->options->rma != NULL)
+    setup_apply_preset(setup.rma, &setup.settings);
   *found = assign_settings(sweep->axes.assignments, *odometer, &setup)
                ? g_memdup2(&setup, sizeof setup)
                : NULL;

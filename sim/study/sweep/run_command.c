@@ -1,10 +1,23 @@
 #include "sim/study/sweep/run_command.h"
 
 #include "sim/study/input/assignments.h"
-#include "sim/study/input/command_line.h"
 #include "sim/study/input/scenario_lookup.h"
 #include "sim/study/sweep/parameters.h"
 #include "sim/study/sweep/setup.h"
+
+void
+command_line_append(GString *line, const char *word)
+{
+  static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+,-./:=@_";
+
+  g_string_append_c(line, ' ');
+  if (*word != '\0' && word[strspn(word, plain)] == '\0') {
+    g_string_append(line, word);
+  } else {
+    g_autofree char *quoted = g_shell_quote(word);
+    g_string_append(line, quoted);
+  }
+}
 
 static void
 append_option(GString *line, const char *name, const char *value)
@@ -14,14 +27,41 @@ append_option(GString *line, const char *name, const char *value)
 }
 
 static void
+append_setting(GString *line, const Setting *setting, const Setup *setup)
+{
+  g_autofree char *value = setting_get_text(setting, &setup->settings);
+  g_autofree char *pair = g_strconcat(setting->name, "=", value, NULL);
+
+  append_option(line, "set", pair);
+}
+
+/* The command names the preset, which would then win over the platform's properties. */
+static void
+append_properties_over_preset(GString *line, const Sweep *sweep, const Setup *setup)
+{
+  Settings preset = setup->settings;
+  gsize count = 0;
+  const Setting *table = settings_table(&count);
+
+  setup_apply_preset(setup->rma, &preset);
+  if (memcmp((const void *) &preset, (const void *) &setup->settings, sizeof preset) == 0)
+    return;
+  for (const Setting *setting = table; setting < table + count; setting++) {
+    g_autofree char *value = setting_get_text(setting, &setup->settings);
+    g_autofree char *of_preset = setting_get_text(setting, &preset);
+    if (!g_str_equal(value, of_preset) && !assignments_name(sweep->axes.assignments, setting->name))
+      append_setting(line, setting, setup);
+  }
+}
+
+static void
 append_settings(GString *line, const Sweep *sweep, const Setup *setup)
 {
+  append_properties_over_preset(line, sweep, setup);
   for (guint i = 0; i < sweep->axes.assignments->len; i++) {
     const Setting *setting = ((const Assignment *) sweep->axes.assignments->pdata[i])->setting;
-    g_autofree char *value = setting_get_text(setting, &setup->settings);
-    g_autofree char *pair = g_strconcat(setting->name, "=", value, NULL);
     if (setting_applies(setting, setup->platform))
-      append_option(line, "set", pair);
+      append_setting(line, setting, setup);
   }
 }
 

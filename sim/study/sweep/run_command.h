@@ -5,3 +5,6 @@
 
 /* The command line that does this run alone. It needs no settings file. */
 char *run_command(const Sweep *sweep, const Run *run);
+
+/* Appends a space and the word, quoted if a shell would not take it as it is. */
+void command_line_append(GString *line, const char *word);

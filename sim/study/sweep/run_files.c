@@ -45,9 +45,7 @@ sweep_check_run_files(const Sweep *sweep, const char *path, GError **error)
     g_autofree char *name = run_file_name(sweep, sweep_run(sweep, i), path);
     if (!g_hash_table_add(names, g_canonicalize_filename(name, NULL)))
       return error_input(error, "'%s' would be written twice", name);
-    if (sweep_shard_has(sweep, i) &&
-        !(output_file_check(name, error) &&
-          output_file_check_apart(name, sweep->axes.placements, error)))
+    if (sweep_shard_has(sweep, i) && !output_file_check(name, error))
       return FALSE;
   }
   return TRUE;

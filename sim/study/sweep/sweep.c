@@ -93,6 +93,7 @@ sweep_new(const Options *options, GError **error)
   sweep->options = options;
   sweep->setups = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   sweep->runs = g_array_new(FALSE, FALSE, sizeof(Run));
+  sweep->warnings = g_array_new(FALSE, FALSE, sizeof(SweepWarning));
   sweep->axes.assignments = assignments_read(options->settings_files, options->sets, error);
   if (sweep->axes.assignments == NULL || !read_shard(sweep, error) ||
       !find_scenario(sweep, error) || !axes_read(sweep, error) || !sweep_rehearse(sweep, error) ||
@@ -106,6 +107,7 @@ void
 sweep_free(Sweep *sweep)
 {
   g_clear_pointer(&sweep->parameters, g_array_unref);
+  g_array_unref(sweep->warnings);
   g_array_unref(sweep->runs);
   g_hash_table_unref(sweep->setups);
   axes_clear(&sweep->axes);

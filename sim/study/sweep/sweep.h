@@ -62,6 +62,12 @@ typedef struct {
   GPtrArray *assignments; /* of Assignment */
 } SweepAxes;
 
+/* A note that bears on the results of its runs, and goes into each one's. */
+typedef struct {
+  const NamedPlatform *platform; /* NULL for all */
+  const char *kind, *message;    /* static or interned */
+} SweepWarning;
+
 typedef struct {
   const Options *options;
   const Scenario *scenario;
@@ -71,6 +77,7 @@ typedef struct {
   GHashTable *setups;
   GArray *runs;       /* of Run; those with one loader are neighbours */
   GArray *parameters; /* of Parameter, the slowest to change first */
+  GArray *warnings;   /* of SweepWarning */
   guint shard, shards;
 } Sweep;
 

@@ -69,18 +69,40 @@ capture_streams(const Mailbox *mailbox)
   dup2(mailbox->err, STDERR_FILENO);
 }
 
+/* `timeout`, Slurm and a closed terminal signal every process of the command, not only the first.
+ * A task then says where it stands, as it does at Ctrl-C. */
+static void
+on_ending_signal(int number, siginfo_t *sender, G_GNUC_UNUSED void *context)
+{
+  if (sender->si_pid == getpid())
+    signal(number, SIG_DFL);
+  raise(sender->si_pid == getpid() ? number : SIGINT);
+}
+
+static void
+hear_ending_signals(void)
+{
+  const struct sigaction as_interrupt = {.sa_sigaction = on_ending_signal,
+                                         .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+  sigset_t blocked;
+
+  signal(SIGINT, SIG_DFL);
+  sigaction(SIGTERM, &as_interrupt, NULL);
+  if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
+    sigaction(SIGHUP, &as_interrupt, NULL);
+  sigemptyset(&blocked);
+  sigprocmask(SIG_SETMASK, &blocked, NULL);
+}
+
 G_NORETURN static void
 run_task(const Server *server, const Note *order)
 {
   const Mailbox *mailbox = &server->mailboxes[order->mailbox];
-  sigset_t none;
 
   close(server->socket);
   if (server->work->capture)
     capture_streams(mailbox);
-  signal(SIGINT, SIG_DFL);
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, NULL);
+  hear_ending_signals();
 
   const char *report = server->work->run(order->task, server->loaded, server->work->data);
   signal(SIGINT, SIG_IGN);

@@ -49,6 +49,8 @@ end_task(Pool *pool, int index, int wait_status)
   TaskOutcome *outcome = mailbox_take_outcome(&pool->mailboxes[index], wait_status);
 
   outcome->interrupted = pool->signal != 0;
+  if (pool->work.ended != NULL && !pool->abandoned)
+    pool->work.ended(slot->task, outcome, pool->work.data);
   pool->outcomes[slot->task] = outcome;
   pool->memory_used -= pool->work.tasks[slot->task].memory;
   pool->ended++;

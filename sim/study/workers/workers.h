@@ -33,6 +33,8 @@ typedef struct {
   gpointer (*load)(guint task, gpointer data);
   /* In the task's process. */
   char *(*run)(guint task, gpointer loaded, gpointer data);
+  /* In this process, as soon as the task has ended; may be NULL. */
+  void (*ended)(guint task, const TaskOutcome *outcome, gpointer data);
   /* In this process, in the order of the tasks. FALSE abandons the rest. */
   gboolean (*finished)(guint task, const TaskOutcome *outcome, gpointer data);
   gpointer data;
@@ -44,3 +46,6 @@ int workers_run(const Work *work, GError **error);
 
 /* Reads --jobs, which may be NULL for the number of cores. */
 gboolean workers_parse_jobs(const char *text, int *jobs, GError **error);
+
+/* The status that a shell gives a process that this signal has ended. */
+#define EXIT_STATUS_OF_SIGNAL(number) (128 + (number))

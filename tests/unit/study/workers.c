@@ -70,7 +70,8 @@ try_tasks(Trial plan, guint64 memory)
   *trial = plan;
   for (guint i = 0; i < TASKS; i++)
     tasks[i] = (Task){.loader = i / 3, .memory = memory};
-  ASSERT_INT(workers_run(&(Work){tasks, TASKS, 4, TRUE, load, run, finished, trial}, NULL), 0);
+  ASSERT_INT(workers_run(&(Work){tasks, TASKS, 4, TRUE, load, run, NULL, finished, trial}, NULL),
+             0);
   plan = *trial;
   munmap(trial, sizeof plan);
   return plan;

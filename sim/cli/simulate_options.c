@@ -1,6 +1,6 @@
-#include "sim/study/input/options.h"
+#include "sim/cli/simulate_options.h"
 
-#include "sim/study/input/command_line.h"
+#include "sim/cli/command_line.h"
 
 /* The table of options, pointing into `o`. */
 static GOptionEntry *
@@ -50,6 +50,8 @@ entries_new(Options *o)
       OPTION_VALUE("baseline", 0, &o->baseline, "ALGORITHM", "chart the ratio to this one"),
       OPTION_VALUE("jobs", 0, &o->jobs, "N", "runs at once [the number of cores]"),
       OPTION_VALUE("shard", 0, &o->shard, "I/N", "do only share I of N, counting from 0"),
+      OPTION_FLAG("resume", &o->resume,
+                  "keep the runs that an unfinished command left for --output"),
       OPTION_FLAG("version", &o->version, "show the version"),
       G_OPTION_ENTRY_NULL,
   };

@@ -1,11 +1,11 @@
-#include "sim/study/run/summary.h"
+#include "sim/cli/summary/summary.h"
 
 #include <math.h>
 
 #include "sim/base/error.h"
+#include "sim/cli/summary/rows.h"
 #include "sim/study/results/json_text.h"
 #include "sim/study/run/record.h"
-#include "sim/study/run/summary_rows.h"
 #include "sim/study/sweep/parameters.h"
 #include "sim/study/text_table.h"
 

@@ -1,6 +1,6 @@
 /* The options of a run, a word to a line, and what --algorithm says among them. */
+#include "sim/cli/simulate_options.h"
 #include "sim/study/input/algorithm_list.h"
-#include "sim/study/input/options.h"
 #include "tests/fuzz/fuzz.h"
 
 static void

@@ -28,6 +28,3 @@ typedef struct {
 /* Parses the NULL-ended arguments that follow the command's name, and returns those that are not
  * options, or NULL. On --help it prints the help and exits. */
 GStrv command_line_parse(const CommandSyntax *syntax, char *const *arguments, GError **error);
-
-/* Appends a space and the word, quoted if a shell would not take it as it is. */
-void command_line_append(GString *line, const char *word);

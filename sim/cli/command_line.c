@@ -1,4 +1,4 @@
-#include "sim/study/input/command_line.h"
+#include "sim/cli/command_line.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -132,18 +132,4 @@ command_line_parse(const CommandSyntax *syntax, char *const *arguments, GError *
     }
   }
   return store_options(options, entries, error) ? g_strv_builder_end(operands) : NULL;
-}
-
-void
-command_line_append(GString *line, const char *word)
-{
-  static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+,-./:=@_";
-
-  g_string_append_c(line, ' ');
-  if (*word != '\0' && word[strspn(word, plain)] == '\0') {
-    g_string_append(line, word);
-  } else {
-    g_autofree char *quoted = g_shell_quote(word);
-    g_string_append(line, quoted);
-  }
 }

@@ -1,4 +1,4 @@
-#include "sim/study/run/summary_rows.h"
+#include "sim/cli/summary/rows.h"
 
 #include <math.h>
 #include <stdlib.h>

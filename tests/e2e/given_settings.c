@@ -1,0 +1,107 @@
+/* A setting that the user gives takes effect, is refused, or gets a note. */
+#include "tests/support/command.h"
+#include "tests/support/suite.h"
+
+#define BCAST "simulate --scenario ibcast --algorithm binomial --size 64KiB --output - "
+
+static const char *
+setting_of(Command *command, const char *name)
+{
+  return json_object_get_string_member(
+      json_object_get_object_member(command_result(command, 0), "settings"), name);
+}
+
+static double
+time_of(Command *command)
+{
+  return json_object_get_double_member(command_result(command, 0), "time");
+}
+
+static void
+one_that_cannot_affect_the_run_is_named_in_a_note_and_in_the_result(void)
+{
+  static const char *const cases[][2] = {
+      {"--platform torus:2x2", "link.taper=2"},
+      {"--platform dragonfly:2x2x2", "link.taper=2"},
+      {"--platform star:4", "link.ties=split"},
+      {"--platform star:4", "thread.wakeup=5us"},
+      {"--platform star:4", "nic.step=5us"},
+      {"--platform star:4", "node.latency=5us"},
+      {"--platform star:4", "seed.jitter=5us"},
+      {"--platform star:4", "rma.lock=mcs"},
+      {"--platform star:4", "workload.hold=5us"},
+      {"--platform star:4 --network flow", "link.chunk=1KiB"},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Command) plain = command_run(BCAST "--progress polling %s", cases[i][0]);
+    g_autoptr(Command) given =
+        command_run(BCAST "--progress polling %s --set %s", cases[i][0], cases[i][1]);
+    g_autofree char *name = g_strndup(cases[i][1], strcspn(cases[i][1], "="));
+    JsonArray *warnings = json_object_get_array_member(command_result(given, 0), "warnings");
+    ASSERT_CONTAINS(given->err, name);
+    ASSERT_NEAR(time_of(given), time_of(plain), 0);
+    CU_ASSERT_FATAL(json_array_get_length(warnings) == 1);
+    ASSERT_CONTAINS(
+        json_object_get_string_member(json_array_get_object_element(warnings, 0), "message"), name);
+  }
+}
+
+static void
+one_that_affects_some_run_gets_no_note(void)
+{
+  g_autoptr(Command) command = command_run(
+      BCAST "--platform fattree:2x2 --set thread.wakeup=5us --set link.taper=2 --set nic.step=1us");
+
+  ASSERT_INT(command->status, 0);
+  CU_ASSERT_STRING_EQUAL(command->err, "");
+}
+
+static void
+a_platform_property_loses_only_to_a_named_preset(void)
+{
+  const char *line =
+      "simulate --platform lab.xml --scenario lock-contention --progress polling --output -";
+
+  scratch_write("lab.xml",
+                "<platform version='4.1'><cluster id='lab' prefix='n' suffix='' radical='0-3' "
+                "speed='1Gf' bw='100Gbps' lat='200ns'><prop id='rma.lock' "
+                "value='mcs'/></cluster></platform>");
+  g_autoptr(Command) unnamed = command_run("%s", line);
+  g_autoptr(Command) named = command_run("%s --rma message", line);
+  g_autoptr(Command) replay = command_run(
+      "%s --output -", json_object_get_string_member(command_result(unnamed, 0), "command"));
+
+  CU_ASSERT_STRING_EQUAL(setting_of(unnamed, "rma.lock"), "mcs");
+  CU_ASSERT_STRING_EQUAL(setting_of(named, "rma.lock"), "piggyback");
+  CU_ASSERT_STRING_EQUAL(setting_of(replay, "rma.lock"), "mcs");
+}
+
+static void
+ambiguous_quantities_are_refused_with_the_clear_spellings(void)
+{
+  static const char *const cases[][3] = {
+      {"--size 16KB", "16KiB", "16kB"},
+      {"--size 1Mb", "1MiB", "1MB"},
+      {"--size 8:1K", "1KiB", "1kB"},
+      {"--set p2p.eager=2m", "2MiB", "2MB"},
+      {"--set loggops.L=2500", "2500ns", "seconds"},
+      {"--set loggops.G=0.5", "0.5ns", "seconds"},
+      {"--set host.overhead=1", "1us", "seconds"},
+  };
+  g_autoptr(Command) clear = command_run(
+      BCAST "--platform star:2 --size 1kB,1kib,1MB --set host.overhead=2e-7 --set nic.gap=0");
+
+  ASSERT_INT(clear->status, 0);
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Command) command = command_run(BCAST "--platform star:2 %s", cases[i][0]);
+    ASSERT_INT(command->status, 2);
+    ASSERT_CONTAINS(command->err, cases[i][1]);
+    ASSERT_CONTAINS(command->err, cases[i][2]);
+  }
+}
+
+TEST_MAIN(TEST(one_that_cannot_affect_the_run_is_named_in_a_note_and_in_the_result),
+          TEST(one_that_affects_some_run_gets_no_note),
+          TEST(a_platform_property_loses_only_to_a_named_preset),
+          TEST(ambiguous_quantities_are_refused_with_the_clear_spellings))
