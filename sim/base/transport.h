@@ -4,6 +4,7 @@
  * Ranks are those of MPI_COMM_WORLD. Any payload pointer may be NULL: costs depend on lengths. */
 #pragma once
 
+#include "sim/base/choice.h"
 #include "sim/base/event.h"
 #include "sim/base/prefetch.h"
 #include "sim/base/settings.h"
@@ -33,8 +34,8 @@ typedef enum {
   PACKET_BUFFERED = 1 << 1,
   /* Carries none of the program's data, though it has a payload. */
   PACKET_CONTROL = 1 << 2,
-  /* Takes no time and is not counted. Only for what `Endpoint.handshake_free` describes. */
-  PACKET_FREE = 1 << 3,
+  /* Says only that a receive has matched a message which the peer sent whole. */
+  PACKET_MATCHED = 1 << 3,
   /* Part of repeating an attempt that failed, as on a taken lock. Ranks that send nothing else
    * for long are in a deadlock. */
   PACKET_RETRY = 1 << 4,
@@ -141,7 +142,9 @@ typedef enum {
   TURN_WITH_LAST_SEND,   /* as the send that was given last starts */
 } TurnKind;
 
-/* What a transport provides. Each is described at its wrapper below. */
+/* What a transport provides, in three parts. Each function is described at its wrapper below. */
+
+/* Moving bytes between ranks. */
 typedef struct {
   void (*send)(Endpoint *, const Packet *, Callback sent);
   void (*rdma)(Endpoint *, const Rdma *);
@@ -149,22 +152,33 @@ typedef struct {
   void (*attach)(Endpoint *, RegionId, gint64 address, void *memory, gsize size, gboolean attached);
   const Region *(*region)(Endpoint *, int rank, RegionId);
   gboolean (*covers)(Endpoint *, int rank, RegionId, gint64 offset, gsize length);
-  void (*charge)(Endpoint *, WorkKind, guint64 amount);
-  void (*run_steps)(Endpoint *, Callback);
-  void (*after_work)(Endpoint *, Callback);
-  void (*in_turn)(Endpoint *, TurnKind, Callback);
-  void (*timer)(Endpoint *, Time delay, Callback);
-  Time (*now)(Endpoint *);
+} FabricOps;
+
+/* Who runs the library's code, when, and in which of the orders that MPI allows. */
+typedef struct {
   void (*enter)(Endpoint *, const char *name, Site);
   void (*poll)(Endpoint *, PollKind);
   void (*wait)(Endpoint *, Condition, gconstpointer data);
   void (*leave)(Endpoint *);
+  void (*run_steps)(Endpoint *, Callback);
+  void (*after_work)(Endpoint *, Callback);
+  void (*in_turn)(Endpoint *, TurnKind, Callback);
+  guint (*choose)(Endpoint *, ChoiceKind, guint count, const OpId *alternatives);
+} ProgressOps;
+
+/* Time, and the work that takes it. */
+typedef struct {
+  Time (*now)(Endpoint *);
+  void (*charge)(Endpoint *, WorkKind, guint64 amount);
   void (*compute)(Endpoint *, Time duration);
-} Transport;
+  void (*timer)(Endpoint *, Time delay, Callback);
+} CostOps;
 
 /* A transport embeds this at the start of its own state for a rank. */
 struct Endpoint {
-  const Transport *transport;
+  const FabricOps *fabric;
+  const ProgressOps *progress;
+  const CostOps *cost;
   const Settings *settings;
   const Layout *layout;
   EventStream *events;
@@ -176,8 +190,8 @@ struct Endpoint {
   guint64 eager_limit; /* p2p.eager, or the network model's own */
   /* As in LogGOPS: a long message goes at once, and its sender learns of the match for free. */
   gboolean handshake_free;
-  GRand *freedom; /* under --seed, for the choices that MPI leaves to a library; else NULL */
-  gboolean buffers_nothing; /* a choice for the whole run: a ring of sends needs all to block */
+  GRand *freedom;       /* under --seed, for the choices that MPI leaves to a library; else NULL */
+  gboolean has_choices; /* otherwise each is answered with 0, and need not be prepared */
   EndpointCounters counters;
   Prefetcher awaited; /* may be empty; what the next packet's handler is likely to read */
   struct {
@@ -207,20 +221,20 @@ transport_listen(Endpoint *endpoint, Channel channel, PacketHandler handle, gpoi
 static inline void
 transport_send(Endpoint *endpoint, const Packet *packet, Callback sent)
 {
-  endpoint->transport->send(endpoint, packet, sent);
+  endpoint->fabric->send(endpoint, packet, sent);
 }
 
 static inline void
 transport_rdma(Endpoint *endpoint, const Rdma *operation)
 {
-  endpoint->transport->rdma(endpoint, operation);
+  endpoint->fabric->rdma(endpoint, operation);
 }
 
 /* Opens memory to RDMA and to the queries below. A NULL region closes it. */
 static inline void
 transport_expose(Endpoint *endpoint, RegionId id, const Region *region)
 {
-  endpoint->transport->expose(endpoint, id, region);
+  endpoint->fabric->expose(endpoint, id, region);
 }
 
 /* Adds a piece to a dynamic region, or removes the one that starts at `address`. Offsets are
@@ -229,20 +243,20 @@ static inline void
 transport_attach(Endpoint *endpoint, RegionId id, gint64 address, void *memory, gsize size,
                  gboolean attached)
 {
-  endpoint->transport->attach(endpoint, id, address, memory, size, attached);
+  endpoint->fabric->attach(endpoint, id, address, memory, size, attached);
 }
 
 /* What a real library learns at set-up, for free. NULL if that rank has no such region. */
 static inline const Region *
 transport_region(Endpoint *endpoint, int rank, RegionId id)
 {
-  return endpoint->transport->region(endpoint, rank, id);
+  return endpoint->fabric->region(endpoint, rank, id);
 }
 
 static inline gboolean
 transport_covers(Endpoint *endpoint, int rank, RegionId id, gint64 offset, gsize length)
 {
-  return endpoint->transport->covers(endpoint, rank, id, offset, length);
+  return endpoint->fabric->covers(endpoint, rank, id, offset, length);
 }
 
 /* ---- Work and time ---- */
@@ -252,22 +266,14 @@ transport_covers(Endpoint *endpoint, int rank, RegionId id, gint64 offset, gsize
 static inline void
 transport_charge(Endpoint *endpoint, WorkKind kind, guint64 amount)
 {
-  endpoint->transport->charge(endpoint, kind, amount);
-}
-
-/* Charges the library's preparations for a transfer, for which LogGOPS has no parameter. */
-static inline void
-transport_set_up(Endpoint *endpoint, Time duration)
-{
-  if (G_UNLIKELY(duration > 0) && !endpoint->handshake_free)
-    transport_charge(endpoint, WORK_SEND, duration);
+  endpoint->cost->charge(endpoint, kind, amount);
 }
 
 /* From inside an MPI call, runs `steps` at once, on the agent that runs schedule steps. */
 static inline void
 transport_run_steps(Endpoint *endpoint, Callback steps)
 {
-  endpoint->transport->run_steps(endpoint, steps);
+  endpoint->progress->run_steps(endpoint, steps);
 }
 
 /* Runs `publish` as soon as the program may see the effect of the work charged so far: at once,
@@ -276,7 +282,7 @@ transport_run_steps(Endpoint *endpoint, Callback steps)
 static inline void
 transport_after_work(Endpoint *endpoint, Callback publish)
 {
-  endpoint->transport->after_work(endpoint, publish);
+  endpoint->progress->after_work(endpoint, publish);
 }
 
 /* Only where `Endpoint.handshake_free`. There a send waits for its turn on the CPU, and work that
@@ -284,20 +290,38 @@ transport_after_work(Endpoint *endpoint, Callback publish)
 static inline void
 transport_in_turn(Endpoint *endpoint, TurnKind turn, Callback work)
 {
-  endpoint->transport->in_turn(endpoint, turn, work);
+  endpoint->progress->in_turn(endpoint, turn, work);
 }
 
 static inline void
 transport_timer(Endpoint *endpoint, Time delay, Callback callback)
 {
-  endpoint->transport->timer(endpoint, delay, callback);
+  endpoint->cost->timer(endpoint, delay, callback);
 }
 
 /* The running agent's clock. */
 static inline Time
 transport_now(Endpoint *endpoint)
 {
-  return endpoint->transport->now(endpoint);
+  return endpoint->cost->now(endpoint);
+}
+
+/* ---- What MPI leaves open ---- */
+
+/* Which of `count` answers, from 0, the library is to take. Where each answer picks an operation,
+ * `alternatives` lists them; else it is NULL. */
+static inline guint
+transport_choose_among(Endpoint *endpoint, ChoiceKind kind, guint count, const OpId *alternatives)
+{
+  if (G_LIKELY(!endpoint->has_choices))
+    return 0;
+  return endpoint->progress->choose(endpoint, kind, count, alternatives);
+}
+
+static inline guint
+transport_choose(Endpoint *endpoint, ChoiceKind kind, guint count)
+{
+  return transport_choose_among(endpoint, kind, count, NULL);
 }
 
 /* ---- The program's side: only on the rank's own stack, never in a handler ---- */
@@ -308,34 +332,34 @@ transport_now(Endpoint *endpoint)
 static inline void
 transport_enter(Endpoint *endpoint, const char *name, Site site)
 {
-  endpoint->transport->enter(endpoint, name, site);
+  endpoint->progress->enter(endpoint, name, site);
 }
 
 static inline void
 transport_leave(Endpoint *endpoint)
 {
-  endpoint->transport->leave(endpoint);
+  endpoint->progress->leave(endpoint);
 }
 
 /* Costs host.poll and, inside a call, runs what is ready. The clock is read outside any call. */
 static inline void
 transport_poll(Endpoint *endpoint, PollKind kind)
 {
-  endpoint->transport->poll(endpoint, kind);
+  endpoint->progress->poll(endpoint, kind);
 }
 
 /* Inside a call: runs handlers until the condition holds. */
 static inline void
 transport_wait(Endpoint *endpoint, Condition condition, gconstpointer data)
 {
-  endpoint->transport->wait(endpoint, condition, data);
+  endpoint->progress->wait(endpoint, condition, data);
 }
 
 /* Outside any call: the program computes or sleeps. */
 static inline void
 transport_compute(Endpoint *endpoint, Time duration)
 {
-  endpoint->transport->compute(endpoint, duration);
+  endpoint->cost->compute(endpoint, duration);
 }
 
 /* ---- Events ---- */

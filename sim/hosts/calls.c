@@ -170,22 +170,38 @@ read_clock(Endpoint *endpoint)
   return node_now(node_of(endpoint));
 }
 
-const Transport simulated_transport = {
+static guint
+choose(Endpoint *endpoint, ChoiceKind kind, guint count, const OpId *alternatives)
+{
+  const Node *node = node_of(endpoint);
+  const Choice choice = {kind, count, endpoint->rank, endpoint->op, &node->call, alternatives};
+
+  return chooser_answer(node->machine->chooser, &choice);
+}
+
+const FabricOps simulated_fabric = {
     .send = packets_send,
     .rdma = rdma_start,
     .expose = rdma_expose,
     .attach = rdma_attach,
     .region = rdma_region,
     .covers = rdma_covers,
-    .charge = charge,
-    .run_steps = progress_run_steps,
-    .after_work = errand_after_work,
-    .in_turn = errand_in_turn,
-    .timer = errand_after_delay,
-    .now = read_clock,
+};
+
+const ProgressOps simulated_progress = {
     .enter = enter,
     .poll = poll_once,
     .wait = wait_until,
     .leave = leave,
+    .run_steps = progress_run_steps,
+    .after_work = errand_after_work,
+    .in_turn = errand_in_turn,
+    .choose = choose,
+};
+
+const CostOps simulated_cost = {
+    .now = read_clock,
+    .charge = charge,
     .compute = compute,
+    .timer = errand_after_delay,
 };

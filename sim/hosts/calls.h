@@ -3,7 +3,9 @@
 
 #include "sim/hosts/node.h"
 
-extern const Transport simulated_transport;
+extern const FabricOps simulated_fabric;
+extern const ProgressOps simulated_progress;
+extern const CostOps simulated_cost;
 
 /* Closes the books on a phase, just before the rank goes on. */
 void calls_end_phase(Node *node, Phase phase);

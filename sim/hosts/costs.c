@@ -20,7 +20,6 @@ costs_from_settings(const Settings *settings)
       .poll = settings->host_poll,
       .atomic = settings->nic_atomic,
       .header = settings->nic_header,
-      .eager_limit = settings->p2p_eager,
       .gap = settings->nic_gap,
   };
 }
@@ -39,11 +38,18 @@ costs_of_loggops(const Settings *settings)
       .offloaded = agent,
       .send_per_byte = settings->loggops_O,
       .receive_per_byte = MAX(settings->loggops_O, settings->loggops_G),
-      .eager_limit = settings->loggops_S,
       .paced = TRUE,
       .gap = settings->loggops_g,
       .gap_per_byte = settings->loggops_G,
   };
+}
+
+void
+loggops_adapt_library(Settings *settings)
+{
+  settings->p2p_eager = settings->loggops_S;
+  settings->p2p_rendezvous = RENDEZVOUS_PUSH;
+  settings->host_rendezvous = settings->host_collective = 0;
 }
 
 Time

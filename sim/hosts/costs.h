@@ -18,7 +18,6 @@ typedef struct {
   Time poll;
   Time atomic;
   guint64 header;
-  guint64 eager_limit;
   Time gap;
   /* LogGOPS: a send or a receive waits, with the CPU free, until `gap` and `gap_per_byte` of the
    * one before have passed. Otherwise the gap delays only the packet. */
@@ -29,6 +28,8 @@ typedef struct {
 /* From the host.*, nic.* and p2p.* settings. */
 Costs costs_from_settings(const Settings *settings);
 Costs costs_of_loggops(const Settings *settings);
+/* Makes the MPI library behave as LogGOPS assumes. */
+void loggops_adapt_library(Settings *settings);
 
 /* Of WORK_BOUNCE, WORK_COPY or WORK_REDUCE. */
 Time costs_of_bytes(const Costs *costs, AgentKind agent, WorkKind kind, guint64 bytes);

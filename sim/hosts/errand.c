@@ -2,6 +2,7 @@
 
 #include "sim/base/pool.h"
 #include "sim/hosts/progress.h"
+#include "sim/hosts/spin.h"
 
 typedef struct {
   Item item;
@@ -86,8 +87,7 @@ on_work_done(Timer *timer)
   Errand *errand = TIMER_OWNER(timer, Errand, timer);
   Node *node = errand->node;
 
-  node->machine->spin.under_way--;
-  node->machine->spin.activity++;
+  spin_note_offloaded(node->machine, -1);
   node->endpoint.cause = errand->item.cause;
   run_errand(node, &errand->item);
   progress_serve(node);
@@ -103,6 +103,6 @@ errand_after_work(Endpoint *endpoint, Callback publish)
     callback_run(publish);
     return;
   }
-  node->machine->spin.under_way++;
+  spin_note_offloaded(node->machine, 1);
   set_errand(node, publish, on_work_done, node->helper.free_at);
 }

@@ -11,8 +11,7 @@ const char *const progress_names[] = {"polling", "thread", "offload", NULL};
 /* A generator each, so that turning one on does not change another's draws. */
 enum {
   RANDOM_NOISE,
-  RANDOM_JITTER,
-  RANDOM_FREEDOM
+  RANDOM_JITTER
 };
 
 static GRand *
@@ -68,16 +67,19 @@ init_node(Machine *machine, int rank)
 {
   Node *node = &machine->nodes[rank];
 
-  node->endpoint = (Endpoint){.transport = &simulated_transport,
-                              .settings = machine->config.settings,
-                              .layout = &machine->layout,
-                              .events = machine->config.events,
-                              .rank = rank,
-                              .size = machine->config.ranks,
-                              .eager_limit = machine->costs.eager_limit,
-                              .handshake_free = machine->costs.paced,
-                              .freedom = machine->freedom,
-                              .buffers_nothing = machine->config.seed % 3 == 2};
+  node->endpoint =
+      (Endpoint){.fabric = &simulated_fabric,
+                 .progress = &simulated_progress,
+                 .cost = &simulated_cost,
+                 .settings = &machine->library_settings,
+                 .layout = &machine->layout,
+                 .events = machine->config.events,
+                 .rank = rank,
+                 .size = machine->config.ranks,
+                 .eager_limit = machine->library_settings.p2p_eager,
+                 .handshake_free = machine->costs.paced,
+                 .freedom = machine->chooser != NULL ? chooser_random(machine->chooser) : NULL,
+                 .has_choices = machine->chooser != NULL};
   node->machine = machine;
   node->host = machine->layout.host_of_rank[rank];
   progress_init(node);
@@ -105,8 +107,15 @@ machine_new(const MachineConfig *config, GError **error)
   machine->noise = random_for(config, RANDOM_NOISE);
   if (config->seeded && config->settings->seed_jitter > 0) {
     machine->jitter = random_for(config, RANDOM_JITTER);
-    machine->freedom = random_for(config, RANDOM_FREEDOM);
+    machine->own_chooser = chooser_new(
+        &(ChooserConfig){.seeded = TRUE,
+                         .seed = config->seed,
+                         .fixed_kinds = config->keeps_protocols ? 1U << CHOICE_SEND_BLOCKS : 0});
   }
+  machine->chooser = config->chooser != NULL ? config->chooser : machine->own_chooser;
+  machine->library_settings = *config->settings;
+  if (machine->costs.paced)
+    loggops_adapt_library(&machine->library_settings);
   if (machine->model->needs_platform) {
     machine->nics = g_new0(HostNic, machine->layout.hosts);
   }
@@ -135,7 +144,7 @@ machine_free(Machine *machine)
   engine_clear(&machine->engine);
   g_clear_pointer(&machine->noise, g_rand_free);
   g_clear_pointer(&machine->jitter, g_rand_free);
-  g_clear_pointer(&machine->freedom, g_rand_free);
+  g_clear_pointer(&machine->own_chooser, chooser_free);
   g_free(machine->nodes);
   g_free(machine->nics);
   g_free(machine->own_hosts);

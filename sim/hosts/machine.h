@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/base/transport.h"
+#include "sim/core/chooser.h"
 #include "sim/network_models/models.h"
 
 typedef struct Machine Machine;
@@ -26,6 +27,9 @@ typedef struct {
   const int *host_of_rank; /* NULL: rank i is on host i */
   gboolean seeded;
   guint32 seed;
+  Chooser *chooser; /* NULL: the seed answers the choices, if there is one */
+  /* A seed then makes no send block, so that message counts can be compared. */
+  gboolean keeps_protocols;
 } MachineConfig;
 
 /* What machine_new would find wrong with the noise.* settings. */

@@ -6,6 +6,10 @@
 #include "sim/core/fiber.h"
 #include "sim/hosts/costs.h"
 #include "sim/hosts/machine.h"
+#include "sim/hosts/spin_state.h"
+
+/* Beside the PacketFlags: it takes no time and is not counted. */
+#define PACKET_FREE (1 << 15)
 
 typedef struct Node Node;
 
@@ -50,15 +54,6 @@ typedef enum {
 } Phase;
 
 #define BUDGET_UNCOUNTED (-1)
-
-typedef struct {
-  guint64 activity; /* the machine's, when `polls` was last reset */
-  guint64 polls;
-  guint64 polls_at_check;
-  Time polled_until; /* just after the last poll ended; 0 once a packet has come or gone */
-  guint64 streak;    /* polls in quick succession since then */
-  guint instant_calls;
-} SpinState;
 
 struct Node {
   Endpoint endpoint;
@@ -109,20 +104,11 @@ typedef struct {
   Time next_packet;
 } HostNic;
 
-typedef struct {
-  guint64 activity; /* counts all but fruitless polls and retries */
-  guint64 under_way;
-  guint64 seen_activity;
-  guint64 idle_polls;
-  Time idle_since;
-  gboolean patient;
-  gboolean hurried; /* some rank's polls have been lengthened */
-} SpinWatch;
-
 struct Machine {
   Engine engine;
   MachineConfig config;
   Costs costs;
+  Settings library_settings;
   const NetworkModel *model;
   Network *network;
   Sender sender;
@@ -132,7 +118,8 @@ struct Machine {
   HostNic *nics;
   guint64 last_age;
   Time quiet_at; /* when the last gap or background work that was charged has passed */
-  GRand *jitter, *noise, *freedom;
+  GRand *jitter, *noise;
+  Chooser *chooser, *own_chooser;
   gboolean is_noisy;
   SpinWatch spin;
 

@@ -5,20 +5,6 @@
 #include "sim/hosts/work.h"
 
 static void
-note_activity(Transfer *transfer)
-{
-  Node *source = transfer->source;
-
-  if (transfer->flags & PACKET_RETRY) {
-    spin_note_retry(source);
-    return;
-  }
-  source->machine->spin.under_way++;
-  source->machine->spin.activity++;
-  source->spin.polled_until = 0;
-}
-
-static void
 count_packet(const Transfer *transfer)
 {
   EndpointCounters *counters = &transfer->source->endpoint.counters;
@@ -98,7 +84,7 @@ outbox_send(Transfer *transfer)
 {
   Node *node = transfer->source;
 
-  note_activity(transfer);
+  transfer->flags = spin_note_send(node, transfer->message.target_rank, transfer->flags);
   if (G_UNLIKELY(transfer->flags & PACKET_FREE)) {
     transfer->item.is_packet = FALSE;
     wire_arrives_at(transfer, node->machine->engine.now, FALSE);
@@ -119,7 +105,7 @@ outbox_send_from_nic(Transfer *transfer, Time time)
 {
   Node *node = transfer->source;
 
-  note_activity(transfer);
+  transfer->flags = spin_note_send(node, transfer->message.target_rank, transfer->flags);
   count_packet(transfer);
   transfer->handed_at = time;
   if (node->machine->costs.paced) {

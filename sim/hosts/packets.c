@@ -68,6 +68,9 @@ packets_send(Endpoint *endpoint, const Packet *packet, Callback sent)
   transfer->arrived = on_arrived;
   transfer->label = packet->label;
   transfer->flags = packet->flags;
+  /* In LogGOPS the sender of a long message learns of the match for free. */
+  if ((packet->flags & PACKET_MATCHED) && node_of(endpoint)->machine->costs.paced)
+    transfer->flags |= PACKET_FREE;
   transfer->sent = sent;
   transfer->payload_size = size;
   transfer->payload =

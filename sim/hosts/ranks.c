@@ -67,7 +67,7 @@ stay_inside(Node *node, Phase phase, Callback then)
 {
   if (node->machine->config.progress == PROGRESS_THREAD)
     node->cpu.free_at = MAX(node->cpu.free_at, node->helper.free_at);
-  node->machine->spin.activity++;
+  spin_note_activity(node->machine);
   progress_suspend(node, phase, then);
 }
 
@@ -99,7 +99,7 @@ release_aligned_ranks(Machine *machine)
     node->phase = PHASE_COMPUTING;
     node->since = now;
     node->cpu.free_at = time_add(now, noise_skew(machine));
-    node->spin.polled_until = 0;
+    spin_note_aligned(node);
     progress_wake_rank(node);
   }
 }

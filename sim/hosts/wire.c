@@ -3,6 +3,7 @@
 #include "sim/base/pool.h"
 #include "sim/hosts/errand.h"
 #include "sim/hosts/noise.h"
+#include "sim/hosts/spin.h"
 
 /* Under --seed an unordered packet is held back for up to this many times seed.jitter, so that it
  * can be passed by several that follow. */
@@ -83,11 +84,7 @@ on_arrival(Timer *timer)
   Transfer *transfer = TIMER_OWNER(timer, Transfer, message.timer);
   Machine *machine = transfer->source->machine;
 
-  if (!(transfer->flags & PACKET_RETRY)) {
-    machine->spin.under_way--;
-    machine->spin.activity++;
-    transfer->target->spin.polled_until = 0;
-  }
+  spin_note_arrival(transfer->target, transfer->flags);
   if (events_wanted(machine->config.events, EVENT_PACKET) && !(transfer->flags & PACKET_FREE))
     report_packet(transfer);
   errand_post_next(transfer->source, transfer->sent, transfer->item.op, transfer->item.cause);

@@ -56,8 +56,8 @@ reply(Process *process, P2pKind kind, int peer, Reply header)
 {
   Packet packet = packet_of(kind, peer, &header, sizeof header);
   packet.flags = PACKET_UNORDERED;
-  if (kind == P2P_MATCHED && process->endpoint->handshake_free)
-    packet.flags |= PACKET_FREE;
+  if (kind == P2P_MATCHED)
+    packet.flags |= PACKET_MATCHED;
   transport_send(process->endpoint, &packet, (Callback){0});
 }
 
@@ -70,18 +70,12 @@ finish_send(gpointer data)
   send->done(send);
 }
 
-/* MPI lets a library buffer any standard send, or none, and under --seed a user's program must
- * stand both. A built-in scenario keeps its protocol, so that its message counts can be compared.
- */
+/* MPI lets a library buffer any standard send, or none, and a program must stand both. */
 static gboolean
 fits_eagerly(Process *process, const Send *send)
 {
-  Endpoint *endpoint = process->endpoint;
-
-  if (endpoint->freedom != NULL && process->launch->arguments != NULL &&
-      (endpoint->buffers_nothing || g_rand_int_range(endpoint->freedom, 0, 3) == 0))
-    return FALSE;
-  return send->length <= endpoint->eager_limit;
+  const gboolean fits = send->length <= process->settings->p2p_eager;
+  return transport_choose(process->endpoint, CHOICE_SEND_BLOCKS, fits ? 2 : 1) == 0 && fits;
 }
 
 void
@@ -95,14 +89,14 @@ p2p_send(Process *process, Send *send)
 
   send->cancelled = FALSE;
   send->op = endpoint->op;
-  if (fits || endpoint->handshake_free) {
+  if (fits || process->settings->p2p_rendezvous == RENDEZVOUS_PUSH) {
     packet = packet_of(P2P_EAGER, send->target, &offer, sizeof offer);
     packet.flags = PACKET_BUFFERED;
     packet.payload = send->data;
     packet.length = send->length;
     packet.abridged = send->abridged;
   } else {
-    transport_set_up(endpoint, process->settings->host_rendezvous);
+    transport_charge(endpoint, WORK_SEND, process->settings->host_rendezvous);
   }
   transport_send(endpoint, &packet, awaits_reply ? (Callback){0} : (Callback){finish_send, send});
 }
@@ -168,7 +162,7 @@ deliver(Process *process, Receive *receive, const Arrival *arrival, const void *
   receive->link.envelope = info->envelope;
   receive->length = info->length;
   if (arrival->announced) {
-    transport_set_up(endpoint, process->settings->host_rendezvous);
+    transport_charge(endpoint, WORK_SEND, process->settings->host_rendezvous);
     reply(process, P2P_CLEAR, info->sender, header);
     return;
   }

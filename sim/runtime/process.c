@@ -55,9 +55,7 @@ process_change_setting(Process *process, const char *name, const char *value)
     process->settings = process->own_settings = g_memdup2(process->settings, sizeof(Settings));
   if (!settings_set(process->own_settings, name, value, NULL))
     return FALSE;
-  /* A transport with no handshake has a limit of its own. */
-  if (!process->endpoint->handshake_free)
-    process->endpoint->eager_limit = process->settings->p2p_eager;
+  process->endpoint->eager_limit = process->settings->p2p_eager;
   return TRUE;
 }
 

@@ -208,23 +208,29 @@ compute(G_GNUC_UNUSED Endpoint *endpoint, G_GNUC_UNUSED Time duration)
 {
 }
 
-static const Transport transport = {
+static const FabricOps fabric = {
     .send = send_packet,
     .rdma = start_rdma,
     .expose = expose,
     .attach = attach,
     .region = find_region,
     .covers = covers,
-    .charge = charge,
-    .run_steps = run_at_once,
-    .after_work = run_at_once,
-    .timer = set_timer,
-    .now = clock_at_zero,
+};
+
+static const ProgressOps progress = {
     .enter = enter,
     .poll = poll_once,
     .wait = wait_until,
     .leave = leave,
+    .run_steps = run_at_once,
+    .after_work = run_at_once,
+};
+
+static const CostOps cost = {
+    .now = clock_at_zero,
+    .charge = charge,
     .compute = compute,
+    .timer = set_timer,
 };
 
 Loopback *
@@ -242,7 +248,9 @@ loopback_new(int ranks, const Settings *settings)
   for (int rank = 0; rank < ranks; rank++) {
     hosts[rank] = rank;
     loopback->ports[rank].loopback = loopback;
-    loopback->ports[rank].endpoint = (Endpoint){.transport = &transport,
+    loopback->ports[rank].endpoint = (Endpoint){.fabric = &fabric,
+                                                .progress = &progress,
+                                                .cost = &cost,
                                                 .settings = &loopback->settings,
                                                 .layout = &loopback->layout,
                                                 .events = &loopback->events,

@@ -159,6 +159,7 @@ try_to_start(const CollectiveCall *call, GError **error)
   const CollArgs args = describe(call);
   ExecutionPlan plan = {.comm = call->comm,
                         .names.collective = collective_info(call->collective)->name,
+                        .prepared = call->prepared,
                         .has_data = !call->no_data,
                         .counts = call->counts,
                         .op = call->op,
@@ -188,4 +189,21 @@ collective_start(const CollectiveCall *call)
   if (request == NULL)
     process->launch->abort(process, error->code, error->message);
   return request;
+}
+
+gboolean
+collective_prepare(const CollectiveCall *call)
+{
+  Process *process = call->comm->process;
+  const CollArgs args = describe(call);
+  const char *name = NULL;
+  g_autoptr(GError) error = NULL;
+  g_autoptr(Schedule) schedule = obtain_schedule(call, &args, &name, &error);
+
+  if (schedule == NULL) {
+    process->launch->abort(process, error->code, error->message);
+    return FALSE;
+  }
+  transport_charge(process->endpoint, WORK_SEND, process->settings->host_collective);
+  return TRUE;
 }

@@ -22,12 +22,17 @@ typedef struct {
   SparseCounts *counts;              /* with no_data, the data of a sum of counts; else NULL */
   const AlgorithmChoice *algorithms; /* NULL for `auto` */
   KeptSchedule *kept;                /* may be NULL */
+  gboolean prepared;                 /* by collective_prepare */
+  gboolean blocking;
 } CollectiveCall;
 
 /* Never blocks. The request belongs to the endpoint's current operation, and holds on to the
  * communicator, the op and the datatypes. If the chosen algorithm cannot serve the call, this ends
  * the run through Launch.abort, and returns NULL if that returns. */
 Request *collective_start(const CollectiveCall *call);
+/* For a persistent collective: builds the schedule into `call->kept` and charges host.collective,
+ * once for all its starts. It fails as collective_start does. */
+gboolean collective_prepare(const CollectiveCall *call);
 
 /* Where a communicator's local ranks are. It lasts as long as the communicator. */
 const CollTopology *collective_topology(Comm *comm);

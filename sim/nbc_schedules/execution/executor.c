@@ -24,6 +24,7 @@ typedef struct {
   int *waits;    /* by step: how many others it still waits for */
   StepId *ready; /* a min-heap */
   guint advancing : 1;
+  guint prepared : 1;
   guint has_data : 1;
   guint operands_swap : 1;
   Op *op;
@@ -495,7 +496,9 @@ begin(gpointer data)
   const int steps = schedule_step_count(execution->schedule);
 
   ENDPOINT_EMIT(endpoint_of(execution), EVENT_SCHEDULE, event.schedule = execution->names);
-  transport_set_up(endpoint_of(execution), endpoint_of(execution)->settings->host_collective);
+  if (!execution->prepared)
+    transport_charge(endpoint_of(execution), WORK_SEND,
+                     endpoint_of(execution)->settings->host_collective);
   callback_run(execution->before);
   execution->unfinished = steps;
   execution->waits = g_new(int, 2 * (gsize) steps + 1);
@@ -553,6 +556,7 @@ executor_start(const ExecutionPlan *plan, GError **error)
                 [SLOT_SCRATCH] = scratch},
       .counts = plan->counts,
       .first_tag = (gint64) comm_next_sequence(plan->comm) << STEP_TAG_BITS,
+      .prepared = plan->prepared != FALSE,
       .has_data = plan->has_data != FALSE,
       .operands_swap = plan->operands_swap != FALSE,
       .op = op_ref(plan->op),

@@ -11,6 +11,7 @@ typedef struct {
   Comm *comm;
   Schedule *schedule; /* the executor frees it */
   ScheduleEvent names;
+  gboolean prepared; /* host.collective has been charged */
   /* Without data no memory is touched and no scratch is made. The times are the same. */
   gboolean has_data;
   SparseCounts *counts; /* may be NULL; stands in for the slots when there is no data */
