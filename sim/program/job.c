@@ -61,6 +61,7 @@ job_new(const MachineConfig *config, const AlgorithmChoice *algorithms,
 {
   g_autoptr(Job) job = g_new0(Job, 1);
   job->config = *config;
+  job->config.keeps_protocols = arguments == NULL;
   job->report_deadlock = deadlock_report;
   job->culprit = -1;
   job->machine = machine_new(&job->config, error);
