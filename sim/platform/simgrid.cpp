@@ -4,12 +4,15 @@
 #include <simgrid/s4u/Engine.hpp>
 #include <simgrid/s4u/Host.hpp>
 #include <simgrid/s4u/Link.hpp>
+#include <simgrid/s4u/NetZone.hpp>
+#include <simgrid/version.h>
 
 #include <csignal>
 #include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 namespace s4u = simgrid::s4u;
@@ -28,6 +31,7 @@ struct Kernel {
   std::unordered_map<std::string_view, s4u::Host *> host_by_name;
   std::vector<s4u::Host *> hosts;
   std::vector<s4u::Link *> links, route;
+  std::unordered_set<guint64> routed_pairs;
   std::vector<Flow *> ended;
   std::set<s4u::Activity *> vetoed;
 };
@@ -48,8 +52,13 @@ const char *const options[] = {
     "--cfg=network/weight-S:0",
     "--cfg=network/TCP-gamma:0",
     "--cfg=network/crosstraffic:0",
+#if SIMGRID_VERSION >= 33400
+    "--cfg=precision/timing:4e-13",
+    "--cfg=precision/work-amount:1e-9",
+#else
     "--cfg=surf/precision:4e-13",
     "--cfg=maxmin/precision:1e-9",
+#endif
     "--cfg=debug/clean-atexit:no",
 };
 
@@ -119,7 +128,7 @@ simgrid_load(const char *path)
     kernel->host_by_name[host->get_cname()] = host;
   number_links();
   kernel->engine->track_vetoed_activities(&kernel->vetoed);
-  s4u::Activity::on_completion_cb([](const s4u::Activity &comm) {
+  s4u::Comm::on_completion_cb([](const s4u::Activity &comm) {
     kernel->ended.push_back(dynamic_cast<const s4u::Comm &>(comm).get_data<Flow>());
   });
   return nullptr;
@@ -167,6 +176,21 @@ simgrid_route(int source, int target, GArray *links)
     latency -= link->get_latency();
   }
   return latency;
+}
+
+void
+simgrid_add_route(int source, int target, const guint32 *links, int length)
+{
+  if (!kernel->routed_pairs.insert(static_cast<guint64>(source) << 32 | target).second)
+    return;
+  std::vector<s4u::LinkInRoute> route;
+  route.reserve(length);
+  for (int i = 0; i < length; i++)
+    route.emplace_back(kernel->links[links[i]]);
+  /* The one kind of route that a sealed zone still takes. */
+  const s4u::Host *from = kernel->hosts[source], *to = kernel->hosts[target];
+  from->get_englobing_zone()->add_bypass_route(from->get_netpoint(), to->get_netpoint(), nullptr,
+                                               nullptr, route);
 }
 
 double

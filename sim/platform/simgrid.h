@@ -23,6 +23,9 @@ void simgrid_set_bandwidth(int link, double bandwidth);
 /* Appends the route's links to an array of guint32, and returns its latency beyond theirs. If there
  * is no route, it appends nothing and returns 0. */
 double simgrid_route(int source, int target, GArray *links);
+/* Gives two hosts of one zone a route of at least one link, unless this has given them one before.
+ */
+void simgrid_add_route(int source, int target, const guint32 *links, int length);
 
 /* Seconds of the flow model's own clock. */
 double simgrid_clock(void);
