@@ -39,6 +39,18 @@ extern "C" {
 #include "fencepost/mpi/tools.h"
 #include "fencepost/mpi/topologies.h"
 
+#define FENCEPOST_COUNT int
+#define FENCEPOST_COUNTED(name, parameters)                                                        \
+  int MPI_##name parameters;                                                                       \
+  int PMPI_##name parameters
+#include "fencepost/mpi/counted/all.h"
+
+#define FENCEPOST_COUNT MPI_Count
+#define FENCEPOST_COUNTED(name, parameters)                                                        \
+  int MPI_##name##_c parameters;                                                                   \
+  int PMPI_##name##_c parameters
+#include "fencepost/mpi/counted/all.h"
+
 #ifdef __cplusplus
 }
 #endif

@@ -70,7 +70,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_end)
 #define MPI_ALIAS(name)                                                                            \
   extern __typeof__(PMPI_##name) MPI_##name __attribute__((weak, alias("PMPI_" #name)))
 
-/* Gives a function the name that it had in MPI-1 too. */
+/* Gives a function the name that it had in an earlier MPI too. */
 #define MPI_OLD_NAME(old, name)                                                                    \
   extern __typeof__(PMPI_##name) PMPI_##old __attribute__((alias("PMPI_" #name)));                 \
   MPI_ALIAS(old)

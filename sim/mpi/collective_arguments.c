@@ -33,12 +33,11 @@ check_arrays(Call *call, const SideJob *job, CheckedCollective *checked)
 {
   const BufferArguments *given = job->given;
 
-  PROPAGATE(note_array(call, job, checked, "counts", given->counts, sizeof(int)));
-  if (given->wide_displacements != NULL)
-    PROPAGATE(note_array(call, job, checked, "displacements", given->wide_displacements,
-                         sizeof(MPI_Aint)));
-  else if (given->form != BLOCKS_ADJOINING)
-    PROPAGATE(note_array(call, job, checked, "displacements", given->displacements, sizeof(int)));
+  PROPAGATE(
+      note_array(call, job, checked, "counts", given->counts.values, given->counts.item_size));
+  if (given->form != BLOCKS_ADJOINING)
+    PROPAGATE(note_array(call, job, checked, "displacements", given->displacements.values,
+                         given->displacements.item_size));
   if (given->form == BLOCKS_TYPED)
     PROPAGATE(note_array(call, job, checked, "types", given->types, sizeof(MPI_Datatype)));
   return MPI_SUCCESS;
@@ -49,7 +48,7 @@ static MPI_Datatype
 type_of_block(const BufferArguments *given, int index)
 {
   MPI_Datatype type = given->form == BLOCKS_TYPED ? given->types[index] : given->type;
-  return given->counts[index] == 0 && type == MPI_DATATYPE_NULL ? MPI_BYTE : type;
+  return integers_at(given->counts, index) == 0 && type == MPI_DATATYPE_NULL ? MPI_BYTE : type;
 }
 
 /* `before` is the sum of the earlier counts. */
@@ -57,17 +56,17 @@ static int
 resolve_block(Call *call, const BufferArguments *given, int index, gint64 before,
               TypedBuffer *block)
 {
-  const int count = given->counts[index];
+  const gint64 count = integers_at(given->counts, index);
   gint64 offset;
 
   if (given->form == BLOCKS_TYPED) {
-    offset = given->wide_displacements != NULL ? given->wide_displacements[index]
-                                               : given->displacements[index];
+    offset = integers_at(given->displacements, index);
     return arg_buffer(call, typed_address(given->address, offset), count,
                       type_of_block(given, index), block);
   }
   PROPAGATE(arg_buffer(call, given->address, count, type_of_block(given, index), block));
-  const gint64 elements = given->form == BLOCKS_VARIED ? given->displacements[index] : before;
+  const gint64 elements =
+      given->form == BLOCKS_VARIED ? integers_at(given->displacements, index) : before;
   PROPAGATE(REQUIRE(!__builtin_mul_overflow(elements, block->type->extent, &offset), MPI_ERR_ARG,
                     "the address of block %d overflows", index));
   block->address = typed_address(given->address, offset);
@@ -82,23 +81,27 @@ resolve_listed(Call *call, const SideJob *job, CheckedCollective *checked)
   PROPAGATE(check_arrays(call, job, checked));
   job->store->list = g_new(TypedBuffer, job->blocks);
   for (int i = 0; i < job->blocks; i++) {
-    const int count = job->given->counts[i];
-    PROPAGATE(REQUIRE(count >= 0, MPI_ERR_COUNT, "%s count %d is %d", job->name, i, count));
+    const gint64 count = integers_at(job->given->counts, i);
+    PROPAGATE(REQUIRE(count >= 0, MPI_ERR_COUNT, "%s count %d is %" G_GINT64_FORMAT, job->name, i,
+                      count));
     PROPAGATE(resolve_block(call, job->given, i, before, &job->store->list[i]));
-    before += count;
+    PROPAGATE(REQUIRE(!__builtin_add_overflow(before, count, &before), MPI_ERR_COUNT,
+                      "the sum of the %s counts overflows", job->name));
   }
   *job->side = side_of_listed_blocks(job->store->list, job->blocks);
   return MPI_SUCCESS;
 }
 
 static int
-resolve_equal(Call *call, const SideJob *job, int count)
+resolve_equal(Call *call, const SideJob *job, gint64 count)
 {
   TypedBuffer *block = &job->store->one;
+  gint64 total;
 
   PROPAGATE(arg_count(call, count));
-  PROPAGATE(
-      arg_buffer(call, job->given->address, (gint64) count * job->blocks, job->given->type, block));
+  PROPAGATE(REQUIRE(!__builtin_mul_overflow(count, job->blocks, &total), MPI_ERR_COUNT,
+                    "the sum of the %s counts overflows", job->name));
+  PROPAGATE(arg_buffer(call, job->given->address, total, job->given->type, block));
   block->count = count;
   *job->side = side_of_equal_blocks(block, job->blocks);
   return MPI_SUCCESS;
@@ -117,8 +120,8 @@ resolve_side(Call *call, const SideJob *job, CheckedCollective *checked)
     return resolve_equal(call, job, given->count);
   if (given->form != BLOCKS_OWN)
     return resolve_listed(call, job, checked);
-  PROPAGATE(arg_pointer(call, given->counts, "recvcounts"));
-  return resolve_equal(call, job, given->counts[checked->call.comm->rank]);
+  PROPAGATE(arg_pointer(call, given->counts.values, "recvcounts"));
+  return resolve_equal(call, job, integers_at(given->counts, checked->call.comm->rank));
 }
 
 /* ---- Which sides matter ---- */

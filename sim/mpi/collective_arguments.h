@@ -3,6 +3,7 @@
 
 #include "sim/mpi/call.h"
 #include "sim/nbc_schedules/execution/collective_call.h"
+#include "sim/runtime/integers.h"
 
 /* How a call says where a buffer's blocks are. */
 typedef enum {
@@ -16,11 +17,9 @@ typedef enum {
 typedef struct {
   BlockForm form;
   const void *address;
-  int count;
+  gint64 count;
   MPI_Datatype type;
-  const int *counts;
-  const int *displacements;
-  const MPI_Aint *wide_displacements; /* in their place, in MPI_Neighbor_alltoallw */
+  Integers counts, displacements;
   const MPI_Datatype *types;
 } BufferArguments;
 

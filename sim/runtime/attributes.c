@@ -13,6 +13,7 @@ struct Keyval {
 };
 
 typedef struct {
+  GList link;
   Keyval *keyval;
   void *value;
   gboolean deleting; /* its delete callback is running, and may come back to the same object */
@@ -53,29 +54,33 @@ static void
 prepend(Attributes *attributes, Keyval *keyval, void *value)
 {
   Attribute *attribute = g_new(Attribute, 1);
-  *attribute = (Attribute){.keyval = g_rc_box_acquire(keyval), .value = value};
+  *attribute =
+      (Attribute){.link.data = attribute, .keyval = g_rc_box_acquire(keyval), .value = value};
   keyval->attributes++;
-  attributes->newest_first = g_slist_prepend(attributes->newest_first, attribute);
-}
-
-static void
-attribute_free(gpointer data)
-{
-  Attribute *attribute = data;
-  attribute->keyval->attributes--;
-  keyval_unref(attribute->keyval);
-  g_free(attribute);
+  g_queue_push_head_link(&attributes->newest_first, &attribute->link);
+  if (attributes->by_keyval == NULL)
+    attributes->by_keyval = g_hash_table_new(NULL, NULL);
+  g_hash_table_insert(attributes->by_keyval, GINT_TO_POINTER(keyval->number), attribute);
 }
 
 static Attribute *
 find(const Attributes *attributes, int keyval_number)
 {
-  for (const GSList *link = attributes->newest_first; link != NULL; link = link->next) {
-    Attribute *attribute = link->data;
-    if (attribute->keyval->number == keyval_number)
-      return attribute;
-  }
-  return NULL;
+  if (attributes->by_keyval == NULL)
+    return NULL;
+  return g_hash_table_lookup(attributes->by_keyval, GINT_TO_POINTER(keyval_number));
+}
+
+static void
+drop(Attributes *attributes, Attribute *attribute)
+{
+  g_queue_unlink(&attributes->newest_first, &attribute->link);
+  /* A delete callback may have set its own key anew. */
+  if (find(attributes, attribute->keyval->number) == attribute)
+    g_hash_table_remove(attributes->by_keyval, GINT_TO_POINTER(attribute->keyval->number));
+  attribute->keyval->attributes--;
+  keyval_unref(attribute->keyval);
+  g_free(attribute);
 }
 
 static int
@@ -139,33 +144,37 @@ attributes_set(Process *process, Attributes *attributes, gpointer owner, Keyval 
   return error;
 }
 
+static int
+delete_attribute(Process *process, Attributes *attributes, gpointer owner, Attribute *attribute)
+{
+  attribute->deleting = TRUE;
+  const int error = run_delete(process, attribute, owner);
+  attribute->deleting = FALSE;
+  if (error == MPI_SUCCESS)
+    drop(attributes, attribute);
+  return error;
+}
+
 int
 attributes_delete(Process *process, Attributes *attributes, gpointer owner, int keyval_number)
 {
   Attribute *attribute = find(attributes, keyval_number);
   if (attribute == NULL || attribute->deleting)
     return MPI_SUCCESS;
-  attribute->deleting = TRUE;
-  const int error = run_delete(process, attribute, owner);
-  attribute->deleting = FALSE;
-  if (error == MPI_SUCCESS) {
-    attributes->newest_first = g_slist_remove(attributes->newest_first, attribute);
-    attribute_free(attribute);
-  }
-  return error;
+  return delete_attribute(process, attributes, owner, attribute);
 }
 
 int
 attributes_copy(Process *process, const Attributes *from, gpointer owner, Attributes *to)
 {
   /* A snapshot, since a callback may change `from`. Making it turns the order round. */
-  Attributes oldest_first = {NULL};
-  for (const GSList *link = from->newest_first; link != NULL; link = link->next) {
+  Attributes oldest_first = {0};
+  for (const GList *link = from->newest_first.head; link != NULL; link = link->next) {
     const Attribute *attribute = link->data;
     prepend(&oldest_first, attribute->keyval, attribute->value);
   }
   int error = MPI_SUCCESS;
-  for (const GSList *link = oldest_first.newest_first; link != NULL && error == MPI_SUCCESS;
+  for (const GList *link = oldest_first.newest_first.head; link != NULL && error == MPI_SUCCESS;
        link = link->next)
     error = run_copy(process, link->data, owner, to);
   attributes_clear(&oldest_first);
@@ -176,12 +185,12 @@ int
 attributes_delete_all(Process *process, Attributes *attributes, gpointer owner)
 {
   int error = MPI_SUCCESS;
-  while (error == MPI_SUCCESS && attributes->newest_first != NULL) {
-    const Attribute *newest = attributes->newest_first->data;
+  while (error == MPI_SUCCESS && attributes->newest_first.head != NULL) {
+    Attribute *newest = attributes->newest_first.head->data;
     if (newest->deleting)
       return process_misuse(process, MPI_ERR_OTHER, RULE_ARGUMENT,
                             "an attribute's delete callback frees the object that it is on");
-    error = attributes_delete(process, attributes, owner, newest->keyval->number);
+    error = delete_attribute(process, attributes, owner, newest);
   }
   return error;
 }
@@ -189,5 +198,7 @@ attributes_delete_all(Process *process, Attributes *attributes, gpointer owner)
 void
 attributes_clear(Attributes *attributes)
 {
-  g_clear_slist(&attributes->newest_first, attribute_free);
+  while (attributes->newest_first.head != NULL)
+    drop(attributes, attributes->newest_first.head->data);
+  g_clear_pointer(&attributes->by_keyval, g_hash_table_unref);
 }

@@ -13,7 +13,8 @@ typedef struct Keyval Keyval;
 
 /* An object embeds one, zeroed. */
 typedef struct {
-  GSList *newest_first;
+  GQueue newest_first;
+  GHashTable *by_keyval; /* NULL until the first is set */
 } Attributes;
 
 /* `copy` and `delete` are the program's MPI_*_attr_functions for that kind of object. */

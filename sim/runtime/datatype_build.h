@@ -3,25 +3,28 @@
 #pragma once
 
 #include "sim/runtime/datatype.h"
+#include "sim/runtime/integers.h"
 
 /* How a type was made, as MPI_Type_get_contents tells it. */
 typedef struct DatatypeRecipe {
   int combiner;
-  GArray *integers;  /* of int */
+  gboolean large;    /* by a large-count call; its maker sets this */
+  GArray *integers;  /* of gint64 */
   GArray *addresses; /* of MPI_Aint */
   GPtrArray *types;
 } DatatypeRecipe;
 
-Datatype *datatype_contiguous(int count, Datatype *old);
-Datatype *datatype_vector(int count, int length, int stride, Datatype *old);
-Datatype *datatype_hvector(int count, int length, MPI_Aint stride, Datatype *old);
-Datatype *datatype_indexed(int count, const int *lengths, const int *displacements, Datatype *old);
-Datatype *datatype_hindexed(int count, const int *lengths, const MPI_Aint *displacements,
+Datatype *datatype_contiguous(gint64 count, Datatype *old);
+Datatype *datatype_vector(gint64 count, gint64 length, gint64 stride, Datatype *old);
+Datatype *datatype_hvector(gint64 count, gint64 length, MPI_Aint stride, Datatype *old);
+Datatype *datatype_indexed(gint64 count, Integers lengths, Integers displacements, Datatype *old);
+Datatype *datatype_hindexed(gint64 count, Integers lengths, const MPI_Aint *displacements,
                             Datatype *old);
-Datatype *datatype_indexed_block(int count, int length, const int *displacements, Datatype *old);
-Datatype *datatype_hindexed_block(int count, int length, const MPI_Aint *displacements,
+Datatype *datatype_indexed_block(gint64 count, gint64 length, Integers displacements,
+                                 Datatype *old);
+Datatype *datatype_hindexed_block(gint64 count, gint64 length, const MPI_Aint *displacements,
                                   Datatype *old);
-Datatype *datatype_struct(int count, const int *lengths, const MPI_Aint *displacements,
+Datatype *datatype_struct(gint64 count, Integers lengths, const MPI_Aint *displacements,
                           Datatype *const *types);
 Datatype *datatype_resized(Datatype *old, MPI_Aint lb, MPI_Aint extent);
 /* Committed if `old` is. */
@@ -31,14 +34,15 @@ Datatype *datatype_clone(const Datatype *type);
 
 typedef struct {
   int dimensions;
-  const int *sizes, *subsizes, *starts;
+  Integers sizes, subsizes, starts;
   int order;
 } Subarray;
 
 typedef struct {
   int size, rank;
   int dimensions;
-  const int *sizes, *distributions, *arguments, *grid;
+  Integers sizes;
+  const int *distributions, *arguments, *grid;
   int order;
 } Darray;
 

@@ -50,7 +50,16 @@ Op *
 op_new(Process *owner, MPI_User_function *function, gboolean commutative)
 {
   Op *op = g_new(Op, 1);
-  *op = (Op){"a user-defined op", MPI_OP_NULL, commutative, function, owner, 1};
+  *op = (Op){
+      "a user-defined op", MPI_OP_NULL, commutative, (void (*)(void)) function, FALSE, owner, 1};
+  return op;
+}
+
+Op *
+op_new_large(Process *owner, MPI_User_function_c *function, gboolean commutative)
+{
+  Op *op = op_new(owner, (MPI_User_function *) (void (*)(void)) function, commutative);
+  op->large_count = TRUE;
   return op;
 }
 
@@ -133,6 +142,17 @@ op_datatype_in_use(const Process *process)
 }
 
 static void
+call_with_int_counts(MPI_User_function *function, const void *in, TypedBuffer inout)
+{
+  for (gint64 done = 0; done < inout.count; done += G_MAXINT) {
+    const gint64 offset = done * inout.type->extent;
+    int count = (int) MIN(inout.count - done, G_MAXINT);
+    MPI_Datatype handle = inout.type->handle;
+    function(typed_address(in, offset), typed_address(inout.address, offset), &count, &handle);
+  }
+}
+
+static void
 call_user_function(const Op *op, const void *in, TypedBuffer inout)
 {
   Process *const interrupted = process_running;
@@ -140,12 +160,11 @@ call_user_function(const Op *op, const void *in, TypedBuffer inout)
   process_running = op->owner;
   op->owner->library_depth++;
   callout = (struct Callout){op->owner, inout.type};
-  for (gint64 done = 0; done < inout.count; done += G_MAXINT) {
-    const gint64 offset = done * inout.type->extent;
-    int count = (int) MIN(inout.count - done, G_MAXINT);
-    MPI_Datatype handle = inout.type->handle;
-    op->function(typed_address(in, offset), typed_address(inout.address, offset), &count, &handle);
-  }
+  if (op->large_count)
+    ((MPI_User_function_c *) op->function)((void *) in, inout.address, &(MPI_Count){inout.count},
+                                           &(MPI_Datatype){inout.type->handle});
+  else
+    call_with_int_counts((MPI_User_function *) op->function, in, inout);
   callout = outer;
   op->owner->library_depth--;
   process_running = interrupted;

@@ -8,7 +8,8 @@ struct Op {
   const char *name; /* static: "MPI_SUM", "a user-defined op" */
   MPI_Op handle;    /* of a predefined op; MPI_OP_NULL for a user's */
   gboolean commutative;
-  MPI_User_function *function; /* NULL for a predefined op */
+  void (*function)(void); /* NULL for a predefined op */
+  gboolean large_count;   /* it is an MPI_User_function_c, not an MPI_User_function */
   Process *owner;
   int references;
 };
@@ -17,6 +18,7 @@ struct Op {
 Op *op_predefined(MPI_Op handle);
 /* The function always runs as `owner`, with the checker's memory hooks off. */
 Op *op_new(Process *owner, MPI_User_function *function, gboolean commutative);
+Op *op_new_large(Process *owner, MPI_User_function_c *function, gboolean commutative);
 /* Both accept NULL, and cost nothing for a predefined op. */
 Op *op_ref(Op *op);
 void op_unref(Op *op);

@@ -1,63 +1,5 @@
 /* Part of mpi.h: point-to-point communication, requests and statuses. */
 
-/* Sends and receives */
-FENCEPOST_MPI(int, Send,
-              (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
-               MPI_Comm comm));
-FENCEPOST_MPI(int, Ssend,
-              (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
-               MPI_Comm comm));
-FENCEPOST_MPI(int, Bsend,
-              (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
-               MPI_Comm comm));
-FENCEPOST_MPI(int, Rsend,
-              (const void *buf, int count, MPI_Datatype datatype, int dest, int tag,
-               MPI_Comm comm));
-FENCEPOST_MPI(int, Recv,
-              (void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
-               MPI_Status *status));
-FENCEPOST_MPI(int, Isend,
-              (const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-               MPI_Request *request));
-FENCEPOST_MPI(int, Issend,
-              (const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-               MPI_Request *request));
-FENCEPOST_MPI(int, Ibsend,
-              (const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-               MPI_Request *request));
-FENCEPOST_MPI(int, Irsend,
-              (const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-               MPI_Request *request));
-FENCEPOST_MPI(int, Irecv,
-              (void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
-               MPI_Request *request));
-FENCEPOST_MPI(int, Send_init,
-              (const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-               MPI_Request *request));
-FENCEPOST_MPI(int, Ssend_init,
-              (const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-               MPI_Request *request));
-FENCEPOST_MPI(int, Bsend_init,
-              (const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-               MPI_Request *request));
-FENCEPOST_MPI(int, Rsend_init,
-              (const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
-               MPI_Request *request));
-FENCEPOST_MPI(int, Recv_init,
-              (void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
-               MPI_Request *request));
-FENCEPOST_MPI(int, Sendrecv,
-              (const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag,
-               void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag,
-               MPI_Comm comm, MPI_Status *status));
-FENCEPOST_MPI(int, Sendrecv_replace,
-              (void *buf, int count, MPI_Datatype datatype, int dest, int sendtag, int source,
-               int recvtag, MPI_Comm comm, MPI_Status *status));
-
-/* The buffer of buffered sends */
-FENCEPOST_MPI(int, Buffer_attach, (void *buffer, int size));
-FENCEPOST_MPI(int, Buffer_detach, (void *buffer_addr, int *size));
-
 /* Probes */
 FENCEPOST_MPI(int, Probe, (int source, int tag, MPI_Comm comm, MPI_Status *status));
 FENCEPOST_MPI(int, Iprobe, (int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status));
@@ -66,12 +8,6 @@ FENCEPOST_MPI(int, Mprobe,
 FENCEPOST_MPI(int, Improbe,
               (int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message,
                MPI_Status *status));
-FENCEPOST_MPI(int, Mrecv,
-              (void *buf, int count, MPI_Datatype datatype, MPI_Message *message,
-               MPI_Status *status));
-FENCEPOST_MPI(int, Imrecv,
-              (void *buf, int count, MPI_Datatype datatype, MPI_Message *message,
-               MPI_Request *request));
 
 /* Completing requests */
 FENCEPOST_MPI(int, Wait, (MPI_Request * request, MPI_Status *status));
@@ -102,12 +38,15 @@ FENCEPOST_MPI(int, Grequest_start,
 FENCEPOST_MPI(int, Grequest_complete, (MPI_Request request));
 
 /* Statuses */
-FENCEPOST_MPI(int, Get_count, (const MPI_Status *status, MPI_Datatype datatype, int *count));
-FENCEPOST_MPI(int, Get_elements, (const MPI_Status *status, MPI_Datatype datatype, int *count));
 FENCEPOST_MPI(int, Get_elements_x,
               (const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count));
-FENCEPOST_MPI(int, Status_set_elements, (MPI_Status * status, MPI_Datatype datatype, int count));
 FENCEPOST_MPI(int, Status_set_elements_x,
               (MPI_Status * status, MPI_Datatype datatype, MPI_Count count));
 FENCEPOST_MPI(int, Test_cancelled, (const MPI_Status *status, int *flag));
 FENCEPOST_MPI(int, Status_set_cancelled, (MPI_Status * status, int flag));
+FENCEPOST_MPI(int, Status_get_source, (const MPI_Status *status, int *source));
+FENCEPOST_MPI(int, Status_set_source, (MPI_Status * status, int source));
+FENCEPOST_MPI(int, Status_get_tag, (const MPI_Status *status, int *tag));
+FENCEPOST_MPI(int, Status_set_tag, (MPI_Status * status, int tag));
+FENCEPOST_MPI(int, Status_get_error, (const MPI_Status *status, int *error));
+FENCEPOST_MPI(int, Status_set_error, (MPI_Status * status, int error));

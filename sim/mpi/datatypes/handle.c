@@ -12,6 +12,14 @@ datatype_publish(Call *call, Datatype *type, MPI_Datatype *handle)
   return MPI_SUCCESS;
 }
 
+int
+datatype_publish_made(Call *call, gboolean large, Datatype *type, MPI_Datatype *handle)
+{
+  if (type != NULL)
+    type->recipe->large = large;
+  return datatype_publish(call, type, handle);
+}
+
 void
 datatype_withdraw(Call *call, MPI_Datatype *handle)
 {

@@ -1,6 +1,6 @@
 /* Packing by hand, which takes the time of a copy. */
-#include "sim/mpi/arguments.h"
 #include "sim/mpi/communicators.h"
+#include "sim/mpi/counted.h"
 #include "sim/runtime/external32.h"
 
 #include <string.h>
@@ -42,8 +42,8 @@ spend_copying(Call *call, TypedBuffer buffer)
 }
 
 int
-PMPI_Pack(const void *inbuf, int count, MPI_Datatype datatype, void *outbuf, int outsize,
-          int *position, MPI_Comm handle)
+COUNTED(Pack)(const void *inbuf, Count count, MPI_Datatype datatype, void *outbuf, Count outsize,
+              Count *position, MPI_Comm handle)
 {
   BEGIN_LOCAL_CALL();
   Comm *comm;
@@ -54,15 +54,15 @@ PMPI_Pack(const void *inbuf, int count, MPI_Datatype datatype, void *outbuf, int
   TRY(arg_packed(call, outbuf, outsize, *position, typed_size(from)));
   touch_both(call, from, typed_address(outbuf, *position), (gint64) typed_size(from), TRUE);
   typed_pack(from, typed_address(outbuf, *position));
-  *position += (int) typed_size(from);
+  *position += (Count) typed_size(from);
   spend_copying(call, from);
   return MPI_SUCCESS;
 }
-MPI_ALIAS(Pack);
+COUNTED_ALIAS(Pack);
 
 int
-PMPI_Unpack(const void *inbuf, int insize, int *position, void *outbuf, int count,
-            MPI_Datatype datatype, MPI_Comm handle)
+COUNTED(Unpack)(const void *inbuf, Count insize, Count *position, void *outbuf, Count count,
+                MPI_Datatype datatype, MPI_Comm handle)
 {
   BEGIN_LOCAL_CALL();
   Comm *comm;
@@ -73,14 +73,14 @@ PMPI_Unpack(const void *inbuf, int insize, int *position, void *outbuf, int coun
   TRY(arg_packed(call, inbuf, insize, *position, typed_size(to)));
   touch_both(call, to, typed_address(inbuf, *position), (gint64) typed_size(to), FALSE);
   typed_unpack(typed_address(inbuf, *position), typed_size(to), to);
-  *position += (int) typed_size(to);
+  *position += (Count) typed_size(to);
   spend_copying(call, to);
   return MPI_SUCCESS;
 }
-MPI_ALIAS(Unpack);
+COUNTED_ALIAS(Unpack);
 
 int
-PMPI_Pack_size(int count, MPI_Datatype datatype, MPI_Comm handle, int *size)
+COUNTED(Pack_size)(Count count, MPI_Datatype datatype, MPI_Comm handle, Count *size)
 {
   BEGIN_LOCAL_CALL();
   Comm *comm;
@@ -88,14 +88,14 @@ PMPI_Pack_size(int count, MPI_Datatype datatype, MPI_Comm handle, int *size)
   TRY(arg_comm(call, handle, &comm));
   TRY(arg_typed_count(call, count, datatype, &type));
   TRY(arg_pointer(call, size, "size"));
-  *size = count * type->size <= G_MAXINT ? (int) (count * type->size) : MPI_UNDEFINED;
+  *size = count_or_undefined(count * type->size);
   return MPI_SUCCESS;
 }
-MPI_ALIAS(Pack_size);
+COUNTED_ALIAS(Pack_size);
 
 int
-PMPI_Pack_external(const char datarep[], const void *inbuf, int count, MPI_Datatype datatype,
-                   void *outbuf, MPI_Aint outsize, MPI_Aint *position)
+COUNTED(Pack_external)(const char datarep[], const void *inbuf, Count count, MPI_Datatype datatype,
+                       void *outbuf, MPI_Aint outsize, MPI_Aint *position)
 {
   BEGIN_LOCAL_CALL();
   TypedBuffer from;
@@ -110,11 +110,11 @@ PMPI_Pack_external(const char datarep[], const void *inbuf, int count, MPI_Datat
   spend_copying(call, from);
   return MPI_SUCCESS;
 }
-MPI_ALIAS(Pack_external);
+COUNTED_ALIAS(Pack_external);
 
 int
-PMPI_Unpack_external(const char datarep[], const void *inbuf, MPI_Aint insize, MPI_Aint *position,
-                     void *outbuf, int count, MPI_Datatype datatype)
+COUNTED(Unpack_external)(const char datarep[], const void *inbuf, MPI_Aint insize,
+                         MPI_Aint *position, void *outbuf, Count count, MPI_Datatype datatype)
 {
   BEGIN_LOCAL_CALL();
   TypedBuffer to;
@@ -129,10 +129,11 @@ PMPI_Unpack_external(const char datarep[], const void *inbuf, MPI_Aint insize, M
   spend_copying(call, to);
   return MPI_SUCCESS;
 }
-MPI_ALIAS(Unpack_external);
+COUNTED_ALIAS(Unpack_external);
 
 int
-PMPI_Pack_external_size(const char datarep[], int count, MPI_Datatype datatype, MPI_Aint *size)
+COUNTED(Pack_external_size)(const char datarep[], Count count, MPI_Datatype datatype,
+                            MPI_Aint *size)
 {
   BEGIN_LOCAL_CALL();
   Datatype *type;
@@ -142,4 +143,4 @@ PMPI_Pack_external_size(const char datarep[], int count, MPI_Datatype datatype, 
   *size = external32_size(type, count);
   return MPI_SUCCESS;
 }
-MPI_ALIAS(Pack_external_size);
+COUNTED_ALIAS(Pack_external_size);

@@ -1,87 +1,6 @@
 /* What a program may ask about a datatype. */
 #include "sim/mpi/datatypes/handle.h"
 
-static int
-arg_bounds_query(Call *call, MPI_Datatype datatype, const void *lb, const void *extent,
-                 Datatype **type)
-{
-  PROPAGATE(arg_datatype(call, datatype, type));
-  PROPAGATE(arg_pointer(call, lb, "lb"));
-  return arg_pointer(call, extent, "extent");
-}
-
-int
-PMPI_Type_size(MPI_Datatype datatype, int *size)
-{
-  BEGIN_LOCAL_CALL();
-  Datatype *type;
-  TRY(arg_datatype(call, datatype, &type));
-  TRY(arg_pointer(call, size, "size"));
-  *size = type->size <= G_MAXINT ? (int) type->size : MPI_UNDEFINED;
-  return MPI_SUCCESS;
-}
-MPI_ALIAS(Type_size);
-
-int
-PMPI_Type_size_x(MPI_Datatype datatype, MPI_Count *size)
-{
-  BEGIN_LOCAL_CALL();
-  Datatype *type;
-  TRY(arg_datatype(call, datatype, &type));
-  TRY(arg_pointer(call, size, "size"));
-  *size = type->size;
-  return MPI_SUCCESS;
-}
-MPI_ALIAS(Type_size_x);
-
-int
-PMPI_Type_get_extent(MPI_Datatype datatype, MPI_Aint *lb, MPI_Aint *extent)
-{
-  BEGIN_LOCAL_CALL();
-  Datatype *type;
-  TRY(arg_bounds_query(call, datatype, lb, extent, &type));
-  *lb = type->lb;
-  *extent = type->extent;
-  return MPI_SUCCESS;
-}
-MPI_ALIAS(Type_get_extent);
-
-int
-PMPI_Type_get_extent_x(MPI_Datatype datatype, MPI_Count *lb, MPI_Count *extent)
-{
-  BEGIN_LOCAL_CALL();
-  Datatype *type;
-  TRY(arg_bounds_query(call, datatype, lb, extent, &type));
-  *lb = type->lb;
-  *extent = type->extent;
-  return MPI_SUCCESS;
-}
-MPI_ALIAS(Type_get_extent_x);
-
-int
-PMPI_Type_get_true_extent(MPI_Datatype datatype, MPI_Aint *lb, MPI_Aint *extent)
-{
-  BEGIN_LOCAL_CALL();
-  Datatype *type;
-  TRY(arg_bounds_query(call, datatype, lb, extent, &type));
-  *lb = type->true_lb;
-  *extent = type->true_extent;
-  return MPI_SUCCESS;
-}
-MPI_ALIAS(Type_get_true_extent);
-
-int
-PMPI_Type_get_true_extent_x(MPI_Datatype datatype, MPI_Count *lb, MPI_Count *extent)
-{
-  BEGIN_LOCAL_CALL();
-  Datatype *type;
-  TRY(arg_bounds_query(call, datatype, lb, extent, &type));
-  *lb = type->true_lb;
-  *extent = type->true_extent;
-  return MPI_SUCCESS;
-}
-MPI_ALIAS(Type_get_true_extent_x);
-
 int
 PMPI_Type_extent(MPI_Datatype datatype, MPI_Aint *extent)
 {
@@ -119,63 +38,6 @@ PMPI_Type_ub(MPI_Datatype datatype, MPI_Aint *ub)
 MPI_ALIAS(Type_ub);
 
 int
-PMPI_Type_get_envelope(MPI_Datatype datatype, int *integers, int *addresses, int *datatypes,
-                       int *combiner)
-{
-  BEGIN_LOCAL_CALL();
-  Datatype *type;
-  TRY(arg_datatype(call, datatype, &type));
-  TRY(arg_pointer(call, integers, "num_integers"));
-  TRY(arg_pointer(call, addresses, "num_addresses"));
-  TRY(arg_pointer(call, datatypes, "num_datatypes"));
-  TRY(arg_pointer(call, combiner, "combiner"));
-  const DatatypeRecipe *recipe = type->recipe;
-  *integers = recipe != NULL ? (int) recipe->integers->len : 0;
-  *addresses = recipe != NULL ? (int) recipe->addresses->len : 0;
-  *datatypes = recipe != NULL ? (int) recipe->types->len : 0;
-  *combiner = recipe != NULL ? recipe->combiner : MPI_COMBINER_NAMED;
-  return MPI_SUCCESS;
-}
-MPI_ALIAS(Type_get_envelope);
-
-static int
-arg_room(Call *call, const void *array, int room, guint needed, const char *what)
-{
-  PROPAGATE(REQUIRE(room >= (int) needed, MPI_ERR_ARG, "%s has room for %d, and %u are needed",
-                    what, room, needed));
-  return arg_array(call, array, needed, what);
-}
-
-int
-PMPI_Type_get_contents(MPI_Datatype datatype, int max_integers, int max_addresses,
-                       int max_datatypes, int integers[], MPI_Aint addresses[],
-                       MPI_Datatype datatypes[])
-{
-  BEGIN_LOCAL_CALL();
-  Datatype *type;
-  TRY(arg_datatype(call, datatype, &type));
-  TRY(REQUIRE(!type->predefined, MPI_ERR_TYPE, "%s is predefined, and has no contents",
-              type->name));
-  const DatatypeRecipe *recipe = type->recipe;
-  TRY(arg_room(call, integers, max_integers, recipe->integers->len, "array_of_integers"));
-  TRY(arg_room(call, addresses, max_addresses, recipe->addresses->len, "array_of_addresses"));
-  TRY(arg_room(call, datatypes, max_datatypes, recipe->types->len, "array_of_datatypes"));
-  for (guint i = 0; i < recipe->integers->len; i++)
-    integers[i] = g_array_index(recipe->integers, int, i);
-  for (guint i = 0; i < recipe->addresses->len; i++)
-    addresses[i] = g_array_index(recipe->addresses, MPI_Aint, i);
-  for (guint i = 0; i < recipe->types->len; i++) {
-    const Datatype *part = g_ptr_array_index(recipe->types, i);
-    if (part->predefined)
-      datatypes[i] = part->handle;
-    else
-      TRY(datatype_publish(call, datatype_clone(part), &datatypes[i]));
-  }
-  return MPI_SUCCESS;
-}
-MPI_ALIAS(Type_get_contents);
-
-int
 PMPI_Type_match_size(int typeclass, int size, MPI_Datatype *datatype)
 {
   BEGIN_LOCAL_CALL();
@@ -200,3 +62,33 @@ PMPI_Type_match_size(int typeclass, int size, MPI_Datatype *datatype)
                     call_misuse(call, MPI_ERR_ARG, "no type of that class has %d bytes", size));
 }
 MPI_ALIAS(Type_match_size);
+
+/* Only the pairs that have a name: the standard lets a library know no others. */
+int
+PMPI_Type_get_value_index(MPI_Datatype value_type, MPI_Datatype index_type, MPI_Datatype *pair_type)
+{
+  BEGIN_LOCAL_CALL();
+  static const struct {
+    MPI_Datatype value, index, pair;
+  } pairs[] = {
+      {MPI_FLOAT, MPI_INT, MPI_FLOAT_INT},
+      {MPI_DOUBLE, MPI_INT, MPI_DOUBLE_INT},
+      {MPI_LONG, MPI_INT, MPI_LONG_INT},
+      {MPI_INT, MPI_INT, MPI_2INT},
+      {MPI_SHORT, MPI_INT, MPI_SHORT_INT},
+      {MPI_LONG_DOUBLE, MPI_INT, MPI_LONG_DOUBLE_INT},
+      {MPI_REAL, MPI_REAL, MPI_2REAL},
+      {MPI_INTEGER, MPI_INTEGER, MPI_2INTEGER},
+      {MPI_DOUBLE_PRECISION, MPI_DOUBLE_PRECISION, MPI_2DOUBLE_PRECISION},
+  };
+  Datatype *type;
+  TRY(arg_datatype(call, value_type, &type));
+  TRY(arg_datatype(call, index_type, &type));
+  TRY(arg_pointer(call, pair_type, "pair_type"));
+  *pair_type = MPI_DATATYPE_NULL;
+  for (gsize i = 0; i < G_N_ELEMENTS(pairs); i++)
+    if (pairs[i].value == value_type && pairs[i].index == index_type)
+      *pair_type = pairs[i].pair;
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Type_get_value_index);

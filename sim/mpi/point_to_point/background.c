@@ -116,34 +116,28 @@ requests_drain(Process *process)
 }
 
 int
-PMPI_Buffer_attach(void *buffer, int size)
+background_attach(Call *call, void *buffer, gint64 size)
 {
-  BEGIN_LOCAL_CALL();
   Background *background = background_of(call->process);
-  TRY(REQUIRE(size >= 0, MPI_ERR_ARG, "the size is %d", size));
-  TRY(REQUIRE(buffer != NULL || size == 0, MPI_ERR_BUFFER, "the buffer is NULL"));
-  TRY(REQUIRE(!background->attached, MPI_ERR_BUFFER, "another buffer is still attached"));
+  PROPAGATE(REQUIRE(size >= 0, MPI_ERR_ARG, "the size is %" G_GINT64_FORMAT, size));
+  PROPAGATE(REQUIRE(buffer != NULL || size == 0, MPI_ERR_BUFFER, "the buffer is NULL"));
+  PROPAGATE(REQUIRE(!background->attached, MPI_ERR_BUFFER, "another buffer is still attached"));
 
   background->attached = TRUE;
   background->buffer = buffer;
   background->size = size;
   return MPI_SUCCESS;
 }
-MPI_ALIAS(Buffer_attach);
 
-int
-PMPI_Buffer_detach(void *buffer_addr, int *size)
+gint64
+background_detach(Call *call, void **buffer)
 {
-  BEGIN_CALL();
   Background *background = background_of(call->process);
-  TRY(arg_pointer(call, buffer_addr, "buffer_addr"));
-  TRY(arg_pointer(call, size, "size"));
+  const gint64 size = (gint64) background->size;
 
   transport_wait(call->process->endpoint, buffer_is_unused, background);
-  *(void **) buffer_addr = g_steal_pointer(&background->buffer);
-  *size = (int) background->size;
+  *buffer = g_steal_pointer(&background->buffer);
   background->size = 0;
   background->attached = FALSE;
-  return MPI_SUCCESS;
+  return size;
 }
-MPI_ALIAS(Buffer_detach);

@@ -24,7 +24,7 @@ typedef struct {
 /* The arguments that all these calls begin with, unchecked. */
 typedef struct {
   const void *address;
-  int count;
+  gint64 count;
   MPI_Datatype datatype;
   int peer, tag;
   MPI_Comm comm;

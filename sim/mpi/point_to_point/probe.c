@@ -1,6 +1,6 @@
-/* Probes, and the receives of matched probes. */
-#include "sim/mpi/point_to_point/p2p_call.h"
-#include "sim/mpi/requests.h"
+/* Probes, and the messages that matched probes claim. */
+#include "sim/mpi/point_to_point/probe.h"
+
 #include "sim/mpi/requests/status.h"
 
 typedef struct {
@@ -144,10 +144,9 @@ PMPI_Improbe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message
 }
 MPI_ALIAS(Improbe);
 
-/* A receive of a claimed message, or of MPI_MESSAGE_NO_PROC. */
-static int
-arg_matched(Call *call, void *address, int count, MPI_Datatype datatype, const MPI_Message *message,
-            P2pCall *p2p)
+int
+arg_matched(Call *call, void *address, gint64 count, MPI_Datatype datatype,
+            const MPI_Message *message, P2pCall *p2p)
 {
   *p2p = (P2pCall){P2P_MODE_RECEIVE, .comm = comm_world(call->process), .peer = MPI_PROC_NULL};
   PROPAGATE(arg_pointer(call, message, "message"));
@@ -166,8 +165,7 @@ arg_matched(Call *call, void *address, int count, MPI_Datatype datatype, const M
   return arg_buffer(call, address, count, datatype, &p2p->buffer);
 }
 
-/* Uses up the message, and with it perhaps the last reference to its communicator. */
-static int
+int
 receive_matched(Call *call, const P2pCall *p2p, MPI_Message *message, Request **request)
 {
   MPI_Message handle = *message;
@@ -181,32 +179,3 @@ receive_matched(Call *call, const P2pCall *p2p, MPI_Message *message, Request **
   claim_free(claim);
   return MPI_SUCCESS;
 }
-
-int
-PMPI_Mrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Status *status)
-{
-  BEGIN_CALL();
-  P2pCall p2p;
-  Request *receiving;
-  TRY(arg_matched(call, buf, count, datatype, message, &p2p));
-  p2p.blocking = TRUE;
-  TRY(receive_matched(call, &p2p, message, &receiving));
-  return call_result(call, request_conclude(receiving, status));
-}
-MPI_ALIAS(Mrecv);
-
-int
-PMPI_Imrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Request *request)
-{
-  BEGIN_CALL();
-  P2pCall p2p;
-  Request *receiving;
-  TRY(arg_matched(call, buf, count, datatype, message, &p2p));
-  TRY(arg_pointer(call, request, "request"));
-
-  g_autoptr(Comm) comm = comm_ref(p2p.comm);
-  TRY(receive_matched(call, &p2p, message, &receiving));
-  *request = request_publish(receiving, comm);
-  return MPI_SUCCESS;
-}
-MPI_ALIAS(Imrecv);

@@ -1,4 +1,6 @@
 /* Sends and receives: blocking, immediate and persistent, in each mode. */
+#include "sim/mpi/counted.h"
+#include "sim/mpi/point_to_point/probe.h"
 #include "sim/mpi/requests/request_handle.h"
 
 static int
@@ -37,14 +39,14 @@ p2p_call_plan(Call *call, P2pMode mode, P2pArguments arguments, MPI_Request *han
 /* ---- One way. The entry points differ only in their mode and their last parameter. ---- */
 
 #define BLOCKING_SEND(name, mode)                                                                  \
-  int PMPI_##name(const void *buf, int count, MPI_Datatype datatype, int dest, int tag,            \
-                  MPI_Comm comm)                                                                   \
+  int COUNTED(name)(const void *buf, Count count, MPI_Datatype datatype, int dest, int tag,        \
+                    MPI_Comm comm)                                                                 \
   {                                                                                                \
     BEGIN_CALL();                                                                                  \
     const P2pArguments arguments = {buf, count, datatype, dest, tag, comm};                        \
     return call_result(call, p2p_call_now(call, mode, arguments, MPI_STATUS_IGNORE));              \
   }                                                                                                \
-  MPI_ALIAS(name)
+  COUNTED_ALIAS(name)
 
 BLOCKING_SEND(Send, P2P_MODE_STANDARD);
 BLOCKING_SEND(Ssend, P2P_MODE_SYNCHRONOUS);
@@ -52,24 +54,24 @@ BLOCKING_SEND(Bsend, P2P_MODE_BUFFERED);
 BLOCKING_SEND(Rsend, P2P_MODE_STANDARD);
 
 int
-PMPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
-          MPI_Status *status)
+COUNTED(Recv)(void *buf, Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
+              MPI_Status *status)
 {
   BEGIN_CALL();
   const P2pArguments arguments = {buf, count, datatype, source, tag, comm};
   return call_result(call, p2p_call_now(call, P2P_MODE_RECEIVE, arguments, status));
 }
-MPI_ALIAS(Recv);
+COUNTED_ALIAS(Recv);
 
 #define WITH_REQUEST(name, Address, mode, begin, action)                                           \
-  int PMPI_##name(Address buf, int count, MPI_Datatype datatype, int peer, int tag, MPI_Comm comm, \
-                  MPI_Request *request)                                                            \
+  int COUNTED(name)(Address buf, Count count, MPI_Datatype datatype, int peer, int tag,            \
+                    MPI_Comm comm, MPI_Request *request)                                           \
   {                                                                                                \
     begin();                                                                                       \
     const P2pArguments arguments = {buf, count, datatype, peer, tag, comm};                        \
     return call_result(call, action(call, mode, arguments, request));                              \
   }                                                                                                \
-  MPI_ALIAS(name)
+  COUNTED_ALIAS(name)
 
 #define IMMEDIATE(name, Address, mode) WITH_REQUEST(name, Address, mode, BEGIN_CALL, p2p_call_begin)
 #define PERSISTENT(name, Address, mode)                                                            \
@@ -90,9 +92,9 @@ PERSISTENT(Recv_init, void *, P2P_MODE_RECEIVE);
 /* ---- Both at once ---- */
 
 int
-PMPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag,
-              void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag,
-              MPI_Comm comm, MPI_Status *status)
+COUNTED(Sendrecv)(const void *sendbuf, Count sendcount, MPI_Datatype sendtype, int dest,
+                  int sendtag, void *recvbuf, Count recvcount, MPI_Datatype recvtype, int source,
+                  int recvtag, MPI_Comm comm, MPI_Status *status)
 {
   BEGIN_CALL();
   const P2pArguments out = {sendbuf, sendcount, sendtype, dest, sendtag, comm};
@@ -108,11 +110,11 @@ PMPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int des
   request_conclude(sending, MPI_STATUS_IGNORE);
   return call_result(call, error);
 }
-MPI_ALIAS(Sendrecv);
+COUNTED_ALIAS(Sendrecv);
 
 int
-PMPI_Sendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest, int sendtag,
-                      int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+COUNTED(Sendrecv_replace)(void *buf, Count count, MPI_Datatype datatype, int dest, int sendtag,
+                          int source, int recvtag, MPI_Comm comm, MPI_Status *status)
 {
   BEGIN_CALL();
   const P2pArguments out = {buf, count, datatype, dest, sendtag, comm};
@@ -129,4 +131,37 @@ PMPI_Sendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest, int
     request_conclude(sending, MPI_STATUS_IGNORE);
   return call_result(call, error);
 }
-MPI_ALIAS(Sendrecv_replace);
+COUNTED_ALIAS(Sendrecv_replace);
+
+/* ---- After a matched probe ---- */
+
+int
+COUNTED(Mrecv)(void *buf, Count count, MPI_Datatype datatype, MPI_Message *message,
+               MPI_Status *status)
+{
+  BEGIN_CALL();
+  P2pCall p2p;
+  Request *receiving;
+  TRY(arg_matched(call, buf, count, datatype, message, &p2p));
+  p2p.blocking = TRUE;
+  TRY(receive_matched(call, &p2p, message, &receiving));
+  return call_result(call, request_conclude(receiving, status));
+}
+COUNTED_ALIAS(Mrecv);
+
+int
+COUNTED(Imrecv)(void *buf, Count count, MPI_Datatype datatype, MPI_Message *message,
+                MPI_Request *request)
+{
+  BEGIN_CALL();
+  P2pCall p2p;
+  Request *receiving;
+  TRY(arg_matched(call, buf, count, datatype, message, &p2p));
+  TRY(arg_pointer(call, request, "request"));
+
+  g_autoptr(Comm) comm = comm_ref(p2p.comm);
+  TRY(receive_matched(call, &p2p, message, &receiving));
+  *request = request_publish(receiving, comm);
+  return MPI_SUCCESS;
+}
+COUNTED_ALIAS(Imrecv);

@@ -27,7 +27,7 @@ static Datatype *
 select_array(const Selection *selections, int dimensions, int order, Datatype *old,
              DatatypeRecipe *recipe)
 {
-  recipe_add_integers(recipe, &order, 1);
+  recipe_add_integers(recipe, INTEGERS(&order), 1);
   recipe_add_types(recipe, &old, 1);
   Datatype *type = datatype_ref(old);
   for (int i = 0; i < dimensions && type != NULL; i++) {
@@ -45,15 +45,15 @@ Datatype *
 datatype_subarray(const Subarray *array, Datatype *old)
 {
   DatatypeRecipe *recipe = recipe_new(MPI_COMBINER_SUBARRAY);
-  recipe_add_integers(recipe, &array->dimensions, 1);
+  recipe_add_integers(recipe, INTEGERS(&array->dimensions), 1);
   recipe_add_integers(recipe, array->sizes, array->dimensions);
   recipe_add_integers(recipe, array->subsizes, array->dimensions);
   recipe_add_integers(recipe, array->starts, array->dimensions);
 
   g_autofree Selection *selections = g_new(Selection, array->dimensions);
   for (int i = 0; i < array->dimensions; i++)
-    selections[i] =
-        (Selection){array->sizes[i], array->starts[i], array->subsizes[i], array->sizes[i]};
+    selections[i] = (Selection){integers_at(array->sizes, i), integers_at(array->starts, i),
+                                integers_at(array->subsizes, i), integers_at(array->sizes, i)};
   return select_array(selections, array->dimensions, array->order, old, recipe);
 }
 
@@ -61,7 +61,7 @@ datatype_subarray(const Subarray *array, Datatype *old)
 static gint64
 block_size(const Darray *array, int dimension)
 {
-  const gint64 size = array->sizes[dimension];
+  const gint64 size = integers_at(array->sizes, dimension);
   const int distribution = array->distributions[dimension];
   if (distribution == MPI_DISTRIBUTE_NONE)
     return size;
@@ -74,18 +74,18 @@ Datatype *
 datatype_darray(const Darray *array, Datatype *old)
 {
   DatatypeRecipe *recipe = recipe_new(MPI_COMBINER_DARRAY);
-  recipe_add_integers(recipe, (int[]){array->size, array->rank, array->dimensions}, 3);
+  recipe_add_integers(recipe, INTEGERS((int[]){array->size, array->rank, array->dimensions}), 3);
   recipe_add_integers(recipe, array->sizes, array->dimensions);
-  recipe_add_integers(recipe, array->distributions, array->dimensions);
-  recipe_add_integers(recipe, array->arguments, array->dimensions);
-  recipe_add_integers(recipe, array->grid, array->dimensions);
+  recipe_add_integers(recipe, INTEGERS(array->distributions), array->dimensions);
+  recipe_add_integers(recipe, INTEGERS(array->arguments), array->dimensions);
+  recipe_add_integers(recipe, INTEGERS(array->grid), array->dimensions);
 
   /* The grid of processes is in row-major order, whatever the array's is. */
   g_autofree Selection *selections = g_new(Selection, array->dimensions);
   for (int i = array->dimensions - 1, rank = array->rank; i >= 0; rank /= array->grid[i--]) {
     const gint64 block = block_size(array, i);
-    selections[i] =
-        (Selection){array->sizes[i], rank % array->grid[i] * block, block, array->grid[i] * block};
+    selections[i] = (Selection){integers_at(array->sizes, i), rank % array->grid[i] * block, block,
+                                array->grid[i] * block};
   }
   return select_array(selections, array->dimensions, array->order, old, recipe);
 }

@@ -3,16 +3,16 @@
 #include "sim/runtime/datatypes/internal.h"
 
 static DatatypeRecipe *
-recipe_of(int combiner, Datatype *old, const int *integers, int integer_count)
+recipe_of(int combiner, Datatype *old, const gint64 *integers, int integer_count)
 {
   DatatypeRecipe *recipe = recipe_new(combiner);
   recipe_add_types(recipe, &old, 1);
-  recipe_add_integers(recipe, integers, integer_count);
+  recipe_add_integers(recipe, INTEGERS(integers), integer_count);
   return recipe;
 }
 
 static Datatype *
-strided(int count, int length, Wide stride, Datatype *old, DatatypeRecipe *recipe)
+strided(gint64 count, gint64 length, Wide stride, Datatype *old, DatatypeRecipe *recipe)
 {
   DatatypeDraft draft = draft_new();
   draft_add(&draft, 0, count, stride, length, old);
@@ -20,84 +20,87 @@ strided(int count, int length, Wide stride, Datatype *old, DatatypeRecipe *recip
 }
 
 Datatype *
-datatype_contiguous(int count, Datatype *old)
+datatype_contiguous(gint64 count, Datatype *old)
 {
   return strided(1, count, 0, old, recipe_of(MPI_COMBINER_CONTIGUOUS, old, &count, 1));
 }
 
 Datatype *
-datatype_vector(int count, int length, int stride, Datatype *old)
+datatype_vector(gint64 count, gint64 length, gint64 stride, Datatype *old)
 {
-  DatatypeRecipe *recipe = recipe_of(MPI_COMBINER_VECTOR, old, (int[]){count, length, stride}, 3);
+  DatatypeRecipe *recipe =
+      recipe_of(MPI_COMBINER_VECTOR, old, (gint64[]){count, length, stride}, 3);
   return strided(count, length, (Wide) stride * old->extent, old, recipe);
 }
 
 Datatype *
-datatype_hvector(int count, int length, MPI_Aint stride, Datatype *old)
+datatype_hvector(gint64 count, gint64 length, MPI_Aint stride, Datatype *old)
 {
-  DatatypeRecipe *recipe = recipe_of(MPI_COMBINER_HVECTOR, old, (int[]){count, length}, 2);
+  DatatypeRecipe *recipe = recipe_of(MPI_COMBINER_HVECTOR, old, (gint64[]){count, length}, 2);
   recipe_add_addresses(recipe, &stride, 1);
   return strided(count, length, stride, old, recipe);
 }
 
 Datatype *
-datatype_indexed(int count, const int *lengths, const int *displacements, Datatype *old)
+datatype_indexed(gint64 count, Integers lengths, Integers displacements, Datatype *old)
 {
   DatatypeRecipe *recipe = recipe_of(MPI_COMBINER_INDEXED, old, &count, 1);
   recipe_add_integers(recipe, lengths, count);
   recipe_add_integers(recipe, displacements, count);
   DatatypeDraft draft = draft_new();
-  for (int i = 0; i < count; i++)
-    draft_add(&draft, (Wide) displacements[i] * old->extent, 1, 0, lengths[i], old);
+  for (gint64 i = 0; i < count; i++)
+    draft_add(&draft, (Wide) integers_at(displacements, i) * old->extent, 1, 0,
+              integers_at(lengths, i), old);
   return draft_finish(&draft, recipe);
 }
 
 Datatype *
-datatype_hindexed(int count, const int *lengths, const MPI_Aint *displacements, Datatype *old)
+datatype_hindexed(gint64 count, Integers lengths, const MPI_Aint *displacements, Datatype *old)
 {
   DatatypeRecipe *recipe = recipe_of(MPI_COMBINER_HINDEXED, old, &count, 1);
   recipe_add_integers(recipe, lengths, count);
   recipe_add_addresses(recipe, displacements, count);
   DatatypeDraft draft = draft_new();
-  for (int i = 0; i < count; i++)
-    draft_add(&draft, displacements[i], 1, 0, lengths[i], old);
+  for (gint64 i = 0; i < count; i++)
+    draft_add(&draft, displacements[i], 1, 0, integers_at(lengths, i), old);
   return draft_finish(&draft, recipe);
 }
 
 Datatype *
-datatype_indexed_block(int count, int length, const int *displacements, Datatype *old)
+datatype_indexed_block(gint64 count, gint64 length, Integers displacements, Datatype *old)
 {
-  DatatypeRecipe *recipe = recipe_of(MPI_COMBINER_INDEXED_BLOCK, old, (int[]){count, length}, 2);
+  DatatypeRecipe *recipe = recipe_of(MPI_COMBINER_INDEXED_BLOCK, old, (gint64[]){count, length}, 2);
   recipe_add_integers(recipe, displacements, count);
   DatatypeDraft draft = draft_new();
-  for (int i = 0; i < count; i++)
-    draft_add(&draft, (Wide) displacements[i] * old->extent, 1, 0, length, old);
+  for (gint64 i = 0; i < count; i++)
+    draft_add(&draft, (Wide) integers_at(displacements, i) * old->extent, 1, 0, length, old);
   return draft_finish(&draft, recipe);
 }
 
 Datatype *
-datatype_hindexed_block(int count, int length, const MPI_Aint *displacements, Datatype *old)
+datatype_hindexed_block(gint64 count, gint64 length, const MPI_Aint *displacements, Datatype *old)
 {
-  DatatypeRecipe *recipe = recipe_of(MPI_COMBINER_HINDEXED_BLOCK, old, (int[]){count, length}, 2);
+  DatatypeRecipe *recipe =
+      recipe_of(MPI_COMBINER_HINDEXED_BLOCK, old, (gint64[]){count, length}, 2);
   recipe_add_addresses(recipe, displacements, count);
   DatatypeDraft draft = draft_new();
-  for (int i = 0; i < count; i++)
+  for (gint64 i = 0; i < count; i++)
     draft_add(&draft, displacements[i], 1, 0, length, old);
   return draft_finish(&draft, recipe);
 }
 
 Datatype *
-datatype_struct(int count, const int *lengths, const MPI_Aint *displacements,
+datatype_struct(gint64 count, Integers lengths, const MPI_Aint *displacements,
                 Datatype *const *types)
 {
   DatatypeRecipe *recipe = recipe_new(MPI_COMBINER_STRUCT);
-  recipe_add_integers(recipe, &count, 1);
+  recipe_add_integers(recipe, INTEGERS(&count), 1);
   recipe_add_integers(recipe, lengths, count);
   recipe_add_addresses(recipe, displacements, count);
   recipe_add_types(recipe, types, count);
   DatatypeDraft draft = draft_new();
-  for (int i = 0; i < count; i++)
-    draft_add(&draft, displacements[i], 1, 0, lengths[i], types[i]);
+  for (gint64 i = 0; i < count; i++)
+    draft_add(&draft, displacements[i], 1, 0, integers_at(lengths, i), types[i]);
 
   /* As a C compiler pads a struct. Like MPICH, we pad no other constructor's result. */
   const gint64 excess = draft.type.extent % draft.type.alignment;

@@ -95,6 +95,9 @@ draft_add(DatatypeDraft *draft, Wide offset, gint64 repeat, Wide stride, gint64 
 {
   if (repeat == 0 || length == 0)
     return;
+  narrow(draft, (Wide) repeat * length);
+  if (draft->too_large)
+    return;
   const DatatypeRun run = {narrow(draft, offset), repeat, repeat > 1 ? narrow(draft, stride) : 0,
                            length, type};
   add_bounds(draft, &run);
@@ -128,7 +131,7 @@ datatype_clone(const Datatype *type)
   Datatype *clone = g_memdup2(type, sizeof *type);
   clone->references = 1;
   clone->handle = NULL;
-  clone->attributes = (Attributes){NULL};
+  clone->attributes = (Attributes){0};
   clone->name = g_strdup(type->name);
   clone->recipe = recipe_copy(type->recipe);
   clone->runs = g_memdup2(type->runs, type->run_count * sizeof *type->runs);

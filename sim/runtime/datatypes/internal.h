@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/runtime/datatype.h"
+#include "sim/runtime/integers.h"
 
 /* The groups by which MPI says which op takes which type. */
 typedef enum {
@@ -68,7 +69,7 @@ run_items(const DatatypeRun *run)
 
 Signature signature_join(Signature first, Signature second);
 
-/* Holds any product of an int and an MPI_Aint, and sums of them. */
+/* Holds any product of a count and an extent, and sums of them. */
 __extension__ typedef __int128 Wide;
 
 /* A datatype in the making. */
@@ -88,8 +89,8 @@ void draft_resize(DatatypeDraft *draft, Wide lb, Wide extent);
 Datatype *draft_finish(DatatypeDraft *draft, struct DatatypeRecipe *recipe);
 
 struct DatatypeRecipe *recipe_new(int combiner);
-void recipe_add_integers(struct DatatypeRecipe *recipe, const int *values, int count);
-void recipe_add_addresses(struct DatatypeRecipe *recipe, const MPI_Aint *values, int count);
-void recipe_add_types(struct DatatypeRecipe *recipe, Datatype *const *types, int count);
+void recipe_add_integers(struct DatatypeRecipe *recipe, Integers values, gint64 count);
+void recipe_add_addresses(struct DatatypeRecipe *recipe, const MPI_Aint *values, gint64 count);
+void recipe_add_types(struct DatatypeRecipe *recipe, Datatype *const *types, gint64 count);
 struct DatatypeRecipe *recipe_copy(const struct DatatypeRecipe *recipe);
 void recipe_free(struct DatatypeRecipe *recipe);

@@ -7,7 +7,7 @@ recipe_new(int combiner)
   DatatypeRecipe *recipe = g_new(DatatypeRecipe, 1);
   *recipe = (DatatypeRecipe){
       .combiner = combiner,
-      .integers = g_array_new(FALSE, FALSE, sizeof(int)),
+      .integers = g_array_new(FALSE, FALSE, sizeof(gint64)),
       .addresses = g_array_new(FALSE, FALSE, sizeof(MPI_Aint)),
       .types = g_ptr_array_new_with_free_func((GDestroyNotify) datatype_unref),
   };
@@ -15,21 +15,22 @@ recipe_new(int combiner)
 }
 
 void
-recipe_add_integers(DatatypeRecipe *recipe, const int *values, int count)
+recipe_add_integers(DatatypeRecipe *recipe, Integers values, gint64 count)
 {
-  g_array_append_vals(recipe->integers, values, (guint) count);
+  for (gint64 i = 0; i < count; i++)
+    g_array_append_vals(recipe->integers, &(gint64){integers_at(values, i)}, 1);
 }
 
 void
-recipe_add_addresses(DatatypeRecipe *recipe, const MPI_Aint *values, int count)
+recipe_add_addresses(DatatypeRecipe *recipe, const MPI_Aint *values, gint64 count)
 {
   g_array_append_vals(recipe->addresses, values, (guint) count);
 }
 
 void
-recipe_add_types(DatatypeRecipe *recipe, Datatype *const *types, int count)
+recipe_add_types(DatatypeRecipe *recipe, Datatype *const *types, gint64 count)
 {
-  for (int i = 0; i < count; i++)
+  for (gint64 i = 0; i < count; i++)
     g_ptr_array_add(recipe->types, datatype_ref(types[i]));
 }
 
@@ -37,7 +38,8 @@ DatatypeRecipe *
 recipe_copy(const DatatypeRecipe *recipe)
 {
   DatatypeRecipe *copy = recipe_new(recipe->combiner);
-  recipe_add_integers(copy, (const int *) recipe->integers->data, recipe->integers->len);
+  copy->large = recipe->large;
+  g_array_append_vals(copy->integers, recipe->integers->data, recipe->integers->len);
   recipe_add_addresses(copy, (const MPI_Aint *) recipe->addresses->data, recipe->addresses->len);
   recipe_add_types(copy, (Datatype *const *) recipe->types->pdata, recipe->types->len);
   return copy;

@@ -13,7 +13,8 @@
 static Datatype *
 double_and_char(void)
 {
-  return datatype_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 8}, (Datatype *[]){DOUBLE, CHAR});
+  return datatype_struct(2, INTEGERS((int[]){1, 1}), (MPI_Aint[]){0, 8},
+                         (Datatype *[]){DOUBLE, CHAR});
 }
 
 static void
@@ -39,7 +40,8 @@ examples_of_the_standard(void)
   assert_blocks(backwards, "[0+9 -32+9 -64+9]");
   ASSERT_INT(backwards->lb, -64);
   ASSERT_INT(backwards->extent, 80);
-  g_autoptr(Datatype) indexed = datatype_indexed(2, (int[]){3, 1}, (int[]){4, 0}, old);
+  g_autoptr(Datatype) indexed =
+      datatype_indexed(2, INTEGERS((int[]){3, 1}), INTEGERS((int[]){4, 0}), old);
   assert_blocks(indexed, "[64+9 80+9 96+9 0+9]");
 
   g_autoptr(Datatype) marked = datatype_resized(INT, -3, 9);
@@ -110,7 +112,7 @@ darray_gives_each_rank_its_elements(void)
     const Darray array = {6,
                           rank,
                           2,
-                          (int[]){ROWS, COLUMNS},
+                          INTEGERS((int[]){ROWS, COLUMNS}),
                           (int[]){MPI_DISTRIBUTE_BLOCK, MPI_DISTRIBUTE_CYCLIC},
                           (int[]){MPI_DISTRIBUTE_DFLT_DARG, 19},
                           (int[]){3, 2},
@@ -127,7 +129,8 @@ darray_gives_each_rank_its_elements(void)
 static void
 subarray_follows_the_order(void)
 {
-  Subarray array = {2, (int[]){4, 6}, (int[]){2, 3}, (int[]){1, 2}, MPI_ORDER_C};
+  Subarray array = {2, INTEGERS((int[]){4, 6}), INTEGERS((int[]){2, 3}), INTEGERS((int[]){1, 2}),
+                    MPI_ORDER_C};
   g_autoptr(Datatype) by_rows = datatype_subarray(&array, CHAR);
   assert_blocks(by_rows, "[8+3 14+3]");
   array.order = MPI_ORDER_FORTRAN;
@@ -190,7 +193,7 @@ random_type(GRand *random, int depth, GArray *map)
   case 1:
     map_append(map, first_map, 0, length, first->extent);
     map_append(map, second_map, shift, count, second->extent);
-    return datatype_struct(2, (int[]){length, count}, (MPI_Aint[]){0, shift},
+    return datatype_struct(2, INTEGERS((int[]){length, count}), (MPI_Aint[]){0, shift},
                            (Datatype *[]){first, second});
   default:
     map_append(map, first_map, 0, 1, 0);
@@ -222,8 +225,8 @@ compare_with_map(Datatype *type, int count, const GArray *map)
     ASSERT_INT(datatype_elements_in(type, bytes), i + 1);
     ASSERT_INT(datatype_bytes_of(type, i + 1), bytes);
     g_autoptr(Datatype) before = so_far;
-    so_far =
-        datatype_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 0}, (Datatype *[]){before, entry.basic});
+    so_far = datatype_struct(2, INTEGERS((int[]){1, 1}), (MPI_Aint[]){0, 0},
+                             (Datatype *[]){before, entry.basic});
   }
   CU_ASSERT(same_signature(so_far, 1, type, count));
   datatype_unref(so_far);

@@ -107,7 +107,7 @@ static void
 a_users_op_sees_packed_data_in_its_own_layout(void)
 {
   g_autoptr(Datatype) middle =
-      datatype_indexed_block(1, 1, (int[]){1}, datatype_predefined(MPI_INT));
+      datatype_indexed_block(1, 1, INTEGERS((int[]){1}), datatype_predefined(MPI_INT));
   g_autoptr(Datatype) type = datatype_resized(middle, 0, 3 * sizeof(int));
   g_autoptr(Op) op = op_new(&owner, subtract_middles, FALSE);
   int packed[] = {1, 2};
