@@ -1,7 +1,6 @@
 #include "sim/mpi/call.h"
 
 #include "sim/base/error.h"
-#include "sim/mpi/state.h"
 #include "sim/runtime/comm.h"
 #include "sim/runtime/datatype.h"
 #include "sim/runtime/op.h"

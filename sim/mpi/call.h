@@ -17,6 +17,7 @@
  * in the entry point, through TRY or call_result. Helpers pass it up with PROPAGATE. */
 #pragma once
 
+#include "sim/mpi/state.h"
 #include "sim/runtime/errhandler.h"
 
 #include <mpi.h>
@@ -125,14 +126,3 @@ call_result(Call *call, int error)
 #define REQUIRE(condition, error_class, ...)                                                       \
   (G_LIKELY(condition) ? MPI_SUCCESS                                                               \
                        : ((void) call_misuse(call, error_class, __VA_ARGS__), (error_class)))
-
-typedef enum {
-  PHASE_BEFORE_INIT,
-  PHASE_RUNNING,
-  PHASE_FINALIZED,
-} MpiPhase;
-
-/* For a launcher, which may want to know whether a rank ended without MPI_Finalize. */
-MpiPhase mpi_phase(const Process *process);
-/* Whether the address is one that MPI_Alloc_mem gave, and MPI_Free_mem has yet to take. */
-gboolean mpi_has_allocated(const Process *process, const void *address);

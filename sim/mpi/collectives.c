@@ -4,7 +4,7 @@
 
 #define LIST(...) __VA_ARGS__
 
-/* Defines both entry points from the blocking one's parameters, and what they are as fields of
+/* Defines all three entry points from the blocking one's parameters, and what they are as fields of
  * CollectiveArguments. */
 #define COLLECTIVE(which, Name, Iname, parameters, ...)                                            \
   int COUNTED(Name)(LIST parameters)                                                               \
@@ -21,6 +21,14 @@
         .collective = which, .name = "MPI_" #Name, __VA_ARGS__};                                   \
     return call_result(call, collective_run_nonblocking(call, &arguments, request));               \
   }                                                                                                \
+  int COUNTED(Name##_init)(LIST parameters, MPI_Info info, MPI_Request * request)                  \
+  {                                                                                                \
+    BEGIN_CALL();                                                                                  \
+    const CollectiveArguments arguments = {                                                        \
+        .collective = which, .name = "MPI_" #Name, __VA_ARGS__};                                   \
+    return call_result(call, collective_plan(call, &arguments, info, request));                    \
+  }                                                                                                \
+  COUNTED_ALIAS(Name##_init);                                                                      \
   COUNTED_ALIAS(Name);                                                                             \
   COUNTED_ALIAS(Iname)
 

@@ -1,8 +1,16 @@
 /* What the entry points keep for a rank. Each table is made when it is first needed. */
 #pragma once
 
-#include "sim/mpi/call.h"
 #include "sim/runtime/info.h"
+#include "sim/runtime/process.h"
+
+#include <mpi.h>
+
+typedef enum {
+  PHASE_BEFORE_INIT,
+  PHASE_RUNNING,
+  PHASE_FINALIZED,
+} MpiPhase;
 
 typedef struct {
   struct HandleSlot *slots;
@@ -41,3 +49,8 @@ GHashTable *mpi_table(GHashTable **slot, GDestroyNotify free_value);
 
 /* Destroys the objects that are left. */
 void handle_table_clear(HandleTable *table);
+
+/* For a launcher, which may want to know whether a rank ended without MPI_Finalize. */
+MpiPhase mpi_phase(const Process *process);
+/* Whether the address is one that MPI_Alloc_mem gave, and MPI_Free_mem has yet to take. */
+gboolean mpi_has_allocated(const Process *process, const void *address);

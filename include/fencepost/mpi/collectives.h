@@ -2,3 +2,4 @@
 
 FENCEPOST_MPI(int, Barrier, (MPI_Comm comm));
 FENCEPOST_MPI(int, Ibarrier, (MPI_Comm comm, MPI_Request *request));
+FENCEPOST_MPI(int, Barrier_init, (MPI_Comm comm, MPI_Info info, MPI_Request *request));

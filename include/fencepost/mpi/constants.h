@@ -59,6 +59,10 @@
 #define MPI_ERR_UNSUPPORTED_OPERATION 55
 #define MPI_ERR_WIN 56
 #define MPI_ERR_RMA_FLAVOR 57
+#define MPI_ERR_PROC_ABORTED 58
+#define MPI_ERR_VALUE_TOO_LARGE 59
+#define MPI_ERR_SESSION 60
+#define MPI_ERR_ERRHANDLER 61
 #define MPI_ERR_LASTCODE 16383
 
 /* Addresses with a special meaning */

@@ -24,6 +24,13 @@ FENCEPOST_MPI(int, Waitsome,
 FENCEPOST_MPI(int, Testsome,
               (int incount, MPI_Request *requests, int *outcount, int *indices,
                MPI_Status *statuses));
+FENCEPOST_MPI(int, Request_get_status_all,
+              (int count, const MPI_Request *requests, int *flag, MPI_Status *statuses));
+FENCEPOST_MPI(int, Request_get_status_any,
+              (int count, const MPI_Request *requests, int *index, int *flag, MPI_Status *status));
+FENCEPOST_MPI(int, Request_get_status_some,
+              (int count, const MPI_Request *requests, int *outcount, int *indices,
+               MPI_Status *statuses));
 
 /* Starting, cancelling and freeing them */
 FENCEPOST_MPI(int, Start, (MPI_Request * request));

@@ -1,25 +1,8 @@
 /* Making and freeing communicators. */
 #include "sim/mpi/communicators/construction.h"
 
+#include "sim/mpi/collective_start.h"
 #include "sim/mpi/requests.h"
-
-static void
-announce(Comm *comm, const char *name, gboolean blocking)
-{
-  Endpoint *endpoint = comm->process->endpoint;
-  const CollectiveEvent collective = {.comm = comm, .name = name, .blocking = blocking};
-
-  endpoint_begin_op(endpoint);
-  ENDPOINT_EMIT(endpoint, EVENT_COLLECTIVE, event.collective = &collective);
-}
-
-/* A call that MPI makes collective, but that needs no message here. */
-static void
-announce_silent(const Call *call, Comm *comm)
-{
-  announce(comm, call->name, TRUE);
-  ENDPOINT_EMIT(call->process->endpoint, EVENT_COMPLETION, (void) event);
-}
 
 int
 construction_prepare(Call *call, int (*arg_parent)(Call *, MPI_Comm, Comm **), MPI_Comm parent,
@@ -35,7 +18,7 @@ construction_prepare(Call *call, int (*arg_parent)(Call *, MPI_Comm, Comm **), M
 void
 construction_announce(const Construction *construction)
 {
-  announce(construction->parent, construction->call->name, TRUE);
+  collective_announce(construction->parent, construction->call->name, TRUE);
 }
 
 static void
@@ -141,7 +124,7 @@ PMPI_Comm_idup(MPI_Comm comm, MPI_Comm *newcomm, MPI_Request *request)
   TRY(construction_prepare(call, arg_comm, comm, newcomm, &job));
   TRY(arg_pointer(call, request, "request"));
 
-  announce(job.parent, "MPI_Comm_dup", FALSE);
+  collective_announce(job.parent, "MPI_Comm_dup", FALSE);
   *request = request_publish(comm_setup_dup(job.parent, &job.made), job.parent);
   hand_over(&job);
   return call_result(call, furnish(&job, job.parent->info));
@@ -225,7 +208,7 @@ PMPI_Comm_create_group(MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *newcom
   g_autoptr(Comm) meeting = comm_setup_meeting(job.parent, members, tag);
   if (meeting == NULL)
     return MPI_SUCCESS;
-  announce(meeting, call->name, TRUE);
+  collective_announce(meeting, call->name, TRUE);
   return call_result(call, construction_conclude(&job, comm_setup_dup(meeting, &job.made)));
 }
 MPI_ALIAS(Comm_create_group);
@@ -289,7 +272,7 @@ PMPI_Comm_set_info(MPI_Comm handle, MPI_Info info)
   const Info *hints;
   TRY(arg_comm(call, handle, &comm));
   TRY(arg_info(call, info, &hints));
-  announce_silent(call, comm);
+  collective_announce_silent(comm, call->name);
   take_hints(comm, hints);
   return MPI_SUCCESS;
 }
@@ -306,7 +289,7 @@ PMPI_Comm_free(MPI_Comm *handle)
               "a predefined communicator may not be freed"));
 
   TRY(attributes_delete_all(call->process, &comm->attributes, *handle));
-  announce_silent(call, comm);
+  collective_announce_silent(comm, call->name);
   discard(comm, handle);
   return MPI_SUCCESS;
 }

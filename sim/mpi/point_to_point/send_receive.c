@@ -1,6 +1,7 @@
 /* Sends and receives: blocking, immediate and persistent, in each mode. */
 #include "sim/mpi/counted.h"
 #include "sim/mpi/point_to_point/probe.h"
+#include "sim/mpi/requests/compound.h"
 #include "sim/mpi/requests/request_handle.h"
 
 static int
@@ -26,13 +27,36 @@ p2p_call_begin(Call *call, P2pMode mode, P2pArguments arguments, MPI_Request *ha
   return MPI_SUCCESS;
 }
 
+typedef struct {
+  Persistent persistent;
+  P2pCall p2p;
+} PersistentP2p;
+
+static int
+start_persistent(Call *call, Persistent *persistent, Request **request)
+{
+  return p2p_call_start(call, &((PersistentP2p *) persistent)->p2p, request);
+}
+
+static void
+free_persistent(Persistent *persistent)
+{
+  datatype_unref(((PersistentP2p *) persistent)->p2p.buffer.type);
+  g_free(persistent);
+}
+
 static int
 p2p_call_plan(Call *call, P2pMode mode, P2pArguments arguments, MPI_Request *handle)
 {
   P2pCall p2p;
   PROPAGATE(arg_p2p_call(call, mode, arguments, &p2p));
   PROPAGATE(arg_pointer(call, handle, "request"));
-  *handle = request_handle_new_persistent(&p2p);
+
+  static const PersistentClass class = {start_persistent, free_persistent};
+  PersistentP2p *made = g_new(PersistentP2p, 1);
+  *made = (PersistentP2p){{&class}, p2p};
+  datatype_ref(p2p.buffer.type);
+  *handle = request_handle_new_persistent(&made->persistent, p2p.comm);
   return MPI_SUCCESS;
 }
 
@@ -91,47 +115,80 @@ PERSISTENT(Recv_init, void *, P2P_MODE_RECEIVE);
 
 /* ---- Both at once ---- */
 
-int
-COUNTED(Sendrecv)(const void *sendbuf, Count sendcount, MPI_Datatype sendtype, int dest,
-                  int sendtag, void *recvbuf, Count recvcount, MPI_Datatype recvtype, int source,
-                  int recvtag, MPI_Comm comm, MPI_Status *status)
-{
-  BEGIN_CALL();
-  const P2pArguments out = {sendbuf, sendcount, sendtype, dest, sendtag, comm};
-  const P2pArguments in = {recvbuf, recvcount, recvtype, source, recvtag, comm};
-  P2pCall send, receive;
-  TRY(arg_p2p_call(call, P2P_MODE_STANDARD, out, &send));
-  TRY(arg_p2p_call(call, P2P_MODE_RECEIVE, in, &receive));
+typedef struct {
+  P2pArguments out, in;
+  gboolean replaces;
+} Exchange;
 
+static int
+start_exchange(Call *call, const Exchange *exchange, Request **sending, Request **receiving)
+{
+  P2pCall send, receive;
+  PROPAGATE(arg_p2p_call(call, P2P_MODE_STANDARD, exchange->out, &send));
+  PROPAGATE(arg_p2p_call(call, P2P_MODE_RECEIVE, exchange->in, &receive));
+
+  if (exchange->replaces && send.peer != MPI_PROC_NULL)
+    *sending = p2p_call_send_copy(&send);
+  else
+    PROPAGATE(p2p_call_start(call, &send, sending));
+  return p2p_call_start(call, &receive, receiving);
+}
+
+static int
+exchange_now(Call *call, const Exchange *exchange, MPI_Status *status)
+{
   Request *sending, *receiving;
-  TRY(p2p_call_start(call, &send, &sending));
-  TRY(p2p_call_start(call, &receive, &receiving));
+  PROPAGATE(start_exchange(call, exchange, &sending, &receiving));
+
   const int error = request_conclude(receiving, status);
   request_conclude(sending, MPI_STATUS_IGNORE);
-  return call_result(call, error);
+  return error;
 }
-COUNTED_ALIAS(Sendrecv);
 
-int
-COUNTED(Sendrecv_replace)(void *buf, Count count, MPI_Datatype datatype, int dest, int sendtag,
-                          int source, int recvtag, MPI_Comm comm, MPI_Status *status)
+static int
+exchange_begin(Call *call, const Exchange *exchange, MPI_Request *handle)
 {
-  BEGIN_CALL();
-  const P2pArguments out = {buf, count, datatype, dest, sendtag, comm};
-  const P2pArguments in = {buf, count, datatype, source, recvtag, comm};
-  P2pCall send, receive;
-  TRY(arg_p2p_call(call, P2P_MODE_STANDARD, out, &send));
-  TRY(arg_p2p_call(call, P2P_MODE_RECEIVE, in, &receive));
+  Comm *comm;
+  Request *sending, *receiving;
+  PROPAGATE(arg_comm(call, exchange->out.comm, &comm));
+  PROPAGATE(arg_pointer(call, handle, "request"));
+  PROPAGATE(start_exchange(call, exchange, &sending, &receiving));
 
-  Request *sending = dest != MPI_PROC_NULL ? p2p_call_send_copy(&send) : NULL;
-  Request *receiving;
-  TRY(p2p_call_start(call, &receive, &receiving));
-  const int error = request_conclude(receiving, status);
-  if (sending != NULL)
-    request_conclude(sending, MPI_STATUS_IGNORE);
-  return call_result(call, error);
+  Compound *both = compound_new(call->process);
+  both->speaker = receiving;
+  compound_add(both, sending);
+  compound_add(both, receiving);
+  compound_drop(both);
+  *handle = request_publish(&both->request, comm);
+  return MPI_SUCCESS;
 }
-COUNTED_ALIAS(Sendrecv_replace);
+
+#define SENDRECV(name, action, Outcome)                                                            \
+  int COUNTED(name)(const void *sendbuf, Count sendcount, MPI_Datatype sendtype, int dest,         \
+                    int sendtag, void *recvbuf, Count recvcount, MPI_Datatype recvtype,            \
+                    int source, int recvtag, MPI_Comm comm, Outcome outcome)                       \
+  {                                                                                                \
+    BEGIN_CALL();                                                                                  \
+    const Exchange exchange = {{sendbuf, sendcount, sendtype, dest, sendtag, comm},                \
+                               {recvbuf, recvcount, recvtype, source, recvtag, comm},              \
+                               FALSE};                                                             \
+    return call_result(call, action(call, &exchange, outcome));                                    \
+  }                                                                                                \
+  int COUNTED(name##_replace)(void *buf, Count count, MPI_Datatype datatype, int dest,             \
+                              int sendtag, int source, int recvtag, MPI_Comm comm,                 \
+                              Outcome outcome)                                                     \
+  {                                                                                                \
+    BEGIN_CALL();                                                                                  \
+    const Exchange exchange = {{buf, count, datatype, dest, sendtag, comm},                        \
+                               {buf, count, datatype, source, recvtag, comm},                      \
+                               TRUE};                                                              \
+    return call_result(call, action(call, &exchange, outcome));                                    \
+  }                                                                                                \
+  COUNTED_ALIAS(name);                                                                             \
+  COUNTED_ALIAS(name##_replace)
+
+SENDRECV(Sendrecv, exchange_now, MPI_Status *);
+SENDRECV(Isendrecv, exchange_begin, MPI_Request *);
 
 /* ---- After a matched probe ---- */
 

@@ -1,5 +1,6 @@
 #include "sim/mpi/requests/generalized.h"
 
+#include "sim/mpi/requests/request_cache.h"
 #include "sim/mpi/requests/status.h"
 
 typedef struct {
@@ -56,6 +57,7 @@ generalized_free(Call *call, RequestHandle *entry, MPI_Request *handle)
 {
   const Generalized own = *(const Generalized *) entry->active;
 
+  request_cache_forget(entry);
   if (!own.request.finished) {
     entry->freed = TRUE;
     *handle = MPI_REQUEST_NULL;

@@ -1,5 +1,7 @@
 /* Starting, cancelling and freeing requests. */
 #include "sim/mpi/point_to_point/background.h"
+#include "sim/mpi/point_to_point/p2p_call.h"
+#include "sim/mpi/requests/compound.h"
 #include "sim/mpi/requests/generalized.h"
 #include "sim/mpi/requests/request_cache.h"
 
@@ -24,7 +26,10 @@ arg_own_request(Call *call, const MPI_Request *handle, RequestHandle **entry)
   request_cache_forget(*entry);
 
   const Request *active = (*entry)->active;
-  if (active != NULL && active->class->kind == REQUEST_COLLECTIVE)
+  const gboolean is_collective = active != NULL && active->class->kind == REQUEST_COLLECTIVE;
+  if (is_collective && (*entry)->persistent != NULL)
+    return misuse(call, "the persistent collective is still active", remedy);
+  if (is_collective)
     return misuse(call,
                   "the request of a nonblocking collective may not be started, cancelled or freed",
                   remedy);
@@ -42,10 +47,10 @@ start(Call *call, const MPI_Request *handle)
   PROPAGATE(arg_own_request(call, handle, &entry));
   if (entry->persistent == NULL)
     return misuse(call, "the request is not persistent",
-                  "make it with MPI_Send_init or MPI_Recv_init");
+                  "make it with a call such as MPI_Send_init or MPI_Bcast_init");
   if (entry->active != NULL)
     return misuse(call, "the request is still active", "complete it before starting it again");
-  return p2p_call_start(call, entry->persistent, &entry->active);
+  return entry->persistent->class->start(call, entry->persistent, &entry->active);
 }
 
 int
@@ -80,6 +85,9 @@ PMPI_Cancel(MPI_Request *request)
                                    "cancel only a request that has been started"));
   if (active->class->kind == REQUEST_GENERALIZED)
     return call_result(call, generalized_cancel(call, active));
+  if (compound_of(active) != NULL)
+    return call_raise(call, misuse(call, "only a single send or receive can be cancelled",
+                                   "complete it with MPI_Wait or MPI_Test"));
   if (!entry->reported)
     entry->active = p2p_call_cancel(active);
   return MPI_SUCCESS;
@@ -95,6 +103,9 @@ PMPI_Request_free(MPI_Request *request)
 
   if (entry->active != NULL && entry->active->class->kind == REQUEST_GENERALIZED)
     return call_result(call, generalized_free(call, entry, request));
+  if (entry->active != NULL && entry->persistent != NULL && compound_of(entry->active) != NULL)
+    return call_raise(call, misuse(call, "the partitioned request is still active",
+                                   "complete it with MPI_Wait or MPI_Test"));
   if (entry->active != NULL && !entry->reported) {
     request_announce(entry->active, EVENT_REQUEST_FREE);
     background_adopt(g_steal_pointer(&entry->active), 0);

@@ -1,7 +1,5 @@
 #include "sim/mpi/requests/request_cache.h"
 
-#include "sim/mpi/state.h"
-
 /* A loop may turn to a few arrays in turn, such as its sends and its receives. */
 #define CACHES_KEPT 8
 #define COMPARED_AT_ONCE 512

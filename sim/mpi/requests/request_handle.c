@@ -1,9 +1,6 @@
 #include "sim/mpi/requests/request_handle.h"
 
-#include "sim/mpi/requests/generalized.h"
-#include "sim/mpi/requests/request_cache.h"
-#include "sim/mpi/requests/status.h"
-#include "sim/mpi/state.h"
+#include "sim/mpi/requests/compound.h"
 
 static void
 request_handle_free(gpointer data)
@@ -13,8 +10,7 @@ request_handle_free(gpointer data)
   g_clear_pointer(&entry->active, request_release);
   g_clear_pointer(&entry->comm, comm_unref);
   if (entry->persistent != NULL)
-    datatype_unref(entry->persistent->buffer.type);
-  g_free(entry->persistent);
+    entry->persistent->class->free(entry->persistent);
   g_free(entry);
 }
 
@@ -33,12 +29,9 @@ request_publish(Request *request, Comm *comm)
 }
 
 MPI_Request
-request_handle_new_persistent(const P2pCall *p2p)
+request_handle_new_persistent(Persistent *persistent, Comm *comm)
 {
-  datatype_ref(p2p->buffer.type);
-  return request_handle_new(
-      p2p->comm->process,
-      (RequestHandle){.comm = p2p->comm, .persistent = g_memdup2(p2p, sizeof *p2p)});
+  return request_handle_new(comm->process, (RequestHandle){.comm = comm, .persistent = persistent});
 }
 
 RequestHandle *
@@ -52,7 +45,6 @@ request_handle_find(const Process *process, MPI_Request handle)
 void
 request_handle_discard(Process *process, RequestHandle *entry, MPI_Request *handle)
 {
-  request_cache_forget(entry);
   handle_remove(process, *handle);
   *handle = MPI_REQUEST_NULL;
   request_handle_free(entry);
@@ -100,68 +92,13 @@ request_handle_take_errors(Call *call, const RequestHandle *entry)
 void
 request_announce(const Request *request, EventKind kind)
 {
+  const Compound *compound = compound_of(request);
+
+  for (guint i = 0; compound != NULL && i < compound->parts->len; i++) {
+    const Request *part = compound->parts->pdata[i];
+    if (kind != EVENT_AWAIT || !part->complete)
+      request_announce(part, kind);
+  }
   if (request->op != 0)
     ENDPOINT_EMIT(request->process->endpoint, kind, event.op = request->op);
-}
-
-static int
-write_outcome(const Request *request, MPI_Status *status)
-{
-  if (request->class->kind == REQUEST_RECEIVE) {
-    status_write(status, &request->status);
-    return p2p_call_receive_error(request);
-  }
-  status_write(status, &(Status){.source = MPI_ANY_SOURCE,
-                                 .tag = MPI_ANY_TAG,
-                                 .cancelled = request->status.cancelled});
-  if (request->class->kind == REQUEST_COLLECTIVE && request->status.error == MPI_ERR_TRUNCATE)
-    return process_misuse(request->process, MPI_ERR_TRUNCATE, RULE_COLLECTIVE_MISMATCH,
-                          "another rank sent more data in the collective than this one expects");
-  return request->status.error;
-}
-
-int
-request_conclude(Request *request, MPI_Status *status)
-{
-  if (!request->complete) {
-    request_announce(request, EVENT_AWAIT);
-    request_wait(request);
-  }
-  request_announce(request, EVENT_COMPLETION);
-
-  const int error = write_outcome(request, status);
-  request_release(request);
-  return error;
-}
-
-int
-request_handle_report(Call *call, RequestHandle *entry, MPI_Status *status)
-{
-  if (entry->active->class->kind == REQUEST_GENERALIZED)
-    return generalized_query(call, entry->active, status);
-  if (!entry->reported)
-    request_announce(entry->active, EVENT_COMPLETION);
-  entry->reported = TRUE;
-
-  const int error = write_outcome(entry->active, status);
-  if (error != MPI_SUCCESS)
-    request_handle_take_errors(call, entry);
-  return error;
-}
-
-int
-request_handle_redeem(Call *call, RequestHandle *entry, MPI_Request *handle, MPI_Status *status)
-{
-  request_cache_forget(entry);
-  if (entry->active->class->kind == REQUEST_GENERALIZED)
-    return generalized_redeem(call, entry, handle, status);
-
-  const int error = request_handle_report(call, entry, status);
-  if (entry->persistent == NULL) {
-    request_handle_discard(call->process, entry, handle);
-  } else {
-    g_clear_pointer(&entry->active, request_release);
-    entry->reported = FALSE;
-  }
-  return error;
 }

@@ -2,27 +2,38 @@
 #pragma once
 
 #include "sim/mpi/communicators.h"
-#include "sim/mpi/point_to_point/p2p_call.h"
 #include "sim/mpi/requests.h"
 
 typedef struct RequestCache RequestCache;
+typedef struct Persistent Persistent;
 
 typedef struct {
-  Request *active;     /* NULL while a persistent request is inactive */
-  Comm *comm;          /* or NULL */
-  P2pCall *persistent; /* what MPI_Start starts; NULL for other requests */
-  guint64 listed_in;   /* the number of the last array that held it */
-  RequestCache *cache; /* or NULL */
-  int place;           /* in that */
-  guint reported : 1;  /* the observers have heard that `active` is complete */
-  guint freed : 1;     /* a generalized request that only MPI_Grequest_complete may still name */
+  int (*start)(Call *call, Persistent *persistent, Request **request);
+  void (*free)(Persistent *persistent);
+} PersistentClass;
+
+/* Each kind of persistent request embeds this at the start of its own state. */
+struct Persistent {
+  const PersistentClass *class;
+};
+
+typedef struct {
+  Request *active;        /* NULL while a persistent request is inactive */
+  Comm *comm;             /* or NULL */
+  Persistent *persistent; /* what MPI_Start starts; NULL for other requests */
+  guint64 listed_in;      /* the number of the last array that held it */
+  RequestCache *cache;    /* or NULL */
+  int place;              /* in that */
+  guint reported : 1;     /* the observers have heard that `active` is complete */
+  guint freed : 1;        /* a generalized request that only MPI_Grequest_complete may still name */
 } RequestHandle;
 
-/* An inactive persistent request. */
-MPI_Request request_handle_new_persistent(const P2pCall *p2p);
+/* An inactive persistent request, which takes over `persistent`. */
+MPI_Request request_handle_new_persistent(Persistent *persistent, Comm *comm);
 /* NULL for MPI_REQUEST_NULL and for a handle that names nothing. */
 RequestHandle *request_handle_find(const Process *process, MPI_Request handle);
-/* Forgets the handle and sets it to MPI_REQUEST_NULL. An operation under way goes on. */
+/* Forgets the handle and sets it to MPI_REQUEST_NULL. An operation under way goes on.
+ * No request cache may have it. */
 void request_handle_discard(Process *process, RequestHandle *entry, MPI_Request *handle);
 
 /* Refuses MPI_REQUEST_NULL. */
@@ -34,9 +45,3 @@ void request_handle_take_errors(Call *call, const RequestHandle *entry);
 
 /* Emits EVENT_AWAIT, EVENT_COMPLETION or EVENT_REQUEST_FREE. */
 void request_announce(const Request *request, EventKind kind);
-
-/* Tells the program how a complete operation went, and returns its recorded error. */
-int request_handle_report(Call *call, RequestHandle *entry, MPI_Status *status);
-/* That, and then frees the request or, if it is persistent, makes it inactive. */
-int request_handle_redeem(Call *call, RequestHandle *entry, MPI_Request *handle,
-                          MPI_Status *status);

@@ -1,14 +1,19 @@
 /* The Wait and Test families. Those that a program calls in a loop over one array keep a cache.
  *
  * Handles are looked up afresh at each step, since the program's callbacks may run in between. */
+#include "sim/mpi/requests/completion.h"
 #include "sim/mpi/requests/request_cache.h"
 #include "sim/mpi/requests/status.h"
+
+/* Listing more for every call would make a loop over them quadratic. */
+#define ALTERNATIVES_LISTED 64
 
 typedef struct {
   Call *call;
   int count;
   MPI_Request *handles;
   RequestCache *cache; /* or NULL */
+  gboolean peeks;      /* the requests stay as they are: the Request_get_status family */
 } Batch;
 
 /* NULL if the request is null or inactive. */
@@ -96,6 +101,8 @@ redeem(const Batch *batch, int index, MPI_Status *status)
 {
   RequestHandle *entry = active_entry(batch, index);
 
+  if (entry != NULL && batch->peeks)
+    return request_handle_report(batch->call, entry, status);
   if (entry != NULL)
     return request_handle_redeem(batch->call, entry, &batch->handles[index], status);
   status_write_empty(status);
@@ -140,16 +147,29 @@ redeem_some(const Batch *batch, int *count, int *indices, MPI_Status *statuses)
   return outcome;
 }
 
-/* The first complete request or, since MPI leaves the choice open, any under a seed. */
+/* Among the complete requests, of which MPI lets a library return any. */
+static int
+choose_complete(const Batch *batch)
+{
+  Endpoint *endpoint = batch->call->process->endpoint;
+  const int count = request_cache_count(batch->cache, CACHED_COMPLETE);
+  const gboolean listed = endpoint->has_choices && count <= ALTERNATIVES_LISTED;
+  OpId alternatives[ALTERNATIVES_LISTED];
+
+  for (int i = 0, index = -1; listed && i < count; i++) {
+    index = request_cache_next(batch->cache, CACHED_COMPLETE, index + 1);
+    alternatives[i] = active_request(batch, index)->op;
+  }
+  const guint chosen =
+      transport_choose_among(endpoint, CHOICE_ANY_REQUEST, count, listed ? alternatives : NULL);
+  return request_cache_nth(batch->cache, CACHED_COMPLETE, (int) chosen);
+}
+
 static int
 redeem_any(const Batch *batch, int *index, MPI_Status *status)
 {
-  GRand *freedom = batch->call->process->endpoint->freedom;
-  const int complete = request_cache_count(batch->cache, CACHED_COMPLETE);
-
-  if (complete > 0) {
-    *index = request_cache_nth(batch->cache, CACHED_COMPLETE,
-                               freedom != NULL ? g_rand_int_range(freedom, 0, complete) : 0);
+  if (request_cache_count(batch->cache, CACHED_COMPLETE) > 0) {
+    *index = choose_complete(batch);
     return redeem(batch, *index, status);
   }
   *index = MPI_UNDEFINED;
@@ -160,18 +180,13 @@ redeem_any(const Batch *batch, int *index, MPI_Status *status)
 
 /* ---- Entry points ---- */
 
-static int
-arg_batch(Call *call, int count, MPI_Request *handles, Batch *batch)
-{
-  *batch = (Batch){call, count, handles, NULL};
-  return arg_requests(call, count, handles);
-}
+#define TAKING(count, handles) ((Batch){call, count, handles, NULL, FALSE})
+#define PEEKING(count, handles) ((Batch){call, count, (MPI_Request *) (handles), NULL, TRUE})
 
 static int
-arg_cached_batch(Call *call, int count, MPI_Request *handles, Batch *batch)
+arg_cached(Batch *batch)
 {
-  *batch = (Batch){call, count, handles, NULL};
-  return arg_cached_requests(call, count, handles, &batch->cache);
+  return arg_cached_requests(batch->call, batch->count, batch->handles, &batch->cache);
 }
 
 static int
@@ -185,79 +200,30 @@ int
 PMPI_Wait(MPI_Request *request, MPI_Status *status)
 {
   BEGIN_CALL();
-  Batch batch;
-  TRY(arg_batch(call, 1, request, &batch));
+  const Batch batch = TAKING(1, request);
+  TRY(arg_requests(call, 1, request));
   wait_for_all(&batch);
   return call_result(call, redeem(&batch, 0, status));
 }
 MPI_ALIAS(Wait);
 
 int
-PMPI_Test(MPI_Request *request, int *flag, MPI_Status *status)
-{
-  BEGIN_CALL();
-  Batch batch;
-  TRY(arg_batch(call, 1, request, &batch));
-  TRY(arg_pointer(call, flag, "flag"));
-
-  *flag = poll_for_one(&batch);
-  return *flag ? call_result(call, redeem(&batch, 0, status)) : MPI_SUCCESS;
-}
-MPI_ALIAS(Test);
-
-int
-PMPI_Request_get_status(MPI_Request request, int *flag, MPI_Status *status)
-{
-  BEGIN_CALL();
-  Batch batch;
-  TRY(arg_batch(call, 1, &request, &batch));
-  TRY(arg_pointer(call, flag, "flag"));
-
-  *flag = poll_for_one(&batch);
-  if (active_entry(&batch, 0) == NULL)
-    status_write_empty(status);
-  else if (*flag)
-    TRY(request_handle_report(call, active_entry(&batch, 0), status));
-  return MPI_SUCCESS;
-}
-MPI_ALIAS(Request_get_status);
-
-int
 PMPI_Waitall(int count, MPI_Request *requests, MPI_Status *statuses)
 {
   BEGIN_CALL();
-  Batch batch;
-  TRY(arg_batch(call, count, requests, &batch));
+  const Batch batch = TAKING(count, requests);
+  TRY(arg_requests(call, count, requests));
   wait_for_all(&batch);
   return call_result(call, redeem_all(&batch, statuses));
 }
 MPI_ALIAS(Waitall);
 
-/* While one request is known to be pending, the rest of the array cannot change the answer. */
-int
-PMPI_Testall(int count, MPI_Request *requests, int *flag, MPI_Status *statuses)
-{
-  BEGIN_CALL();
-  Batch batch = {call, count, requests,
-                 request_cache_still_pending(call->process, count, requests)};
-  if (batch.cache == NULL)
-    TRY(arg_cached_requests(call, count, requests, &batch.cache));
-  TRY(arg_pointer(call, flag, "flag"));
-
-  poll_cached(&batch);
-  if (request_cache_still_pending(call->process, count, requests) == NULL)
-    TRY(arg_cached_requests(call, count, requests, &batch.cache));
-  *flag = request_cache_count(batch.cache, CACHED_PENDING) == 0;
-  return *flag ? call_result(call, redeem_all(&batch, statuses)) : MPI_SUCCESS;
-}
-MPI_ALIAS(Testall);
-
 int
 PMPI_Waitany(int count, MPI_Request *requests, int *index, MPI_Status *status)
 {
   BEGIN_CALL();
-  Batch batch;
-  TRY(arg_cached_batch(call, count, requests, &batch));
+  Batch batch = TAKING(count, requests);
+  TRY(arg_cached(&batch));
   TRY(arg_pointer(call, index, "index"));
   wait_for_any(&batch);
   return call_result(call, redeem_any(&batch, index, status));
@@ -265,40 +231,131 @@ PMPI_Waitany(int count, MPI_Request *requests, int *index, MPI_Status *status)
 MPI_ALIAS(Waitany);
 
 int
-PMPI_Testany(int count, MPI_Request *requests, int *index, int *flag, MPI_Status *status)
-{
-  BEGIN_CALL();
-  Batch batch;
-  TRY(arg_cached_batch(call, count, requests, &batch));
-  TRY(arg_pointer(call, index, "index"));
-  TRY(arg_pointer(call, flag, "flag"));
-
-  poll_cached(&batch);
-  *flag = has_complete_or_no_pending(batch.cache);
-  return call_result(call, redeem_any(&batch, index, status));
-}
-MPI_ALIAS(Testany);
-
-int
 PMPI_Waitsome(int incount, MPI_Request *requests, int *outcount, int *indices, MPI_Status *statuses)
 {
   BEGIN_CALL();
-  Batch batch;
-  TRY(arg_cached_batch(call, incount, requests, &batch));
+  Batch batch = TAKING(incount, requests);
+  TRY(arg_cached(&batch));
   TRY(arg_some(call, incount, outcount, indices));
   wait_for_any(&batch);
   return call_result(call, redeem_some(&batch, outcount, indices, statuses));
 }
 MPI_ALIAS(Waitsome);
 
+/* ---- Tests, which free what is complete, and their twins, which only look ---- */
+
+static int
+test_one(Batch batch, int *flag, MPI_Status *status)
+{
+  PROPAGATE(arg_requests(batch.call, 1, batch.handles));
+  PROPAGATE(arg_pointer(batch.call, flag, "flag"));
+
+  *flag = poll_for_one(&batch);
+  return *flag ? redeem(&batch, 0, status) : MPI_SUCCESS;
+}
+
+/* While one request is known to be pending, the rest of the array cannot change the answer. */
+static int
+test_all(Batch batch, int *flag, MPI_Status *statuses)
+{
+  Call *call = batch.call;
+
+  PROPAGATE(arg_array(call, batch.handles, batch.count, "request"));
+  batch.cache = request_cache_still_pending(call->process, batch.count, batch.handles);
+  if (batch.cache == NULL)
+    PROPAGATE(arg_cached(&batch));
+  PROPAGATE(arg_pointer(call, flag, "flag"));
+
+  poll_cached(&batch);
+  if (request_cache_still_pending(call->process, batch.count, batch.handles) == NULL)
+    PROPAGATE(arg_cached(&batch));
+  *flag = request_cache_count(batch.cache, CACHED_PENDING) == 0;
+  return *flag ? redeem_all(&batch, statuses) : MPI_SUCCESS;
+}
+
+static int
+test_any(Batch batch, int *index, int *flag, MPI_Status *status)
+{
+  PROPAGATE(arg_cached(&batch));
+  PROPAGATE(arg_pointer(batch.call, index, "index"));
+  PROPAGATE(arg_pointer(batch.call, flag, "flag"));
+
+  poll_cached(&batch);
+  *flag = has_complete_or_no_pending(batch.cache);
+  return redeem_any(&batch, index, status);
+}
+
+static int
+test_some(Batch batch, int *outcount, int *indices, MPI_Status *statuses)
+{
+  PROPAGATE(arg_cached(&batch));
+  PROPAGATE(arg_some(batch.call, batch.count, outcount, indices));
+  poll_cached(&batch);
+  return redeem_some(&batch, outcount, indices, statuses);
+}
+
 int
-PMPI_Testsome(int incount, MPI_Request *requests, int *outcount, int *indices, MPI_Status *statuses)
+PMPI_Test(MPI_Request *request, int *flag, MPI_Status *status)
 {
   BEGIN_CALL();
-  Batch batch;
-  TRY(arg_cached_batch(call, incount, requests, &batch));
-  TRY(arg_some(call, incount, outcount, indices));
-  poll_cached(&batch);
-  return call_result(call, redeem_some(&batch, outcount, indices, statuses));
+  return call_result(call, test_one(TAKING(1, request), flag, status));
+}
+MPI_ALIAS(Test);
+
+int
+PMPI_Request_get_status(MPI_Request request, int *flag, MPI_Status *status)
+{
+  BEGIN_CALL();
+  return call_result(call, test_one(PEEKING(1, &request), flag, status));
+}
+MPI_ALIAS(Request_get_status);
+
+int
+PMPI_Testall(int count, MPI_Request *requests, int *flag, MPI_Status *statuses)
+{
+  BEGIN_CALL();
+  return call_result(call, test_all(TAKING(count, requests), flag, statuses));
+}
+MPI_ALIAS(Testall);
+
+int
+PMPI_Request_get_status_all(int count, const MPI_Request *requests, int *flag, MPI_Status *statuses)
+{
+  BEGIN_CALL();
+  return call_result(call, test_all(PEEKING(count, requests), flag, statuses));
+}
+MPI_ALIAS(Request_get_status_all);
+
+int
+PMPI_Testany(int count, MPI_Request *requests, int *index, int *flag, MPI_Status *status)
+{
+  BEGIN_CALL();
+  return call_result(call, test_any(TAKING(count, requests), index, flag, status));
+}
+MPI_ALIAS(Testany);
+
+int
+PMPI_Request_get_status_any(int count, const MPI_Request *requests, int *index, int *flag,
+                            MPI_Status *status)
+{
+  BEGIN_CALL();
+  return call_result(call, test_any(PEEKING(count, requests), index, flag, status));
+}
+MPI_ALIAS(Request_get_status_any);
+
+int
+PMPI_Testsome(int count, MPI_Request *requests, int *outcount, int *indices, MPI_Status *statuses)
+{
+  BEGIN_CALL();
+  return call_result(call, test_some(TAKING(count, requests), outcount, indices, statuses));
 }
 MPI_ALIAS(Testsome);
+
+int
+PMPI_Request_get_status_some(int count, const MPI_Request *requests, int *outcount, int *indices,
+                             MPI_Status *statuses)
+{
+  BEGIN_CALL();
+  return call_result(call, test_some(PEEKING(count, requests), outcount, indices, statuses));
+}
+MPI_ALIAS(Request_get_status_some);

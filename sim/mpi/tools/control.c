@@ -33,10 +33,8 @@ static const struct {
 };
 
 static int
-scope_of(const Setting *setting, const Process *process)
+scope_of(const Setting *setting)
 {
-  if (process->endpoint->handshake_free && g_str_equal(setting->name, "p2p.eager"))
-    return MPI_T_SCOPE_CONSTANT; /* the network model has its own limit */
   for (gsize i = 0; i < G_N_ELEMENTS(writable); i++)
     if (g_str_equal(setting->name, writable[i].name))
       return writable[i].scope;
@@ -151,7 +149,7 @@ PMPI_T_cvar_get_info(int index, char *name, int *name_len, int *verbosity, MPI_D
   TOOL_OUT(enumtype,
            setting->type == SETTING_CHOICE ? GINT_TO_POINTER(index + 1) : MPI_T_ENUM_NULL);
   TOOL_OUT(bind, MPI_T_BIND_NO_OBJECT);
-  TOOL_OUT(scope, scope_of(setting, call->process));
+  TOOL_OUT(scope, scope_of(setting));
   return MPI_SUCCESS;
 }
 MPI_ALIAS(T_cvar_get_info);
@@ -200,7 +198,7 @@ PMPI_T_cvar_write(MPI_T_cvar_handle handle, const void *value)
   BEGIN_TOOL_CALL();
   const Setting *setting = handle_find(call->process, HANDLE_TOOL_CVAR, handle);
   TOOL_REQUIRE(setting != NULL, MPI_T_ERR_INVALID_HANDLE);
-  TOOL_REQUIRE(scope_of(setting, call->process) != MPI_T_SCOPE_CONSTANT, MPI_T_ERR_CVAR_SET_NEVER);
+  TOOL_REQUIRE(scope_of(setting) != MPI_T_SCOPE_CONSTANT, MPI_T_ERR_CVAR_SET_NEVER);
   TOOL_REQUIRE(value != NULL, MPI_T_ERR_INVALID);
   g_autofree char *text = value_as_text(setting, value);
   TOOL_REQUIRE(process_change_setting(call->process, setting->name, text), MPI_T_ERR_INVALID);

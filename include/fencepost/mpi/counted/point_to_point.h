@@ -37,6 +37,13 @@ FENCEPOST_COUNTED(Sendrecv,
 FENCEPOST_COUNTED(Sendrecv_replace,
                   (void *buf, FENCEPOST_COUNT count, MPI_Datatype datatype, int dest, int sendtag,
                    int source, int recvtag, MPI_Comm comm, MPI_Status *status));
+FENCEPOST_COUNTED(Isendrecv,
+                  (const void *sendbuf, FENCEPOST_COUNT sendcount, MPI_Datatype sendtype, int dest,
+                   int sendtag, void *recvbuf, FENCEPOST_COUNT recvcount, MPI_Datatype recvtype,
+                   int source, int recvtag, MPI_Comm comm, MPI_Request *request));
+FENCEPOST_COUNTED(Isendrecv_replace,
+                  (void *buf, FENCEPOST_COUNT count, MPI_Datatype datatype, int dest, int sendtag,
+                   int source, int recvtag, MPI_Comm comm, MPI_Request *request));
 FENCEPOST_COUNTED(Mrecv, (void *buf, FENCEPOST_COUNT count, MPI_Datatype datatype,
                           MPI_Message *message, MPI_Status *status));
 FENCEPOST_COUNTED(Imrecv, (void *buf, FENCEPOST_COUNT count, MPI_Datatype datatype,
