@@ -101,9 +101,10 @@ compute_or_wait(gpointer data)
   if (runner->slices_done == slices)
     wait_for_request(runner);
   else
-    machine_compute_then(runner->process->endpoint,
-                         stopwatch_slice(watch, runner->slices_done++, slices),
-                         (Callback){polls > 0 ? test : compute_or_wait, runner});
+    machine_compute_then(
+        runner->process->endpoint,
+        stopwatch_slice(watch, runner->process->rank, runner->slices_done++, slices),
+        (Callback){polls > 0 ? test : compute_or_wait, runner});
 }
 
 static void

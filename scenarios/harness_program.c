@@ -81,7 +81,7 @@ harness_compute(Harness *harness, int parts, Callback test)
   if (!stopwatch_in_overlap_run(harness->watch))
     return;
 
-  const Time length = stopwatch_slice(harness->watch, part, parts);
+  const Time length = stopwatch_slice(harness->watch, harness->endpoint->rank, part, parts);
   const gint64 own_polls = (part + 1) * polls / parts - part * polls / parts;
   if (own_polls == 0)
     transport_compute(harness->endpoint, length);

@@ -41,7 +41,10 @@ stopwatch_clear(Stopwatch *watch)
 gboolean
 stopwatch_has_next_run(const Stopwatch *watch)
 {
-  return watch->runs_done == 0 || (watch->runs_done == 1 && watch->computes && watch->compute > 0);
+  if (watch->runs_done != 1)
+    return watch->runs_done == 0;
+  const Time asked = watch->workload->compute;
+  return watch->computes && (asked == COMPUTE_AS_PURE ? watch->measurement->time : asked) > 0;
 }
 
 gboolean
@@ -77,16 +80,21 @@ open_region(gpointer data)
               watch->region_start, 0);
 }
 
-/* In picoseconds, over the ranks that are timed. */
-static double
-mean_time(const Stopwatch *watch, gboolean overall)
+/* In seconds, over the ranks that are timed: one that only serves has no times. */
+static Overlap
+mean_times(const Stopwatch *watch)
 {
-  const int ranks = job_config(watch->job)->ranks;
-  long double sum = 0;
+  const long double divisor = (long double) MAX(watch->ended, 1) * TIME_S;
+  long double pure = 0, compute = 0, overall = 0;
 
-  for (int rank = 0; rank < ranks; rank++)
-    sum += overall ? watch->times[rank].overall : watch->times[rank].pure;
-  return (double) (sum / MAX(watch->ended, 1));
+  for (int rank = 0; rank < job_config(watch->job)->ranks; rank++) {
+    pure += watch->times[rank].pure;
+    compute += watch->times[rank].compute;
+    overall += watch->times[rank].overall;
+  }
+  return (Overlap){.pure = (double) (pure / divisor),
+                   .compute = (double) (compute / divisor),
+                   .overall = (double) (overall / divisor)};
 }
 
 /* IMB-NBC takes all three times from the rank whose overall time is longest. */
@@ -98,8 +106,9 @@ imb_overlap(const Stopwatch *watch)
   for (int rank = 1; rank < job_config(watch->job)->ranks; rank++)
     if (watch->times[rank].overall > slowest->overall)
       slowest = &watch->times[rank];
-  const double hidden = (double) (slowest->pure + watch->compute - slowest->overall);
-  return 100 * CLAMP(hidden / (double) MAX(slowest->pure, watch->compute), 0, 1);
+  const Time longer = MAX(slowest->pure, slowest->compute);
+  const double hidden = (double) (slowest->pure + slowest->compute - slowest->overall);
+  return longer > 0 ? 100 * CLAMP(hidden / (double) longer, 0, 1) : 0;
 }
 
 /* The computation counts at its undisturbed length, so what a progress thread or noise takes from
@@ -107,19 +116,14 @@ imb_overlap(const Stopwatch *watch)
 static void
 record_overlap_run(Stopwatch *watch)
 {
-  const double pure = mean_time(watch, FALSE);
-  const double overall = mean_time(watch, TRUE);
-  const double exposed = overall - (double) watch->compute;
+  Overlap overlap = mean_times(watch);
+  const double exposed = overlap.overall - overlap.compute;
 
-  watch->measurement->overlap = (Overlap){
-      .measured = TRUE,
-      .pure = pure / (double) TIME_S,
-      .compute = time_to_seconds(watch->compute),
-      .overall = overall / (double) TIME_S,
-      .polls = watch->workload->polls,
-      .osu = pure > 0 ? MAX(0, 100 - 100 * exposed / pure) : 0,
-      .imb = imb_overlap(watch),
-  };
+  overlap.measured = TRUE;
+  overlap.polls = watch->workload->polls;
+  overlap.osu = overlap.pure > 0 ? MAX(0, 100 - 100 * exposed / overlap.pure) : 0;
+  overlap.imb = imb_overlap(watch);
+  watch->measurement->overlap = overlap;
 }
 
 static void
@@ -130,14 +134,10 @@ close_region(gpointer data)
 
   mark_region(watch, overlapped ? REGION_OVERLAP_END : REGION_PURE_END, watch->last_end,
               watch->last_cause);
-  if (overlapped) {
+  if (overlapped)
     record_overlap_run(watch);
-  } else {
+  else
     record_pure_run(watch, watch->last_end);
-    watch->compute = watch->workload->compute != COMPUTE_AS_PURE
-                         ? watch->workload->compute
-                         : time_from_picoseconds(mean_time(watch, FALSE));
-  }
   watch->running = FALSE;
   watch->runs_done++;
 }
@@ -165,8 +165,15 @@ stopwatch_rank_ends(Stopwatch *watch, Endpoint *endpoint)
 {
   RankTimes *times = &watch->times[endpoint->rank];
   const Time now = transport_now(endpoint);
+  const Time asked = watch->workload->compute;
 
-  *(stopwatch_in_overlap_run(watch) ? &times->overall : &times->pure) = now - times->began;
+  if (stopwatch_in_overlap_run(watch)) {
+    times->overall = now - times->began;
+  } else {
+    times->pure = now - times->began;
+    /* OSU and IMB both give a rank its own pure time, not the mean. */
+    times->compute = asked == COMPUTE_AS_PURE ? times->pure : asked;
+  }
   if (watch->ended++ == 0 || now > watch->last_end) {
     watch->last_end = now;
     watch->last_cause = endpoint->cause;
@@ -186,9 +193,10 @@ stopwatch_all_have_ended(const Stopwatch *watch)
 }
 
 Time
-stopwatch_slice(const Stopwatch *watch, gint64 index, gint64 count)
+stopwatch_slice(const Stopwatch *watch, int rank, gint64 index, gint64 count)
 {
-  return watch->compute / count + (index < watch->compute % count);
+  const Time compute = watch->times[rank].compute;
+  return compute / count + (index < compute % count);
 }
 
 void

@@ -5,7 +5,8 @@
 
 typedef struct {
   Time began;
-  Time pure, overall;
+  Time pure;
+  Time compute, overall; /* of the overlap run */
 } RankTimes;
 
 typedef struct {
@@ -17,7 +18,6 @@ typedef struct {
   int ended, serving; /* ranks, in this run */
   gboolean running;
   gboolean computes; /* the scenario has a place for computation */
-  Time compute;      /* of the overlap run */
   Time region_start, last_end;
   EventId last_cause;
 } Stopwatch;
@@ -38,8 +38,8 @@ void stopwatch_rank_ends(Stopwatch *watch, Endpoint *endpoint);
 void stopwatch_rank_serves(Stopwatch *watch);
 gboolean stopwatch_all_have_ended(const Stopwatch *watch);
 
-/* Slice `index` of `count` of the computation. They add up to it exactly. */
-Time stopwatch_slice(const Stopwatch *watch, gint64 index, gint64 count);
+/* Slice `index` of `count` of a rank's computation. They add up to it exactly. */
+Time stopwatch_slice(const Stopwatch *watch, int rank, gint64 index, gint64 count);
 
 /* Takes the description of wrong data, which is NULL when the data was right. */
 void stopwatch_verify(Stopwatch *watch, char *wrong);

@@ -160,6 +160,21 @@ overlap_follows_the_progress_model(void)
   ASSERT_NEAR(overlap_of(PAIRWISE "--progress offload"), 100, 0.01);
 }
 
+/* The root of a gather of 1,000 bytes waits for 2 us of latency and 7 us of data. The others are
+ * done when their eager message is handed over, so they have no time to compute for. */
+static void
+each_rank_computes_for_its_own_pure_time(void)
+{
+  g_autoptr(Command) command =
+      command_run(STAR "--scenario igather --algorithm linear --size 1000 --progress offload");
+  JsonObject *overlap = json_object_get_object_member(command_result(command, 0), "overlap");
+
+  ASSERT_NEAR(number(overlap, "compute"), 9e-6 / 8, 1e-12);
+  ASSERT_NEAR(number(overlap, "overall"), 9e-6 / 8, 1e-12);
+  ASSERT_NEAR(number(overlap, "osu"), 100, 0.01);
+  ASSERT_NEAR(number(overlap, "imb"), 100, 0.01);
+}
+
 /* Each of three rounds takes 10 us on the wire and 8 us of arithmetic. */
 static void
 arithmetic_progresses_with_the_rest(void)
@@ -218,6 +233,6 @@ runs_that_make_no_sense_are_refused(void)
 TEST_MAIN(TEST(every_algorithm_delivers_the_right_data),
           TEST(every_algorithm_works_in_place_and_on_shared_hosts),
           TEST(no_data_gives_the_same_times), TEST(times_have_their_closed_forms),
-          TEST(overlap_follows_the_progress_model), TEST(arithmetic_progresses_with_the_rest),
-          TEST(sizes_may_pass_32_bits_without_data), TEST(auto_names_the_algorithm_that_ran),
-          TEST(runs_that_make_no_sense_are_refused))
+          TEST(overlap_follows_the_progress_model), TEST(each_rank_computes_for_its_own_pure_time),
+          TEST(arithmetic_progresses_with_the_rest), TEST(sizes_may_pass_32_bits_without_data),
+          TEST(auto_names_the_algorithm_that_ran), TEST(runs_that_make_no_sense_are_refused))
