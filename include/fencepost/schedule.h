@@ -78,7 +78,8 @@ typedef struct {
 typedef struct {
   Collective collective;
   int rank, size;
-  int root; /* 0 where there is none */
+  int root;      /* 0 where there is none */
+  bool blocking; /* the call is MPI_Bcast, say, and not MPI_Ibcast or MPI_Bcast_init */
 
   /* One block: the whole vector of a bcast, reduce, allreduce or scan. In a v form it is the length
    * of the side that has one block: what the rank gives to a gatherv, or gets of a scatterv or

@@ -134,7 +134,8 @@ look_up(const ClosedForm *forms, const char *collective, const char *algorithm)
 
 #define TREES                                                                                      \
   "linear binomial knomial binomial-doubling knomial-doubling chain binary-tree kary-tree bine "   \
-  "knomial-preorder topology-aware topology-aware-k topology-wave binomial-mixed reduce-bcast"
+  "knomial-preorder topology-aware topology-aware-k topology-wave binomial-mixed reduce-bcast "    \
+  "linear-in-turn"
 #define ALLGATHERS "iallgather iallgatherv"
 #define ALLTOALLS "ialltoall ialltoallv ialltoallw"
 #define REDUCE_SCATTERS "ireduce_scatter_block ireduce_scatter"

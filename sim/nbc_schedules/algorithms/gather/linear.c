@@ -1,4 +1,4 @@
-/* The only choice for the v form, in which only the root knows all the lengths. */
+/* In the v form only the root knows all the lengths, so no tree can serve it. */
 #include "sim/nbc_schedules/algorithms/algorithms.h"
 
 static void
