@@ -26,7 +26,26 @@ typedef struct {
   TypedBuffer buffer;
   gboolean synchronous;
   gboolean blocking;
+  gboolean buffered; /* a send that is complete once it is copied, in any library */
+  /* One partition of a partitioned operation. Each send is matched once. The two sides may be cut
+   * differently, so a receive has any number of matches. */
+  gboolean partition;
 } MessageEvent;
+
+typedef struct {
+  TypedBuffer buffer;
+  gboolean reads_file;
+  gboolean blocking;
+} FileEvent;
+
+/* Something that the program must free: the object of a handle, or memory of MPI_Alloc_mem. Of the
+ * requests, only the persistent ones count. */
+typedef struct {
+  gconstpointer handle; /* or the memory */
+  const char *call;     /* static: the one that makes it; NULL when it is freed */
+  Site site;
+  gsize size; /* of memory, else 0 */
+} HandleEvent;
 
 typedef struct {
   int sender;
