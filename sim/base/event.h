@@ -36,6 +36,9 @@ typedef enum {
   EVENT_ORPHAN_END,   /* such an operation, or a buffered send, has finished */
   EVENT_RELEASE,      /* .release: the program gives up memory that a window or an operation has */
   EVENT_TOUCH,        /* .touch: a local call, such as MPI_Pack, uses the program's memory */
+  EVENT_FILE_ACCESS,  /* .file: the program starts to read or write a file */
+  EVENT_HANDLE,       /* .handle */
+  EVENT_CANCEL,       /* the program calls MPI_Cancel on `op` */
   EVENT_FINALIZE,     /* the rank calls MPI_Finalize */
   /* From one-sided communication: event_rma.h. */
   EVENT_WINDOW,      /* .window */
@@ -120,6 +123,8 @@ typedef struct {
     const MessageEvent *message;
     MatchEvent match;
     const TouchEvent *touch;
+    const FileEvent *file;
+    const HandleEvent *handle;
     const ReleaseEvent *release;
     const CollectiveEvent *collective;
     ScheduleEvent schedule;
