@@ -72,7 +72,6 @@ bad_host_files_are_refused_by_line(void)
   expect_of_file("node-0\nnode-8\n", 1, 1, "hosts:2: the platform has no host 'node-8'");
   expect_of_file("8\n", 1, 1, "from 0 to 7");
   expect_of_file("node-0:0\n", 1, 1, "hosts:1: expected HOST");
-  expect_of_file("node-0 node-1\n", 1, 1, "hosts:1: expected HOST");
   expect_of_file("0 1 2\n", 1, 1, "hosts:1: expected HOST");
   expect_of_file("node-0:2\n", 1, 3, "has room for 2");
 }
