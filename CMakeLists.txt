@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.24)
-project(fencepost VERSION 0.1.0 LANGUAGES C CXX
+project(fencepost VERSION 0.1.0 LANGUAGES C CXX ASM
         DESCRIPTION "A simulator of MPI one-sided communication and nonblocking collectives")
 
 option(FENCEPOST_WERROR "Treat compiler warnings as errors" OFF)
+option(FENCEPOST_LTO "Optimise the release build at link time; needs GCC" ON)
 option(FENCEPOST_SANITIZE "Build with ASan and UBSan" OFF)
 option(FENCEPOST_FUZZ "Link the targets in tests/fuzz with libFuzzer; needs Clang" OFF)
 
@@ -15,7 +16,12 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-include(cmake/Layers.cmake)
+# An installation goes on finding the libraries that CMAKE_PREFIX_PATH led to.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(Layers)
+include(OnDemand)
 
 # Bottom up: a layer links, and includes from, only those before it.
 add_subdirectory(sim/base)
