@@ -1,3 +1,3 @@
-pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw)
+fencepost_on_demand(libdw FUNCTIONS "dwarf_|dwfl_" PACKAGES libdw)
 
-fencepost_layer(check LINK fencepost_rma_protocols PkgConfig::LIBDW ${CMAKE_DL_LIBS})
+fencepost_layer(check LINK fencepost_rma_protocols OnDemand::libdw ${CMAKE_DL_LIBS})

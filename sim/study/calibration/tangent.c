@@ -1,5 +1,7 @@
 #include "sim/study/calibration/tangent.h"
 
+#include "sim/base/on_demand.h"
+
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_linalg.h>
 #include <gsl/gsl_multifit_nlinear.h>
@@ -112,14 +114,14 @@ minimise(Problem *problem)
   double start[KNOBS_LIMIT];
   int ending;
 
-  parameters.scale = gsl_multifit_nlinear_scale_levenberg;
+  parameters.scale = ON_DEMAND_VARIABLE(gsl, gsl_multifit_nlinear_scale_levenberg);
   for (int i = 0; i < problem->free_count; i++) {
     const double cost = problem->costs[problem->free[i]];
     start[i] = cost > 0 ? log(cost / tangent->knobs->items[problem->free[i]].typical) : -1;
   }
   const gsl_vector_view view = gsl_vector_view_array(start, function.p);
-  g_autoptr(gsl_multifit_nlinear_workspace) solver =
-      gsl_multifit_nlinear_alloc(gsl_multifit_nlinear_trust, &parameters, function.n, function.p);
+  g_autoptr(gsl_multifit_nlinear_workspace) solver = gsl_multifit_nlinear_alloc(
+      ON_DEMAND_VARIABLE(gsl, gsl_multifit_nlinear_trust), &parameters, function.n, function.p);
   gsl_multifit_nlinear_init(&view.vector, &function, solver);
   /* Wherever it stops is the best point so far, and the simulator has the last word on it. */
   gsl_multifit_nlinear_driver(SOLVER_ITERATIONS, SOLVER_TOLERANCE, SOLVER_TOLERANCE, 0, NULL, NULL,

@@ -1,9 +1,5 @@
 #include "tools/plot/timeline/timeline.h"
 
-#include <dlfcn.h>
-
-#include "sim/base/error.h"
-#include "sim/base/install_paths.h"
 #include "sim/base/output_file.h"
 #include "sim/trace/export/export.h"
 #include "tools/plot/timeline/html.h"
@@ -37,21 +33,6 @@ timeline_is_picture(const char *path)
   return output_file_format(path, extensions, NULL) < PICTURE_FORMAT_COUNT;
 }
 
-/* The module stays loaded, since the types that Pango registers with GLib cannot be unloaded. */
-static GBytes *
-draw_picture(const Trace *trace, PictureFormat format, gboolean draw_path, GError **error)
-{
-  g_autofree char *file = install_path(INSTALL_LIBRARIES, "fencepost-picture.so");
-  void *module = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
-
-  if (module == NULL) {
-    error_input(error, "cannot draw pictures: %s", dlerror());
-    return NULL;
-  }
-  PictureDraw *draw = (PictureDraw *) dlsym(module, "picture_draw");
-  return draw(trace, format, draw_path, error);
-}
-
 static GBytes *
 render(const Trace *trace, int format, gboolean draw_path, GError **error)
 {
@@ -63,7 +44,7 @@ render(const Trace *trace, int format, gboolean draw_path, GError **error)
   case FORMAT_PAJE:
     return trace_to_paje(trace);
   default:
-    return draw_picture(trace, format, draw_path, error);
+    return picture_draw(trace, format, draw_path, error);
   }
 }
 

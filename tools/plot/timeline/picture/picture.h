@@ -1,4 +1,4 @@
-/* The entry point of the module that draws a trace with Cairo. */
+/* Draws a trace with Cairo. */
 #pragma once
 
 #include "sim/trace/trace.h"
@@ -11,6 +11,4 @@ typedef enum {
 } PictureFormat;
 
 /* Returns the file's contents. */
-typedef GBytes *PictureDraw(const Trace *trace, PictureFormat format, gboolean draw_path,
-                            GError **error);
-PictureDraw picture_draw;
+GBytes *picture_draw(const Trace *trace, PictureFormat format, gboolean draw_path, GError **error);
