@@ -15,6 +15,14 @@ as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
+# A sudo that is refused gets reported to a cluster's administrators, so ask only if it may succeed.
+may_install() {
+  command -v apt-get >/dev/null || return
+  ((EUID == 0)) && return
+  command -v sudo >/dev/null &&
+    { [[ " $(id -nG) " =~ \ (sudo|wheel|admin)\  ]] || sudo -n -l </dev/null &>/dev/null; }
+}
+
 # install_packages LIST...: the lists are in tools/packages. What cannot be installed is named, and
 # the build is tried anyway, since it may be there in another form.
 install_packages() {
@@ -23,10 +31,6 @@ install_packages() {
   for list; do
     mapfile -t -O "${#wanted[@]}" wanted < <(grep -o '^[^# ]\+' "$root/tools/packages/$list.txt")
   done
-  if ! command -v apt-get >/dev/null; then
-    [[ -f $stamp ]] || say "this system has no apt; install its equivalents of: ${wanted[*]}"
-    return
-  fi
 
   while read -r package state; do
     [[ $state == installed ]] && states[$package]=$state
@@ -35,6 +39,11 @@ install_packages() {
     [[ ${states[$package]-} ]] || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
+  if ! may_install; then
+    [[ -f $stamp ]] || say "cannot install packages here (see docs/install.md); the build needs" \
+      "these or their equivalents: ${missing[*]}"
+    return 0
+  fi
 
   say "installing ${missing[*]}"
   local apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
