@@ -261,8 +261,16 @@ write_element(GString *text, const Element *element, int indent, GPtrArray *orig
   if (element->children->len == 0)
     return;
 
-  for (guint i = 0; i < element->children->len; i++)
-    write_element(text, element->children->pdata[i], indent + 2, origins);
+  for (guint i = 0; i < element->children->len; i++) {
+    const Element *child = element->children->pdata[i];
+    /* SimGrid 4 crashes on a torus, fat tree or dragonfly that is in no zone. */
+    const gboolean needs_zone = element_is(element, "platform") && element_is(child, "cluster");
+    if (needs_zone)
+      end_line(text, "  <zone id=\"_platform_\" routing=\"Full\">", child, origins);
+    write_element(text, child, indent + (needs_zone ? 4 : 2), origins);
+    if (needs_zone)
+      end_line(text, "  </zone>", child, origins);
+  }
   g_string_append_printf(text, "%*s</%s", indent, "", element->tag);
   end_line(text, ">", element, origins);
 }
