@@ -1,8 +1,9 @@
 #include "sim/rma_protocols/access.h"
 
-#include "sim/rma_protocols/fence/fence.h"
-#include "sim/rma_protocols/locks/locks.h"
+#include "sim/rma_protocols/completion.h"
+#include "sim/rma_protocols/passive.h"
 #include "sim/rma_protocols/pscw.h"
+#include "sim/rma_protocols/registry.h"
 #include "sim/rma_protocols/routes/routes.h"
 
 int
@@ -105,7 +106,8 @@ is_covered(Block block, gpointer data)
   const Place *place = data;
   Window *window = place->window;
   return transport_covers(window->endpoint, window_world_rank(window, place->rank),
-                          window_data_region(window), place->offset + block.offset, block.length);
+                          window_region_id(window, REGION_DATA), place->offset + block.offset,
+                          block.length);
 }
 
 static int
@@ -115,7 +117,7 @@ check_attached(Window *window, const RmaCall *call)
   if (datatype_foreach_block(call->target_type, call->target_count, is_covered, &place))
     return MPI_SUCCESS;
   /* The target has until it opens its side of the epoch to attach the memory. */
-  fence_await_barrier(window);
+  window_wait(window, flag_is_clear, &window->targets.held);
   pscw_await_post(target_of(window, call->rank));
   if (datatype_foreach_block(call->target_type, call->target_count, is_covered, &place))
     return MPI_SUCCESS;
@@ -132,7 +134,7 @@ static int
 check_range(Window *window, const RmaCall *call, gint64 *offset)
 {
   Process *process = window->process;
-  const Region *region = window_region(window, call->rank);
+  const Region *region = window_region(window, call->rank, REGION_DATA);
   const Block span = datatype_span(call->target_type, call->target_count);
   if (call->displacement < 0 && !region->dynamic)
     return process_misuse(process, MPI_ERR_DISP, RULE_RMA_RANGE,
@@ -189,10 +191,29 @@ uses_of(const RmaCall *call)
          (typed_size(call->origin) > 0 ? USE_WRITE : 0);
 }
 
+/* The methods of accumulating are not atomic against each other, so the choice may depend only on
+ * what all origins that can meet at a location agree on. */
+static void
+choose_route(RmaOp *op)
+{
+  const Window *window = op->window;
+  /* Under same_op a read meets only other reads, so it need not be atomic. */
+  if (window->hints.same_op && op->uses == USE_READ)
+    op->kind = RMA_GET;
+
+  if (op->kind != RMA_PUT && op->kind != RMA_GET)
+    op->route = registry_accumulate(window->settings);
+  else
+    op->route =
+        op->rank == window->comm->rank ? &route_message : registry_transfer(window->settings);
+  if (op->route->route_for != NULL)
+    op->route = op->route->route_for(op);
+}
+
 static void
 start(Window *window, const RmaCall *call, gint64 offset, Request *request)
 {
-  Target *target = lock_use_target(window, call->rank);
+  Target *target = passive_use_target(window, call->rank);
   RmaOp *op = rma_op_new(target, call->kind, call->origin, call->result);
   op->uses = uses_of(call);
   op->footprint = footprint_new(offset, call->target_type, call->target_count, length_moved(call));
@@ -200,8 +221,8 @@ start(Window *window, const RmaCall *call, gint64 offset, Request *request)
   op->op = call->op;
   op->element = call->target_type->element;
   op->request = request;
-  op->flags = window->epoch.access == ACCESS_FENCE ? FLAG_IN_FENCE : 0;
-  route_choose(op);
+  op->flags = window->epoch.access == ACCESS_FENCE ? AM_IN_FENCE : 0;
+  choose_route(op);
   target_submit(target, op);
 }
 

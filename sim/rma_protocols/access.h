@@ -1,7 +1,7 @@
 /* The program's communication calls: put, get and the accumulates. */
 #pragma once
 
-#include "sim/rma_protocols/window.h"
+#include "sim/rma_protocols/window_state.h"
 
 /* Each buffer is sound by itself, and the op suits the target's type. A get has only a result. */
 typedef struct {

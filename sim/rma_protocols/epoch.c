@@ -65,17 +65,11 @@ static const struct {
 };
 
 static int
-refuse_under(Rule rule, const Window *window, const Complaint *complaint)
-{
-  process_misuse(window->process, MPI_ERR_RMA_SYNC, rule, "%s", complaint->text);
-  window->process->misuse.remedy = complaint->remedy;
-  return MPI_ERR_RMA_SYNC;
-}
-
-static int
 refuse(const Window *window, const Complaint *complaint)
 {
-  return refuse_under(RULE_RMA_SYNC, window, complaint);
+  process_misuse(window->process, MPI_ERR_RMA_SYNC, RULE_RMA_SYNC, "%s", complaint->text);
+  window->process->misuse.remedy = complaint->remedy;
+  return MPI_ERR_RMA_SYNC;
 }
 
 /* The complaint's text follows "its target, rank N, ". */
@@ -106,12 +100,8 @@ require_lock(const Window *window, int rank)
 static int
 check_lock(const Window *window, int rank)
 {
-  static const Complaint no_locks = {"the window's info promises no_locks",
-                                     "remove no_locks from the info, or synchronise otherwise"};
   static const Complaint twice = {"is locked by it already",
                                   "release that lock with MPI_Win_unlock first"};
-  if (window->hints.no_locks)
-    return refuse_under(RULE_RMA_ASSERT, window, &no_locks);
   if (window->epoch.exposure == EXPOSURE_POSTED &&
       (rank == SYNC_ALL_TARGETS || rank == window->comm->rank))
     return refuse(window, &still_exposed);

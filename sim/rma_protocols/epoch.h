@@ -1,18 +1,7 @@
 /* The epoch state machine: which calls are legal, and the state that each leads to. */
 #pragma once
 
-#include "sim/base/event_rma.h"
-
-typedef struct Window Window;
-
-/* Which targets are locked is kept with each target. */
-typedef struct {
-  AccessState access;
-  ExposureState exposure;
-  int locks;             /* in ACCESS_LOCK */
-  Group *access_group;   /* in ACCESS_START */
-  Group *exposure_group; /* in EXPOSURE_POSTED */
-} Epoch;
+#include "sim/rma_protocols/window_state.h"
 
 /* A synchronisation call. */
 typedef struct {

@@ -1,112 +1,21 @@
 #include "sim/rma_protocols/operation.h"
 
 #include "sim/base/pool.h"
-#include "sim/rma_protocols/target.h"
 
 #include <string.h>
-
-static void
-request_destroy(Request *request)
-{
-  g_free(request);
-}
-
-Request *
-rma_op_request_new(Process *process)
-{
-  static const RequestClass class = {.kind = REQUEST_RMA, .destroy = request_destroy};
-  Request *request = g_new(Request, 1);
-  request_init(request, &class, process);
-  return request;
-}
-
-RmaOp *
-rma_op_new(Target *target, RmaKind kind, TypedBuffer origin, TypedBuffer result)
-{
-  Window *window = target->window;
-  RmaOp *op = pool_alloc(sizeof *op);
-  *op = (RmaOp){.place = {.data = op},
-                .membership = {.data = op},
-                .target = target,
-                .id = window->endpoint->op,
-                .kind = kind,
-                .origin = origin,
-                .result = result,
-                .local_parts = 1};
-  datatype_ref(origin.type);
-  datatype_ref(result.type);
-  g_queue_push_tail_link(&window->targets.operations, &op->membership);
-  window->targets.locally_incomplete++;
-  target->locally_incomplete++;
-  return op;
-}
 
 void
 rma_op_free(RmaOp *op)
 {
-  g_queue_unlink(&op->target->window->targets.operations, &op->membership);
+  g_queue_unlink(&op->window->targets.operations, &op->membership);
   footprint_free_stripes(&op->footprint);
   datatype_unref(op->origin.type);
   datatype_unref(op->result.type);
   g_free(op->packed_origin);
   g_free(op->packed_result);
+  g_free(op->scratch);
   pool_free(op, sizeof *op);
 }
-
-/* ---- Completion ---- */
-
-static void
-complete_locally(RmaOp *op)
-{
-  Window *window = op->target->window;
-  if (op->packed_result != NULL) {
-    typed_unpack(op->packed_result, op->footprint.length, op->result);
-    transport_charge(window->endpoint, WORK_COPY, op->footprint.length);
-    window_note_work(window);
-  }
-  window->targets.locally_incomplete--;
-  op->target->locally_incomplete--;
-  if (op->request != NULL)
-    request_finish(g_steal_pointer(&op->request));
-}
-
-static void
-retire_if_over(RmaOp *op)
-{
-  if (op->local_parts > 0 || op->remote_parts > 0)
-    return;
-  Target *target = op->target;
-  const Route *route = op->route;
-  rma_op_free(op);
-  target_note_retired(target, route);
-}
-
-void
-rma_op_local_part_done(gpointer data)
-{
-  RmaOp *op = data;
-  if (--op->local_parts == 0)
-    complete_locally(op);
-  retire_if_over(op);
-}
-
-void
-rma_op_remote_part_done(gpointer data)
-{
-  RmaOp *op = data;
-  op->remote_parts--;
-  retire_if_over(op);
-}
-
-void
-rma_op_both_parts_done(gpointer data)
-{
-  RmaOp *op = data;
-  op->remote_parts--;
-  rma_op_local_part_done(op);
-}
-
-/* ---- Data ---- */
 
 const guint8 *
 rma_op_source(RmaOp *op)
@@ -117,7 +26,7 @@ rma_op_source(RmaOp *op)
     return typed_start(op->origin);
   op->packed_origin = g_malloc(op->footprint.length);
   typed_pack(op->origin, op->packed_origin);
-  transport_charge(op->target->window->endpoint, WORK_COPY, op->footprint.length);
+  transport_charge(op->window->endpoint, WORK_COPY, op->footprint.length);
   return op->packed_origin;
 }
 
@@ -129,6 +38,29 @@ rma_op_destination(RmaOp *op)
   if (typed_is_contiguous(op->result))
     return typed_start(op->result);
   return op->packed_result = g_malloc0(op->footprint.length);
+}
+
+void
+rma_op_each_block(const RmaOp *op, Rdma model, guint *parts, guint *more_parts)
+{
+  const Window *window = op->window;
+  const gboolean is_atomic = model.kind != RDMA_PUT && model.kind != RDMA_GET;
+  const gint64 atomic_size = is_atomic ? op->element->size * window->settings->rma_nic_vector : 0;
+  model.target = window_world_rank(window, op->rank);
+  model.region = window_region_id(window, REGION_DATA);
+
+  for (BlockCursor at = {0}; footprint_next(&op->footprint, &at);) {
+    Rdma rdma = model;
+    rdma.offset = at.block.offset;
+    rdma.length = at.block.length;
+    rdma.source = model.source != NULL ? typed_address(model.source, (gint64) at.position) : NULL;
+    rdma.result = model.result != NULL ? typed_address(model.result, (gint64) at.position) : NULL;
+    rdma.elements = is_atomic ? (at.block.length + atomic_size - 1) / atomic_size : 0;
+    ++*parts;
+    if (more_parts != NULL)
+      ++*more_parts;
+    transport_rdma(window->endpoint, &rdma);
+  }
 }
 
 const char *

@@ -1,7 +1,5 @@
 #include "sim/rma_protocols/ordering.h"
 
-#include "sim/rma_protocols/routes/routes.h"
-
 static gboolean
 uses_are_ordered(const RmaOp *op, guint earlier, guint later)
 {
@@ -10,13 +8,13 @@ uses_are_ordered(const RmaOp *op, guint earlier, guint later)
     orders |= (later & USE_READ ? ORDER_RAR : 0) | (later & USE_WRITE ? ORDER_WAR : 0);
   if (earlier & USE_WRITE)
     orders |= (later & USE_READ ? ORDER_RAW : 0) | (later & USE_WRITE ? ORDER_WAW : 0);
-  return (orders & op->target->window->hints.ordering) != 0;
+  return (orders & op->window->hints.ordering) != 0;
 }
 
 static gboolean
 is_large(const RmaOp *op)
 {
-  return op->footprint.length > op->target->window->settings->rma_ordered_size;
+  return op->footprint.length > op->window->settings->rma_ordered_size;
 }
 
 static Reach
@@ -54,7 +52,7 @@ ordering_binds(const RmaOp *earlier, const RmaOp *later)
 static gboolean
 changes_route(const Unconfirmed *unconfirmed, const RmaOp *op)
 {
-  return op->target->window->hints.same_op && op->route != unconfirmed->route;
+  return op->window->hints.same_op && op->route != unconfirmed->route;
 }
 
 gboolean
@@ -75,7 +73,7 @@ ordering_note_issued(Unconfirmed *unconfirmed, const RmaOp *op)
   widen(&unconfirmed->all, op);
   if (is_large(op))
     widen(&unconfirmed->large, op);
-  if (op->route == &route_rdma && op->uses == USE_READ)
+  if (op->route->capabilities & ROUTE_WRITES_PASS_READS && op->uses == USE_READ)
     widen(&unconfirmed->nic_reads, op);
 }
 

@@ -16,7 +16,7 @@ typedef struct {
 /* The accumulates that a target has not confirmed. */
 typedef struct {
   Reach all, large, nic_reads;
-  const Route *route; /* of them all; NULL if they differ */
+  const RmaRoute *route; /* of them all; NULL if they differ */
 } Unconfirmed;
 
 /* Whether MPI orders these two, issued in this order. */

@@ -1,7 +1,7 @@
 /* Post, start, complete and wait. */
 #pragma once
 
-#include "sim/rma_protocols/origin.h"
+#include "sim/rma_protocols/epoch.h"
 #include "sim/rma_protocols/target.h"
 
 void active_post(Window *window, const Sync *sync);
@@ -11,7 +11,3 @@ void active_wait(Window *window, const Sync *sync);
 
 /* Blocks while the access epoch lacks this target's post. */
 void pscw_await_post(Target *target);
-
-void pscw_receive_post(Window *window, const WireMessage *message);
-/* The origin has completed an epoch, and all its operations are served. */
-void pscw_note_complete(Origin *origin);

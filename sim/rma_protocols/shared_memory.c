@@ -1,7 +1,5 @@
 #include "sim/rma_protocols/shared_memory.h"
 
-#include "sim/nbc_schedules/library_collectives.h"
-
 /* With alloc_shared_noncontig, each part is padded to a multiple of this. */
 #define CACHE_LINE 64
 

@@ -1,7 +1,7 @@
 #include "sim/rma_protocols/sync.h"
 
-#include "sim/rma_protocols/fence/fence.h"
-#include "sim/rma_protocols/locks/locks.h"
+#include "sim/rma_protocols/fence.h"
+#include "sim/rma_protocols/passive.h"
 #include "sim/rma_protocols/pscw.h"
 
 typedef enum {

@@ -1,16 +1,24 @@
 #include "sim/rma_protocols/target.h"
 
-#include "sim/rma_protocols/locks/locks.h"
-#include "sim/rma_protocols/routes/routes.h"
+#include "sim/rma_protocols/origin.h"
 
 /* Under --seed, the longest that operations are kept back unless the program waits for them. */
 #define LONGEST_DELAY (8 * TIME_US)
+
+typedef struct TargetState {
+  gconstpointer owner;
+  struct TargetState *next;
+  max_align_t bytes[];
+} TargetState;
 
 static void
 target_free(gpointer data)
 {
   Target *target = data;
-  update_queue_free(target->updates);
+  for (TargetState *state = target->states, *next; state != NULL; state = next) {
+    next = state->next;
+    g_free(state);
+  }
   g_free(target);
 }
 
@@ -58,6 +66,19 @@ target_use(Window *window, int rank)
   return target;
 }
 
+void *
+target_state(Target *target, gconstpointer owner, gsize size)
+{
+  TargetState **place = &target->states;
+  while (*place != NULL && (*place)->owner != owner)
+    place = &(*place)->next;
+  if (*place == NULL) {
+    *place = g_malloc0(sizeof(TargetState) + size);
+    (*place)->owner = owner;
+  }
+  return (*place)->bytes;
+}
+
 /* ---- Sending ---- */
 
 /* The target cannot see RDMA, so that must be complete before it hears that the epoch is over. */
@@ -65,7 +86,7 @@ static gboolean
 ending_is_due(const Target *target)
 {
   return target->ending != 0 && target->unsent.length == 0 &&
-         (target->rdma_in_flight == 0 || target->ending == FLAG_FLUSH);
+         (target->rdma_in_flight == 0 || target->ending == AM_FLUSH);
 }
 
 static guint
@@ -74,7 +95,7 @@ flush_if_needed(Target *target)
   if (target->last_without_reply <= target->flushed)
     return 0;
   target->flushed = target->last_sent;
-  return FLAG_FLUSH;
+  return AM_FLUSH;
 }
 
 static guint
@@ -82,16 +103,20 @@ take_ending(Target *target)
 {
   const guint ending = target->ending;
   target->ending = 0;
-  return (ending & ~FLAG_FLUSH) | (ending & FLAG_FLUSH ? flush_if_needed(target) : 0);
+  return (ending & ~AM_FLUSH) | (ending & AM_FLUSH ? flush_if_needed(target) : 0);
 }
 
 static void
 send_ending(Target *target, guint flags)
 {
-  const char *label = flags & FLAG_UNLOCK ? "unlock" : flags & FLAG_COMPLETE ? "complete" : "flush";
-  if (flags != 0)
-    wire_send_control(target->window, target->rank, WIRE_ENDING,
-                      (WireHeader){.flags = flags, .number = target->last_sent}, label);
+  if (flags == 0)
+    return;
+  AmHeader header = {.handle = target_on_ending,
+                     .flags = flags,
+                     .number = target->last_sent,
+                     .closing = target->closing};
+  am_send_control(target->window, target->rank, &header,
+                  flags & AM_CLOSES ? target->closing->label : "flush");
 }
 
 static void
@@ -99,16 +124,16 @@ number_message(Target *target, RmaOp *op, guint flags)
 {
   op->number = ++target->last_sent;
   op->flags |= flags;
-  if (op->flags & FLAG_IN_FENCE)
+  if (op->flags & AM_IN_FENCE)
     target->fence_messages++;
   if (!rma_kind_fetches(op->kind)) {
     target->last_without_reply = op->number;
     /* With no reply to bring the grant, an acknowledgement must. */
-    if (flags & FLAG_LOCK)
+    if (flags & AM_LOCK)
       op->flags |= flush_if_needed(target);
   }
-  if (ending_is_due(target) &&
-      (!(target->ending & FLAG_UNLOCK) || lock_protocol(target->window)->piggybacks))
+  op->closing = target->closing;
+  if (ending_is_due(target) && !(target->ending & AM_ALONE))
     op->flags |= take_ending(target);
 }
 
@@ -119,7 +144,7 @@ target_issue_next(Target *target, guint flags)
   RmaOp *op = g_queue_pop_head_link(&target->unsent)->data;
   ordering_note_issued(&target->accumulates, op);
   target->in_flight++;
-  if (op->route == &route_message)
+  if (route_is_by_message(op->route))
     number_message(target, op, flags);
   else
     target->rdma_in_flight++;
@@ -157,12 +182,12 @@ static void
 send_what_may_go(Target *target)
 {
   Window *window = target->window;
-  if (window->fence.barrier != NULL || target->awaits_post)
+  if (window->targets.held || target->awaits_post)
     return;
   if (target->delayed && !target->hurried && target->ending == 0)
     return;
   if (target->lock == TARGET_DEFERRED)
-    lock_protocol(window)->request_if_needed(target);
+    target->ask_if_due(target);
   if (target->lock == TARGET_DEFERRED || target->lock == TARGET_REQUESTED)
     return;
   issue_unsent(target);
@@ -194,25 +219,27 @@ static void
 end_delay(gpointer data)
 {
   Target *target = data;
-  target->window->timers--;
+  target->window->callbacks_due--;
   target->delayed = FALSE;
   target_advance(target);
 }
 
 /* Under --seed an operation may leave late, and before earlier ones that MPI does not order. */
 static void
-enqueue_freely(Target *target, RmaOp *op, GRand *freedom)
+enqueue_freely(Target *target, RmaOp *op)
 {
+  Endpoint *endpoint = target->window->endpoint;
   GList *before = target->unsent.tail;
-  while (before != NULL && !ordering_binds(before->data, op) && g_rand_boolean(freedom))
+  while (before != NULL && !ordering_binds(before->data, op) &&
+         transport_choose(endpoint, CHOICE_RMA_PASSES, 2) == 1)
     before = before->prev;
   g_queue_insert_after_link(&target->unsent, before, &op->place);
 
-  if (target->delayed || g_rand_boolean(freedom))
+  if (target->delayed || transport_choose(endpoint, CHOICE_RMA_DELAYED, 2) == 0)
     return;
   target->delayed = TRUE;
-  target->window->timers++;
-  transport_timer(target->window->endpoint, g_rand_int_range(freedom, 1, LONGEST_DELAY),
+  target->window->callbacks_due++;
+  transport_timer(endpoint, 1 + transport_choose(endpoint, CHOICE_RMA_DELAY, LONGEST_DELAY - 1),
                   (Callback){end_delay, target});
 }
 
@@ -220,8 +247,8 @@ void
 target_submit(Target *target, RmaOp *op)
 {
   Window *window = target->window;
-  if (window->endpoint->freedom != NULL)
-    enqueue_freely(target, op, window->endpoint->freedom);
+  if (window->endpoint->has_choices)
+    enqueue_freely(target, op);
   else
     g_queue_push_tail_link(&target->unsent, &op->place);
   if (op->request != NULL)
@@ -234,30 +261,68 @@ target_submit(Target *target, RmaOp *op)
 }
 
 void
-target_end(Target *target, guint flags)
+target_end(Target *target, guint flags, const Closing *closing)
 {
+  if (closing != NULL) {
+    target->ending |= AM_CLOSES;
+    target->closing = closing;
+  }
   target->ending |= flags;
   target->ending_op = target->window->endpoint->op;
   target_advance(target);
 }
 
 void
-target_note_retired(Target *target, const Route *route)
+target_note_retired(Target *target, const RmaRoute *route)
 {
   target->in_flight--;
-  if (route != &route_message)
+  if (!route_is_by_message(route))
     target->rdma_in_flight--;
   if (target->unsent.length > 0 || target->ending != 0)
     target_advance(target);
 }
 
-void
-target_on_answer(Window *window, const WireMessage *message)
+/* ---- Endings and their answers ---- */
+
+static void
+carry_out_ending(Window *window, const Am *message)
 {
-  Target *target = target_of(window, message->header.source);
-  target->confirmed = MAX(target->confirmed, message->header.number);
-  if (message->header.flags & FLAG_GRANT)
-    lock_note_held(target);
+  const AmHeader *asked = message->header;
+  /* An operation that fetches has its reply to bring the grant. */
+  const gboolean grants = asked->flags & AM_LOCK && !rma_kind_fetches(asked->kind);
+  if (asked->flags & AM_FLUSH) {
+    AmHeader answer = {
+        .handle = target_on_answer, .flags = grants ? AM_GRANT : 0, .number = asked->number};
+    am_send_control(window, asked->source, &answer,
+                    grants && !(asked->flags & AM_CLOSES) ? "grant+ack" : "ack");
+  }
+  if (asked->flags & AM_CLOSES)
+    asked->closing->carry_out(window, message);
+}
+
+void
+target_on_ending(Window *window, const Am *message)
+{
+  origin_after_operations(window, message, carry_out_ending);
+}
+
+void
+target_count_lock_wait(Target *target)
+{
+  const Time now = transport_now(target->window->endpoint);
+  target->window->process->counters.lock_wait += now - target->lock_wait_began;
+  target->lock_wait_began = now;
+}
+
+void
+target_on_answer(Window *window, const Am *message)
+{
+  Target *target = target_of(window, message->header->source);
+  target->confirmed = MAX(target->confirmed, message->header->number);
+  if (message->header->flags & AM_GRANT) {
+    target->lock = TARGET_HELD;
+    target_count_lock_wait(target);
+  }
   target_advance(target);
 }
 
@@ -294,7 +359,7 @@ target_assume_confirmed(Target *target)
 void
 target_flush(Target *target)
 {
-  target_end(target, FLAG_FLUSH);
+  target_end(target, AM_FLUSH, NULL);
   window_wait(target->window, target_is_complete, target);
 }
 
@@ -319,7 +384,7 @@ targets_flush(Window *window)
 {
   const GPtrArray *used = window->targets.used;
   for (guint i = 0; i < used->len; i++)
-    target_end(used->pdata[i], FLAG_FLUSH);
+    target_end(used->pdata[i], AM_FLUSH, NULL);
   for (guint i = 0; i < used->len; i++)
     window_wait(window, target_is_complete, used->pdata[i]);
   targets_forget_used(window);
@@ -342,7 +407,10 @@ void
 targets_forget_used(Window *window)
 {
   GPtrArray *used = window->targets.used;
-  for (guint i = 0; i < used->len; i++)
-    ((Target *) used->pdata[i])->is_used = FALSE;
+  for (guint i = 0; i < used->len; i++) {
+    Target *target = used->pdata[i];
+    target->is_used = FALSE;
+    target->fence_messages = 0;
+  }
   g_ptr_array_set_size(used, 0);
 }

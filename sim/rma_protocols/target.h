@@ -2,9 +2,7 @@
  * (flush, unlock, complete) follow them. All synchronisation protocols share this. */
 #pragma once
 
-#include "sim/rma_protocols/control.h"
 #include "sim/rma_protocols/ordering.h"
-#include "sim/rma_protocols/wire.h"
 
 typedef enum {
   TARGET_UNLOCKED,
@@ -12,15 +10,8 @@ typedef enum {
   TARGET_REQUESTED,
   TARGET_HELD,
   TARGET_UNCHECKED, /* locked with MPI_MODE_NOCHECK */
+  TARGET_RELEASED,  /* in the course of MPI_Win_unlock */
 } TargetLock;
-
-/* This rank's place in the queue of the target's lock: locks/mcs.c. */
-typedef struct {
-  gboolean has_successor;
-  int successor;
-  gboolean handed_over, readers_inside;
-  Fetch pending; /* an update of the lock word, which the successor must see */
-} McsNode;
 
 struct Target {
   Window *window;
@@ -34,21 +25,22 @@ struct Target {
 
   /* Numbers of messages. A reply confirms its operation, so only the others need a flush. */
   guint64 last_sent, last_without_reply, flushed, confirmed;
-  guint64 fence_messages; /* that the target has not been told of */
+  guint32 fence_messages; /* of this epoch */
 
-  guint ending; /* WireFlags, until they are sent */
+  guint ending; /* AmFlags, until they are sent */
+  const Closing *closing;
   OpId ending_op;
 
   TargetLock lock;
   gboolean exclusive;
-  Time lock_requested;
-  McsNode mcs;
-  guint posts;                 /* that came before their MPI_Win_start */
-  struct UpdateQueue *updates; /* of routes/locked.c; made on first use */
+  Time lock_wait_began;
+  void (*ask_if_due)(Target *target); /* called while it is TARGET_DEFERRED */
+  struct TargetState *states;
 
   guint awaits_post : 1;
-  guint hurried : 1; /* the program needs what is unsent */
-  guint delayed : 1; /* under --seed */
+  guint releasing : 1; /* an unlock follows its operations */
+  guint hurried : 1;   /* the program needs what is unsent */
+  guint delayed : 1;   /* under --seed */
   guint is_used : 1, in_backlog : 1;
   guint advancing : 1, changed : 1;
 };
@@ -61,6 +53,8 @@ Target *target_find(const Window *window, int rank);
 Target *target_of(Window *window, int rank);
 /* The same, and lists it in Targets.used. */
 Target *target_use(Window *window, int rank);
+/* What `owner`, a protocol, remembers about the target. Zeroed at first, and freed with it. */
+void *target_state(Target *target, gconstpointer owner, gsize size);
 
 /* Issues the operation now, or as soon as it may go. */
 void target_submit(Target *target, RmaOp *op);
@@ -68,8 +62,9 @@ void target_submit(Target *target, RmaOp *op);
 void target_advance(Target *target);
 /* Stops keeping back what is unsent by choice. */
 void target_hurry(Target *target);
-/* Has these ending flags follow all that is submitted. A flush is left out if nothing needs it. */
-void target_end(Target *target, guint flags);
+/* Has these ending flags follow all that is submitted. A flush is left out if nothing needs it.
+ * `closing` may be NULL. */
+void target_end(Target *target, guint flags, const Closing *closing);
 
 /* Conditions, each stronger than the last: every operation has left, and those by RDMA are
  * complete; they are locally complete too; they are complete at the target as well. */
@@ -89,8 +84,13 @@ void targets_forget_used(Window *window);
 
 /* ---- For the lock protocols and the routes ---- */
 
-/* Issues the first unsent operation with these WireFlags, and with the ending if it can carry it.
+/* Issues the first unsent operation with these AmFlags, and with the ending if it can carry it.
  */
 void target_issue_next(Target *target, guint flags);
-void target_note_retired(Target *target, const Route *route);
-void target_on_answer(Window *window, const WireMessage *message);
+void target_note_retired(Target *target, const RmaRoute *route);
+/* Counts the time since the lock was requested, or since the last call, as waiting for it. */
+void target_count_lock_wait(Target *target);
+
+/* At the target, for a message with an ending; and at the origin, for its answer. */
+void target_on_ending(Window *window, const Am *message);
+void target_on_answer(Window *window, const Am *message);

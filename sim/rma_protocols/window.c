@@ -1,17 +1,11 @@
 #include "sim/rma_protocols/window.h"
 
-#include "sim/nbc_schedules/library_collectives.h"
-#include "sim/rma_protocols/fence/fence.h"
+#include "sim/rma_protocols/epoch.h"
 #include "sim/rma_protocols/hints.h"
 #include "sim/rma_protocols/origin.h"
+#include "sim/rma_protocols/proto.h"
+#include "sim/rma_protocols/registry.h"
 #include "sim/rma_protocols/shared_memory.h"
-#include "sim/rma_protocols/target.h"
-
-typedef struct Windows {
-  GHashTable *by_id;
-  Window *latest;                  /* that a packet was for, or NULL */
-  guint64 work_charged, work_over; /* counts of window_note_work */
-} Windows;
 
 /* ---- A rank's windows ---- */
 
@@ -22,15 +16,16 @@ window_destroy(gpointer data)
   window->all->latest = NULL;
   targets_clear(&window->targets);
   origins_clear(window);
-  g_queue_clear_full(&window->fence.early, g_free);
-  g_queue_clear_full(&window->lock_queue.waiting, g_free);
-  g_ptr_array_unref(window->held.locked_on_use);
+  proto_free(window->lock);
+  proto_free(window->fence);
+  g_queue_clear_full(&window->fences.early, g_free);
+  g_ptr_array_unref(window->lock_all.locked);
   epoch_clear(&window->epoch);
   window_memory_clear(&window->memory);
   attributes_clear(&window->attributes);
   errhandler_unref(window->errhandler);
   schedule_free(window->barrier.schedule);
-  schedule_free(window->fence.counting.schedule);
+  schedule_free(window->sum.schedule);
   comm_unref(window->comm);
   g_free(window->name);
   g_free(window);
@@ -40,14 +35,14 @@ static void
 on_packet(const Packet *packet, gpointer data)
 {
   Windows *windows = data;
-  const WireHeader *header = packet->header;
+  const AmHeader *header = packet->header;
   if (windows->latest == NULL || windows->latest->id != header->window)
     windows->latest = g_hash_table_lookup(windows->by_id, &header->window);
   Window *window = windows->latest;
   /* A packet that nobody waits for, such as an unlock, may arrive after MPI_Win_free. */
   if (window == NULL)
     return;
-  wire_receive(window, packet);
+  am_receive(window, packet);
   window_note_work(window);
 }
 
@@ -66,56 +61,6 @@ windows_free(gpointer data)
   Windows *windows = data;
   g_hash_table_unref(windows->by_id);
   g_free(windows);
-}
-
-/* ---- Waiting ---- */
-
-static void
-on_work_over(gpointer data)
-{
-  ((Windows *) data)->work_over++;
-}
-
-void
-window_note_work(Window *window)
-{
-  window->all->work_charged++;
-  transport_after_work(window->endpoint, (Callback){on_work_over, window->all});
-}
-
-typedef struct {
-  const guint64 *counter;
-  guint64 goal;
-} Threshold;
-
-static gboolean
-is_reached(gconstpointer data)
-{
-  const Threshold *threshold = data;
-  return *threshold->counter >= threshold->goal;
-}
-
-void
-window_wait(Window *window, Condition condition, gconstpointer data)
-{
-  if (!condition(data))
-    transport_wait(window->endpoint, condition, data);
-  const Threshold work = {&window->all->work_over, window->all->work_charged};
-  if (!is_reached(&work))
-    transport_wait(window->endpoint, is_reached, &work);
-}
-
-Request *
-window_barrier(Window *window)
-{
-  return library_barrier(window->comm, &window->barrier);
-}
-
-void
-window_conclude(Request *collective)
-{
-  request_wait(collective);
-  request_release(collective);
 }
 
 /* ---- Events ---- */
@@ -172,6 +117,7 @@ window_new(Comm *parent, CommId id, const WindowSpec *spec)
                      .all = process_module(process, MODULE_RMA, windows_new, windows_free),
                      .id = id,
                      .comm = comm_new(process, id, parent->group),
+                     .collectives = &scheduled_collectives,
                      .base = spec->base,
                      .size = spec->size,
                      .unit = spec->unit,
@@ -180,7 +126,9 @@ window_new(Comm *parent, CommId id, const WindowSpec *spec)
                      .hints = HINTS_DEFAULT,
                      .noncontiguous = info_get_boolean(spec->info, HINT_NONCONTIGUOUS, FALSE),
                      .memory = {.separate = separate},
-                     .held = {.locked_on_use = g_ptr_array_new()}};
+                     .lock_all = {.locked = g_ptr_array_new()}};
+  window->lock = proto_new(window, registry_lock(window->settings), WORDS_OF_LOCK);
+  window->fence = proto_new(window, registry_fence(window->settings), WORDS_OF_FENCE);
   hints_read(&window->hints, spec->info);
   targets_init(&window->targets);
   g_hash_table_insert(window->all->by_id, &window->id, window);
@@ -222,9 +170,9 @@ expose(Window *window)
                        .unit = window->unit,
                        .shared = window->flavor == MPI_WIN_FLAVOR_SHARED ? window->base : NULL,
                        .dynamic = window->flavor == MPI_WIN_FLAVOR_DYNAMIC};
-  const Region control = {.base = window->words, .size = sizeof window->words, .unit = 1};
-  transport_expose(window->endpoint, window_data_region(window), &data);
-  transport_expose(window->endpoint, window_control_region(window), &control);
+  const Region words = {.base = window->words, .size = sizeof window->words, .unit = 1};
+  transport_expose(window->endpoint, window_region_id(window, REGION_DATA), &data);
+  transport_expose(window->endpoint, window_region_id(window, REGION_WORDS), &words);
 }
 
 int
@@ -242,7 +190,7 @@ window_create(Comm *parent, const WindowSpec *spec, Window **created)
   }
   announce(window, WINDOW_CREATED);
   expose(window);
-  window_conclude(window_barrier(window));
+  window_barrier(window);
   end_collective(window->endpoint);
   *created = window;
   return MPI_SUCCESS;
@@ -265,13 +213,13 @@ window_free(Window *window)
 {
   const WindowId id = window->id;
   begin_collective(window->comm);
-  fence_await_barrier(window);
-  window_conclude(window_barrier(window));
+  window_wait(window, flag_is_clear, &window->targets.held);
+  window_barrier(window);
   window_wait(window, count_is_zero, &window->replies_leaving);
-  window_wait(window, count_is_zero, &window->timers);
+  window_wait(window, count_is_zero, &window->callbacks_due);
   memory_refresh(&window->memory);
-  transport_expose(window->endpoint, window_data_region(window), NULL);
-  transport_expose(window->endpoint, window_control_region(window), NULL);
+  for (RegionKind kind = 0; kind < REGION_KINDS; kind++)
+    transport_expose(window->endpoint, window_region_id(window, kind), NULL);
   end_collective(window->endpoint);
   announce(window, WINDOW_FREED);
   free_allocation(window);
@@ -287,7 +235,7 @@ window_set_info(Window *window, const Info *info)
   hints_read(&window->hints, info);
   announce(window, WINDOW_INFO_SET);
   /* No origin accumulates under the new hints before all have them. */
-  window_conclude(window_barrier(window));
+  window_barrier(window);
   end_collective(window->endpoint);
 }
 
@@ -322,7 +270,7 @@ window_attach(Window *window, void *base, gsize size)
                           "there is no memory for a public copy of %" G_GSIZE_FORMAT " bytes",
                           size);
   if (size > 0)
-    transport_attach(window->endpoint, window_data_region(window), (gintptr) base,
+    transport_attach(window->endpoint, window_region_id(window, REGION_DATA), (gintptr) base,
                      piece->public_copy, size, TRUE);
   announce_memory(window, WINDOW_ATTACHED, base, size);
   return MPI_SUCCESS;
@@ -337,7 +285,7 @@ window_detach(Window *window, const void *base)
                           "no memory that is attached to the window starts at this address");
   window_wait(window, count_is_zero, &window->replies_leaving);
   if (piece->size > 0)
-    transport_attach(window->endpoint, window_data_region(window), (gintptr) base,
+    transport_attach(window->endpoint, window_region_id(window, REGION_DATA), (gintptr) base,
                      piece->public_copy, piece->size, FALSE);
   announce_memory(window, WINDOW_DETACHED, piece->private_copy, piece->size);
   memory_detach(&window->memory, piece);
@@ -357,14 +305,14 @@ window_forsake(Process *process, WindowId id, const void *base)
   }
   Piece *piece = g_tree_lookup(window->memory.attached, base);
   memory_forsake(piece);
-  transport_attach(window->endpoint, window_data_region(window), (gintptr) base, piece->public_copy,
-                   piece->size, TRUE);
+  transport_attach(window->endpoint, window_region_id(window, REGION_DATA), (gintptr) base,
+                   piece->public_copy, piece->size, TRUE);
 }
 
 static WindowPart
 part_of(const Window *window, int rank)
 {
-  const Region *region = window_region(window, rank);
+  const Region *region = window_region(window, rank, REGION_DATA);
   if (window->flavor == MPI_WIN_FLAVOR_SHARED)
     return (WindowPart){region->shared, (MPI_Aint) region->size, region->unit};
   if (rank == window->comm->rank)

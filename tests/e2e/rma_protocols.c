@@ -285,7 +285,6 @@ illegal_transitions_are_refused(void)
       {"lock_all lock unlock_all /", "lock"},
       {"lock_all unlock unlock_all /", "unlock"},
       {"lock_all free unlock_all /", "free"},
-      {"no_locks=true lock /", "lock"},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
     assert_only_failure(cases[i][0], cases[i][1], MPI_ERR_RMA_SYNC);

@@ -1,25 +1,29 @@
-/* The values of the choices in rma.def, in the order in which their rows name them. */
+/* The one-sided protocols by name: a row here gives a setting its choice, and registers the
+ * protocol with sim/rma_protocols. */
 #pragma once
 
-enum {
-  RMA_TRANSFER_MESSAGE,
-  RMA_TRANSFER_RDMA
-};
-enum {
-  RMA_FENCE_COUNTS,
-  RMA_FENCE_BARRIER
-};
-enum {
-  RMA_LOCK_PIGGYBACK,
-  RMA_LOCK_REQUEST,
-  RMA_LOCK_ATOMIC,
-  RMA_LOCK_MCS
-};
-enum {
-  RMA_ACCUMULATE_SOFTWARE,
-  RMA_ACCUMULATE_NIC,
-  RMA_ACCUMULATE_LOCK
-};
+#define RMA_LOCKS(ROW)                                                                             \
+  ROW("piggyback", lock_piggyback)                                                                 \
+  ROW("request", lock_request)                                                                     \
+  ROW("atomic", lock_atomic)                                                                       \
+  ROW("mcs", lock_mcs)
+
+#define RMA_FENCES(ROW)                                                                            \
+  ROW("counts", fence_counts)                                                                      \
+  ROW("barrier", fence_barrier)
+
+#define RMA_TRANSFERS(ROW)                                                                         \
+  ROW("message", route_message)                                                                    \
+  ROW("rdma", route_rdma)
+
+#define RMA_ACCUMULATES(ROW)                                                                       \
+  ROW("software", route_message)                                                                   \
+  ROW("nic", route_rdma)                                                                           \
+  ROW("lock", route_locked)
+
+#define RMA_CHOICE(name, protocol) "|" name
+#define RMA_CHOICES(ROWS) (&ROWS(RMA_CHOICE)[1])
+
 enum {
   RMA_MODEL_UNIFIED,
   RMA_MODEL_SEPARATE

@@ -2,6 +2,7 @@
 #include "sim/mpi/one_sided/windows.h"
 
 #include "sim/mpi/communicators.h"
+#include "sim/rma_protocols/epoch.h"
 
 int
 arg_window(Call *call, MPI_Win handle, Window **window)

@@ -1,108 +1,114 @@
 /* Locks from NIC atomics alone. Each target's word holds a writer bit and a count of readers. One
  * global word counts the ranks that hold exclusive locks and those in a lock_all epoch. An attempt
  * that meets a conflict is undone and repeated after a pause, so nothing is fair. */
-#include "sim/rma_protocols/locks/locks.h"
+#include <fencepost/protocol.h>
+
+enum {
+  WORD_LOCK,
+  WORD_GLOBAL, /* only rank 0's counts */
+};
+
+typedef struct {
+  int exclusive_locks;
+} State;
 
 /* A count within a word, and the bits that keep it from being raised. */
 typedef struct {
-  guint64 one, conflicts;
+  int word;
+  uint64_t one, conflicts;
   const char *label, *release_label;
 } Claim;
 
-#define WRITER ((guint64) 1 << 63)
-#define LOW_HALF ((guint64) G_MAXUINT32)
+#define WRITER ((uint64_t) 1 << 63)
+#define LOW_HALF ((uint64_t) UINT32_MAX)
 
-static const Claim reader = {1, WRITER, "shared lock", "release"};
-static const Claim exclusive_locker = {1, ~LOW_HALF, "register writer", "deregister writer"};
-static const Claim all_locker = {LOW_HALF + 1, LOW_HALF, "lock all", "release all"};
+static const Claim reader = {WORD_LOCK, 1, WRITER, "shared lock", "release"};
+static const Claim writer = {WORD_GLOBAL, 1, ~LOW_HALF, "register writer", "deregister writer"};
+static const Claim all_locker = {WORD_GLOBAL, LOW_HALF + 1, LOW_HALF, "lock all", "release all"};
 
 static void
-drop(Window *window, WordAddress address, const Claim *claim, gboolean retries)
+drop(Proto *proto, int rank, const Claim *claim)
 {
-  control_post(window, address, (Atomic){claim->release_label, word_add, -claim->one, retries});
+  proto_start(proto, (ProtoAtomic){rank, claim->word, claim->release_label, proto_add, -claim->one},
+              NULL);
 }
 
 static void
-stake(Window *window, WordAddress address, const Claim *claim, gboolean retries)
+stake(Proto *proto, int rank, const Claim *claim)
 {
-  Atomic add = {claim->label, word_add, claim->one, retries};
-  for (gint64 failures = 1; control_fetch(window, address, add) & claim->conflicts; failures++) {
-    drop(window, address, claim, TRUE);
-    backoff_wait(window, failures);
-    add.retries = TRUE;
+  const ProtoAtomic add = {rank, claim->word, claim->label, proto_add, claim->one};
+  for (int64_t failures = 1; proto_fetch(proto, add) & claim->conflicts; failures++) {
+    drop(proto, rank, claim);
+    proto_back_off(proto, failures);
   }
 }
 
 /* One registration covers all the exclusive locks of a rank. */
 static void
-register_writer(Window *window, gboolean retries)
+register_writer(Proto *proto)
 {
-  if (window->held.exclusive_count++ == 0)
-    stake(window, GLOBAL_WORD, &exclusive_locker, retries);
+  State *state = proto_state(proto);
+  if (state->exclusive_locks++ == 0)
+    stake(proto, 0, &writer);
 }
 
 static void
-deregister_writer(Window *window, gboolean retries)
+deregister_writer(Proto *proto)
 {
-  if (--window->held.exclusive_count == 0)
-    drop(window, GLOBAL_WORD, &exclusive_locker, retries);
+  State *state = proto_state(proto);
+  if (--state->exclusive_locks == 0)
+    drop(proto, 0, &writer);
 }
 
 static void
-lock_exclusively(Window *window, WordAddress address)
+lock_exclusively(Proto *proto, int target)
 {
-  Atomic take = {"exclusive lock", word_set_if_zero, WRITER, FALSE};
-  register_writer(window, FALSE);
-  for (gint64 failures = 1; control_fetch(window, address, take) != 0; failures++) {
-    deregister_writer(window, TRUE);
-    backoff_wait(window, failures);
-    register_writer(window, TRUE);
-    take.retries = TRUE;
+  const ProtoAtomic take = {target, WORD_LOCK, "exclusive lock", proto_set_if_zero, WRITER};
+  register_writer(proto);
+  for (int64_t failures = 1; proto_fetch(proto, take) != 0; failures++) {
+    deregister_writer(proto);
+    proto_back_off(proto, failures);
+    register_writer(proto);
   }
 }
 
 static void
-lock(Target *target)
+lock(Proto *proto, int target, bool exclusive)
 {
-  Window *window = target->window;
-  const WordAddress address = {target->rank, WORD_LOCK};
-  lock_note_requested(target);
-  if (target->exclusive)
-    lock_exclusively(window, address);
+  if (exclusive)
+    lock_exclusively(proto, target);
   else
-    stake(window, address, &reader, FALSE);
-  lock_announce(window, LOCK_GRANTED, window->comm->rank, target->rank, target->exclusive);
-  lock_note_held(target);
+    stake(proto, target, &reader);
+  proto_acquired(proto, target);
 }
 
 static void
-unlock(Target *target)
+unlock(Proto *proto, int target, bool exclusive)
 {
-  Window *window = target->window;
-  const WordAddress address = {target->rank, WORD_LOCK};
-  target_flush(target);
-  lock_announce(window, LOCK_RELEASED, window->comm->rank, target->rank, target->exclusive);
-  if (target->exclusive) {
-    control_post(window, address, (Atomic){"release", word_add, -WRITER, FALSE});
-    deregister_writer(window, FALSE);
+  proto_flush(proto, target);
+  proto_released(proto, target);
+  if (exclusive) {
+    proto_start(proto, (ProtoAtomic){target, WORD_LOCK, "release", proto_add, -WRITER}, NULL);
+    deregister_writer(proto);
   } else {
-    drop(window, address, &reader, FALSE);
+    drop(proto, target, &reader);
   }
 }
 
 static void
-lock_all(Window *window)
+lock_all(Proto *proto)
 {
-  stake(window, GLOBAL_WORD, &all_locker, FALSE);
+  stake(proto, 0, &all_locker);
 }
 
 static void
-unlock_all(Window *window)
+unlock_all(Proto *proto)
 {
-  drop(window, GLOBAL_WORD, &all_locker, FALSE);
+  drop(proto, 0, &all_locker);
 }
 
-const LockProtocol lock_atomic = {
+const Protocol lock_atomic = {
+    .state_size = sizeof(State),
     .lock = lock,
     .unlock = unlock,
     .lock_all = lock_all,

@@ -1,10 +1,10 @@
 #include "sim/rma_protocols/locks/gate.h"
 
-#include <string.h>
+#define WORD (PROTO_WORDS - 1)
 
 /* The four counters wrap, each within its lane. */
 #define LANE_BITS 16
-#define LANE_MASK ((guint64) G_MAXUINT16)
+#define LANE_MASK ((uint64_t) UINT16_MAX)
 
 static int
 arrivals(GateClass class)
@@ -24,51 +24,48 @@ other(GateClass class)
   return class == GATE_WRITERS ? GATE_LOCK_ALL : GATE_WRITERS;
 }
 
-static guint64
-lane(guint64 word, int shift)
+static uint64_t
+lane(uint64_t word, int shift)
 {
   return word >> shift & LANE_MASK;
 }
 
-static void
-add_by_lane(const void *operand, void *word, G_GNUC_UNUSED gsize length,
-            G_GNUC_UNUSED gconstpointer how)
+static uint64_t
+add_by_lane(uint64_t word, uint64_t addend)
 {
-  guint64 addend, sum = 0;
-  memcpy(&addend, operand, sizeof addend);
+  uint64_t sum = 0;
   for (int shift = 0; shift < 64; shift += LANE_BITS)
-    sum |= ((lane(*(guint64 *) word, shift) + lane(addend, shift)) & LANE_MASK) << shift;
-  *(guint64 *) word = sum;
+    sum |= ((lane(word, shift) + lane(addend, shift)) & LANE_MASK) << shift;
+  return sum;
 }
 
 void
-gate_arrive(Window *window, GateClass class, Fetch *ticket)
+gate_arrive(Proto *proto, GateClass class, ProtoFetch *ticket)
 {
-  control_start(window, GLOBAL_WORD,
-                (Atomic){"gate ticket", add_by_lane, (guint64) 1 << arrivals(class), FALSE}, ticket,
-                (Callback){0});
+  const uint64_t one = (uint64_t) 1 << arrivals(class);
+  proto_start(proto, (ProtoAtomic){0, WORD, "gate ticket", add_by_lane, one}, ticket);
 }
 
-gboolean
-gate_was_open(GateClass class, guint64 ticket)
+bool
+gate_was_open(GateClass class, uint64_t ticket)
 {
   return lane(ticket, arrivals(other(class))) == lane(ticket, departures(other(class)));
 }
 
 void
-gate_pass(Window *window, GateClass class, guint64 ticket)
+gate_pass(Proto *proto, GateClass class, uint64_t ticket)
 {
-  const guint64 ahead = lane(ticket, arrivals(other(class)));
-  guint64 word = ticket;
-  for (gint64 failures = 1; lane(word, departures(other(class))) != ahead; failures++) {
-    backoff_wait(window, failures);
-    word = control_fetch(window, GLOBAL_WORD, (Atomic){.label = "gate poll", .retries = TRUE});
+  const uint64_t ahead = lane(ticket, arrivals(other(class)));
+  uint64_t word = ticket;
+  for (int64_t failures = 1; lane(word, departures(other(class))) != ahead; failures++) {
+    proto_back_off(proto, failures);
+    word = proto_fetch(proto, (ProtoAtomic){.word = WORD, .label = "gate poll"});
   }
 }
 
 void
-gate_depart(Window *window, GateClass class)
+gate_depart(Proto *proto, GateClass class)
 {
-  control_post(window, GLOBAL_WORD,
-               (Atomic){"gate exit", add_by_lane, (guint64) 1 << departures(class), FALSE});
+  const uint64_t one = (uint64_t) 1 << departures(class);
+  proto_start(proto, (ProtoAtomic){0, WORD, "gate exit", add_by_lane, one}, NULL);
 }

@@ -5,9 +5,6 @@
  * over at once, so readers share the lock; a writer that finds some inside is woken by the last.
  * MPI_Win_lock_all joins no queue: gate.h keeps it apart from the writers. */
 #include "sim/rma_protocols/locks/gate.h"
-#include "sim/rma_protocols/locks/locks.h"
-
-#include <string.h>
 
 /* The fields of the word. One that names a rank holds it plus one, so that zero is nobody. */
 enum {
@@ -17,227 +14,225 @@ enum {
   WAITING_WRITER = 2 * FIELD_BITS,
 };
 
-#define FIELD_MASK (((guint64) 1 << FIELD_BITS) - 1)
-#define ONE_READER ((guint64) 1 << READERS)
+#define FIELD_MASK (((uint64_t) 1 << FIELD_BITS) - 1)
+#define ONE_READER ((uint64_t) 1 << READERS)
+
+enum {
+  PACKET_NEXT,      /* values: the target */
+  PACKET_HAND_OVER, /* and whether readers are inside */
+};
+
+typedef struct {
+  int exclusive_locks;
+} State;
+
+/* This rank's place in the queue of one target. */
+typedef struct {
+  Proto *proto;
+  int target;
+  bool has_successor;
+  int successor;
+  bool handed_over, readers_inside;
+  ProtoFetch pending; /* an update of the word, which the successor must see */
+} Place;
 
 static int
-field(guint64 word, int shift)
+field(uint64_t word, int shift)
 {
   return (int) (word >> shift & FIELD_MASK);
 }
 
-static guint64
-own_name(const Target *target)
+static uint64_t
+own_name(const Place *place)
 {
-  return (guint64) target->window->comm->rank + 1;
-}
-
-static WordAddress
-word_of(const Target *target)
-{
-  return (WordAddress){target->rank, WORD_LOCK};
+  return (uint64_t) proto_rank(place->proto) + 1;
 }
 
 /* A masked swap and a masked compare-and-swap. */
-static void
-swap_tail(const void *operand, void *word, G_GNUC_UNUSED gsize length,
-          G_GNUC_UNUSED gconstpointer how)
+static uint64_t
+swap_tail(uint64_t word, uint64_t name)
 {
-  guint64 name;
-  memcpy(&name, operand, sizeof name);
-  *(guint64 *) word = (*(guint64 *) word & ~FIELD_MASK) | name;
+  return (word & ~FIELD_MASK) | name;
+}
+
+static uint64_t
+clear_tail_if(uint64_t word, uint64_t name)
+{
+  return (word & FIELD_MASK) == name ? word - name : word;
+}
+
+static uint64_t
+fetch(Place *place, const char *label, uint64_t (*apply)(uint64_t, uint64_t), uint64_t operand)
+{
+  return proto_fetch(place->proto, (ProtoAtomic){place->target, 0, label, apply, operand});
 }
 
 static void
-clear_tail_if(const void *operand, void *word, G_GNUC_UNUSED gsize length,
-              G_GNUC_UNUSED gconstpointer how)
+start_adding(Place *place, const char *label, uint64_t addend)
 {
-  guint64 name;
-  memcpy(&name, operand, sizeof name);
-  if ((*(guint64 *) word & FIELD_MASK) == name)
-    *(guint64 *) word -= name;
+  proto_start(place->proto, (ProtoAtomic){place->target, 0, label, proto_add, addend},
+              &place->pending);
 }
 
 /* ---- The queue ---- */
 
-void
-mcs_on_next(Window *window, const WireMessage *message)
+static void
+on_packet(Proto *proto, int source, const ProtoPacket *packet)
 {
-  McsNode *node = &target_of(window, message->header.lock_home)->mcs;
-  node->has_successor = TRUE;
-  node->successor = message->header.source;
-}
-
-void
-mcs_on_handover(Window *window, const WireMessage *message)
-{
-  McsNode *node = &target_of(window, message->header.lock_home)->mcs;
-  node->handed_over = TRUE;
-  node->readers_inside = (message->header.flags & FLAG_READERS_INSIDE) != 0;
+  Place *place = proto_peer_state(proto, (int) packet->values[0]);
+  if (packet->kind == PACKET_NEXT) {
+    place->has_successor = true;
+    place->successor = source;
+  } else {
+    place->handed_over = true;
+    place->readers_inside = packet->values[1];
+  }
 }
 
 static void
-hand_over(Target *target, int rank, gboolean readers_inside)
+hand_over(Place *place, int rank, bool readers_inside)
 {
-  const WireHeader header = {.flags = readers_inside ? FLAG_READERS_INSIDE : 0,
-                             .lock_home = target->rank};
-  wire_send_control(target->window, rank, WIRE_MCS_HANDOVER, header, "hand-over");
+  proto_send(place->proto, rank,
+             (ProtoPacket){"hand-over", PACKET_HAND_OVER, {place->target, readers_inside}});
 }
 
 static void
-await_handover(Target *target)
+await_handover(Place *place)
 {
-  window_wait(target->window, flag_is_set, &target->mcs.handed_over);
-  target->mcs.handed_over = FALSE;
+  proto_wait(place->proto, &place->handed_over);
+  place->handed_over = false;
 }
 
 static void
-reach_head(Target *target)
+reach_head(Place *place)
 {
-  target->mcs = (McsNode){.pending = {.done = TRUE}};
-  const guint64 old = control_fetch(target->window, word_of(target),
-                                    (Atomic){"join queue", swap_tail, own_name(target), FALSE});
-  target->mcs.readers_inside = field(old, READERS) > 0;
+  *place = (Place){place->proto, place->target, .pending = {.done = true}};
+  const uint64_t old = fetch(place, "join queue", swap_tail, own_name(place));
+  place->readers_inside = field(old, READERS) > 0;
   if (field(old, TAIL) == 0)
     return;
-  wire_send_control(target->window, field(old, TAIL) - 1, WIRE_MCS_NEXT,
-                    (WireHeader){.lock_home = target->rank}, "next");
-  await_handover(target);
+  proto_send(place->proto, field(old, TAIL) - 1,
+             (ProtoPacket){"next", PACKET_NEXT, {place->target}});
+  await_handover(place);
 }
 
 static void
-leave_head(Target *target)
+leave_head(Place *place)
 {
-  Window *window = target->window;
-  McsNode *node = &target->mcs;
-  const Atomic leave = {"leave queue", clear_tail_if, own_name(target), FALSE};
-  const gboolean was_last = !node->has_successor && (control_fetch(window, word_of(target), leave) &
-                                                     FIELD_MASK) == own_name(target);
-  control_finish(window, &node->pending);
+  const uint64_t name = own_name(place);
+  const bool was_last = !place->has_successor &&
+                        (fetch(place, "leave queue", clear_tail_if, name) & FIELD_MASK) == name;
+  proto_wait(place->proto, &place->pending.done);
   if (was_last)
     return;
-  window_wait(window, flag_is_set, &node->has_successor);
-  hand_over(target, node->successor, node->readers_inside);
+  proto_wait(place->proto, &place->has_successor);
+  hand_over(place, place->successor, place->readers_inside);
 }
 
 /* ---- Readers and writers ---- */
 
 static void
-update_word(Target *target, const char *label, guint64 addend)
+lock_shared(Place *place)
 {
-  control_start(target->window, word_of(target), (Atomic){label, word_add, addend, FALSE},
-                &target->mcs.pending, (Callback){0});
+  reach_head(place);
+  proto_acquired(place->proto, place->target);
+  start_adding(place, "count reader", ONE_READER);
+  place->readers_inside = true;
+  leave_head(place);
 }
 
 static void
-lock_shared(Target *target)
+unlock_shared(Place *place)
 {
-  reach_head(target);
-  lock_announce(target->window, LOCK_GRANTED, target->window->comm->rank, target->rank, FALSE);
-  update_word(target, "count reader", ONE_READER);
-  target->mcs.readers_inside = TRUE;
-  leave_head(target);
-}
-
-static void
-unlock_shared(Target *target)
-{
-  const guint64 old = control_fetch(target->window, word_of(target),
-                                    (Atomic){"release", word_add, -ONE_READER, FALSE});
+  const uint64_t old = fetch(place, "release", proto_add, -ONE_READER);
   if (field(old, READERS) == 1 && field(old, WAITING_WRITER) != 0)
-    hand_over(target, field(old, WAITING_WRITER) - 1, FALSE);
+    hand_over(place, field(old, WAITING_WRITER) - 1, false);
 }
 
 static void
-await_readers(Target *target)
+await_readers(Place *place)
 {
-  const guint64 mark = own_name(target) << WAITING_WRITER;
-  const guint64 old = control_fetch(target->window, word_of(target),
-                                    (Atomic){"await readers", word_add, mark, FALSE});
-  if (field(old, READERS) > 0)
-    await_handover(target);
-  target->mcs.readers_inside = FALSE;
-  update_word(target, "stop waiting", -mark);
+  const uint64_t mark = own_name(place) << WAITING_WRITER;
+  if (field(fetch(place, "await readers", proto_add, mark), READERS) > 0)
+    await_handover(place);
+  place->readers_inside = false;
+  start_adding(place, "stop waiting", -mark);
 }
 
 /* The ticket and the place in the queue are taken side by side. A writer that must wait at the
  * gate gives its place up, since one behind it may be what the gate is waiting for. */
 static void
-reach_head_through_gate(Target *target)
+reach_head_through_gate(Place *place)
 {
-  Fetch arrival;
-  gate_arrive(target->window, GATE_WRITERS, &arrival);
-  reach_head(target);
-  const guint64 ticket = control_finish(target->window, &arrival);
-  if (gate_was_open(GATE_WRITERS, ticket))
+  ProtoFetch ticket;
+  gate_arrive(place->proto, GATE_WRITERS, &ticket);
+  reach_head(place);
+  proto_wait(place->proto, &ticket.done);
+  if (gate_was_open(GATE_WRITERS, ticket.old))
     return;
-  leave_head(target);
-  gate_pass(target->window, GATE_WRITERS, ticket);
-  reach_head(target);
+  leave_head(place);
+  gate_pass(place->proto, GATE_WRITERS, ticket.old);
+  reach_head(place);
 }
 
 static void
-lock_exclusively(Target *target)
+lock(Proto *proto, int target, bool exclusive)
 {
-  Window *window = target->window;
-  if (window->held.exclusive_count++ == 0)
-    reach_head_through_gate(target);
+  State *state = proto_state(proto);
+  Place *place = proto_peer_state(proto, target);
+  place->proto = proto;
+  place->target = target;
+  if (!exclusive) {
+    lock_shared(place);
+    return;
+  }
+  if (state->exclusive_locks++ == 0)
+    reach_head_through_gate(place);
   else
-    reach_head(target);
-  if (target->mcs.readers_inside)
-    await_readers(target);
-  lock_announce(window, LOCK_GRANTED, window->comm->rank, target->rank, TRUE);
+    reach_head(place);
+  if (place->readers_inside)
+    await_readers(place);
+  proto_acquired(proto, target);
 }
 
 static void
-unlock_exclusively(Target *target)
+unlock(Proto *proto, int target, bool exclusive)
 {
-  leave_head(target);
-  if (--target->window->held.exclusive_count == 0)
-    gate_depart(target->window, GATE_WRITERS);
-}
-
-static void
-lock(Target *target)
-{
-  lock_note_requested(target);
-  if (target->exclusive)
-    lock_exclusively(target);
-  else
-    lock_shared(target);
-  lock_note_held(target);
-}
-
-static void
-unlock(Target *target)
-{
-  Window *window = target->window;
+  State *state = proto_state(proto);
+  Place *place = proto_peer_state(proto, target);
   /* With nothing to wait for, this rank has not looked for a successor's packet yet. */
-  if (target->exclusive && target_is_complete(target))
-    transport_poll(window->endpoint, POLL_MEMORY);
-  target_flush(target);
-  lock_announce(window, LOCK_RELEASED, window->comm->rank, target->rank, target->exclusive);
-  if (target->exclusive)
-    unlock_exclusively(target);
-  else
-    unlock_shared(target);
+  if (exclusive && proto_is_flushed(proto, target))
+    proto_poll(proto);
+  proto_flush(proto, target);
+  proto_released(proto, target);
+  if (!exclusive) {
+    unlock_shared(place);
+    return;
+  }
+  leave_head(place);
+  if (--state->exclusive_locks == 0)
+    gate_depart(proto, GATE_WRITERS);
 }
 
 static void
-lock_all(Window *window)
+lock_all(Proto *proto)
 {
-  Fetch arrival;
-  gate_arrive(window, GATE_LOCK_ALL, &arrival);
-  gate_pass(window, GATE_LOCK_ALL, control_finish(window, &arrival));
+  ProtoFetch ticket;
+  gate_arrive(proto, GATE_LOCK_ALL, &ticket);
+  proto_wait(proto, &ticket.done);
+  gate_pass(proto, GATE_LOCK_ALL, ticket.old);
 }
 
 static void
-unlock_all(Window *window)
+unlock_all(Proto *proto)
 {
-  gate_depart(window, GATE_LOCK_ALL);
+  gate_depart(proto, GATE_LOCK_ALL);
 }
 
-const LockProtocol lock_mcs = {
+const Protocol lock_mcs = {
+    .state_size = sizeof(State),
+    .peer_state_size = sizeof(Place),
+    .on_packet = on_packet,
     .lock = lock,
     .unlock = unlock,
     .lock_all = lock_all,

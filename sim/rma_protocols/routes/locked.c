@@ -1,37 +1,23 @@
 /* An accumulate done by its origin: take the target's accumulate lock by compare-and-swap, get the
  * bytes, apply the op, put them back, release. One runs at a time per target, so they keep their
  * order. An exclusive lock on the window makes the accumulate lock needless. */
+#include "sim/rma_protocols/atomics.h"
 #include "sim/rma_protocols/routes/routes.h"
 
 #include <string.h>
 
-typedef struct UpdateQueue {
+typedef struct {
   Target *target;
   GQueue waiting; /* the first is under way */
   gboolean locks;
-  Fetch attempt;
+  guint64 found; /* in the lock word */
   gint64 failures;
   guint blocks_in_flight;
   const guint8 *source;
   guint8 *destination;
-  guint8 *bytes; /* the target's, packed; NULL if there is no data */
 } UpdateQueue;
 
 static void begin_first(UpdateQueue *queue);
-
-void
-update_queue_free(UpdateQueue *queue)
-{
-  if (queue != NULL)
-    g_free(queue->bytes);
-  g_free(queue);
-}
-
-static WordAddress
-lock_word(const UpdateQueue *queue)
-{
-  return (WordAddress){queue->target->rank, WORD_ACCUMULATE};
-}
 
 /* The steps follow from the last to the first. */
 
@@ -39,10 +25,9 @@ static void
 finish(UpdateQueue *queue)
 {
   RmaOp *op = g_queue_pop_head_link(&queue->waiting)->data;
+  const ProtoAtomic release = {op->rank, WORD_ACCUMULATE, "release accumulate lock", proto_add, -1};
   if (queue->locks)
-    control_post(queue->target->window, lock_word(queue),
-                 (Atomic){"release accumulate lock", word_add, (guint64) -1, FALSE});
-  g_clear_pointer(&queue->bytes, g_free);
+    atomic_start(op->window, &release, FALSE, NULL, (Callback){0});
   if (!g_queue_is_empty(&queue->waiting))
     begin_first(queue);
   rma_op_remote_part_done(op);
@@ -63,11 +48,11 @@ modify(UpdateQueue *queue)
   Window *window = queue->target->window;
   const gsize length = op->footprint.length;
   if (queue->destination != NULL)
-    memcpy(queue->destination, queue->bytes, length);
+    memcpy(queue->destination, op->scratch, length);
   if (rma_kind_fetches(op->kind))
     transport_charge(window->endpoint, WORK_COPY, length);
   const gboolean writes = accumulate_apply(op->kind, op->op, op->element, queue->source,
-                                           op->compare, queue->bytes, length);
+                                           op->compare, op->scratch, length);
   if (writes)
     transport_charge(window->endpoint, WORK_REDUCE, length);
   window_note_work(window);
@@ -80,9 +65,9 @@ modify(UpdateQueue *queue)
   const Rdma put = {.kind = RDMA_PUT,
                     .label = "accumulate put",
                     .flags = PACKET_UNORDERED,
-                    .source = queue->bytes,
+                    .source = op->scratch,
                     .done = {on_block_written, queue}};
-  rdma_each_block(op, put, &queue->blocks_in_flight, NULL);
+  rma_op_each_block(op, put, &queue->blocks_in_flight, NULL);
 }
 
 static void
@@ -100,7 +85,7 @@ read_bytes(UpdateQueue *queue)
   queue->source = rma_op_source(op);
   queue->destination = rma_op_destination(op);
   if (queue->source != NULL || queue->destination != NULL)
-    queue->bytes = g_malloc0(op->footprint.length);
+    op->scratch = g_malloc0(op->footprint.length); /* for the target's bytes, packed */
 
   if (op->kind == RMA_ACCUMULATE && op->op->handle == MPI_REPLACE) {
     modify(queue);
@@ -109,9 +94,9 @@ read_bytes(UpdateQueue *queue)
   const Rdma get = {.kind = RDMA_GET,
                     .label = "accumulate get",
                     .flags = PACKET_UNORDERED,
-                    .result = queue->bytes,
+                    .result = op->scratch,
                     .done = {on_block_read, queue}};
-  rdma_each_block(op, get, &queue->blocks_in_flight, NULL);
+  rma_op_each_block(op, get, &queue->blocks_in_flight, NULL);
 }
 
 static void try_lock(gpointer data);
@@ -120,7 +105,7 @@ static void
 on_attempt(gpointer data)
 {
   UpdateQueue *queue = data;
-  if (queue->attempt.old == 0)
+  if (queue->found == 0)
     read_bytes(queue);
   else
     backoff_start(queue->target->window, ++queue->failures, (Callback){try_lock, queue});
@@ -130,9 +115,10 @@ static void
 try_lock(gpointer data)
 {
   UpdateQueue *queue = data;
-  control_start(queue->target->window, lock_word(queue),
-                (Atomic){"accumulate lock", word_set_if_zero, 1, queue->failures > 0},
-                &queue->attempt, (Callback){on_attempt, queue});
+  const ProtoAtomic take = {queue->target->rank, WORD_ACCUMULATE, "accumulate lock",
+                            proto_set_if_zero, 1};
+  atomic_start(queue->target->window, &take, queue->failures > 0, &queue->found,
+               (Callback){on_attempt, queue});
 }
 
 static void
@@ -154,15 +140,12 @@ begin_first(UpdateQueue *queue)
 static void
 issue(RmaOp *op)
 {
-  Target *target = op->target;
-  if (target->updates == NULL) {
-    target->updates = g_new0(UpdateQueue, 1);
-    target->updates->target = target;
-  }
+  UpdateQueue *queue = target_state(op->target, &route_locked, sizeof *queue);
+  queue->target = op->target;
   op->remote_parts++;
-  g_queue_push_tail_link(&target->updates->waiting, &op->place);
-  if (target->updates->waiting.length == 1)
-    begin_first(target->updates);
+  g_queue_push_tail_link(&queue->waiting, &op->place);
+  if (queue->waiting.length == 1)
+    begin_first(queue);
 }
 
-const Route route_locked = {.issue = issue};
+const RmaRoute route_locked = {.issue = issue};

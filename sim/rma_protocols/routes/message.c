@@ -10,7 +10,7 @@
 static gboolean
 is_short(const Window *window, gsize length)
 {
-  return length <= window->endpoint->eager_limit;
+  return length <= window->process->settings->p2p_eager;
 }
 
 /* For a long message that is sent from its place. */
@@ -18,15 +18,15 @@ static void
 charge_first_part(Window *window, int peer)
 {
   if (peer != window->comm->rank)
-    transport_charge(window->endpoint, WORK_BOUNCE, window->endpoint->eager_limit);
+    transport_charge(window->endpoint, WORK_BOUNCE, window->process->settings->p2p_eager);
 }
 
 static void
-charge_arrival(Window *window, const WireHeader *header, gsize length, gboolean contiguous)
+charge_arrival(Window *window, const AmHeader *header, gsize length, gboolean contiguous)
 {
   const gboolean lands_in_place = contiguous && header->source != window->comm->rank;
   transport_charge(window->endpoint, WORK_COPY,
-                   lands_in_place ? MIN(length, window->endpoint->eager_limit) : length);
+                   lands_in_place ? MIN(length, window->process->settings->p2p_eager) : length);
 }
 
 /* ---- The origin ---- */
@@ -35,32 +35,31 @@ charge_arrival(Window *window, const WireHeader *header, gsize length, gboolean 
 static const char *
 label_of(const RmaOp *op)
 {
-  const char *ending = op->flags & FLAG_UNLOCK     ? "+unlock"
-                       : op->flags & FLAG_COMPLETE ? "+complete"
-                       : op->flags & FLAG_FLUSH    ? "+flush"
-                                                   : "";
-  if (!(op->flags & (FLAG_LOCK | ENDING_FLAGS)))
+  if (!(op->flags & (AM_LOCK | AM_ENDINGS)))
     return rma_kind_label(op->kind);
   char label[64];
-  g_stpcpy(
-      g_stpcpy(g_stpcpy(label, op->flags & FLAG_LOCK ? "lock+" : ""), rma_kind_label(op->kind)),
-      ending);
+  char *end =
+      g_stpcpy(g_stpcpy(label, op->flags & AM_LOCK ? "lock+" : ""), rma_kind_label(op->kind));
+  if (op->flags & AM_ENDINGS)
+    g_stpcpy(g_stpcpy(end, "+"), op->flags & AM_CLOSES ? op->closing->label : "flush");
   return g_intern_string(label);
 }
 
-static WireHeader
+static AmHeader
 header_of(RmaOp *op)
 {
-  return (WireHeader){.flags = op->flags,
-                      .number = op->number,
-                      .since = op->target->window->held.lock_all_began,
-                      .cookie = op,
-                      .kind = op->kind,
-                      .op = op->op != NULL ? op->op->handle : MPI_OP_NULL,
-                      .element = op->element != NULL ? op->element->handle : MPI_DATATYPE_NULL,
-                      .offset = op->footprint.span.offset,
-                      .length = op->footprint.length,
-                      .stripe_count = op->footprint.stripe_count};
+  return (AmHeader){.handle = op->gate != NULL ? op->gate : message_serve,
+                    .flags = op->flags | AM_ACCESSES,
+                    .closing = op->closing,
+                    .number = op->number,
+                    .since = op->window->lock_all.began,
+                    .cookie = op,
+                    .kind = op->kind,
+                    .op = op->op != NULL ? op->op->handle : MPI_OP_NULL,
+                    .element = op->element != NULL ? op->element->handle : MPI_DATATYPE_NULL,
+                    .offset = op->footprint.span.offset,
+                    .length = op->footprint.length,
+                    .stripe_count = op->footprint.stripe_count};
 }
 
 /* The payload of an operation that is more than one run of the origin's bytes. */
@@ -84,9 +83,9 @@ assemble(const RmaOp *op, gsize *length)
 static void
 issue(RmaOp *op)
 {
-  Window *window = op->target->window;
-  Packet packet = {.kind = WIRE_OPERATION, .label = label_of(op)};
-  if (!(op->flags & (FLAG_LOCK | ENDING_FLAGS)))
+  Window *window = op->window;
+  Packet packet = {.label = label_of(op)};
+  if (!(op->flags & (AM_LOCK | AM_ENDINGS)))
     packet.flags = ordering_packet_flags(op);
 
   g_autofree guint8 *assembled = NULL;
@@ -100,25 +99,26 @@ issue(RmaOp *op)
   if (assembled != NULL || is_short(window, packet.length))
     packet.flags |= PACKET_BUFFERED;
   else
-    charge_first_part(window, op->target->rank);
+    charge_first_part(window, op->rank);
   if (op->origin.count == 0)
     packet.flags |= PACKET_CONTROL;
 
   const Callback sent = {rma_kind_fetches(op->kind) ? NULL : rma_op_local_part_done, op};
-  wire_send(window, op->target->rank, header_of(op), packet, sent);
+  AmHeader header = header_of(op);
+  am_send(window, op->rank, &header, &packet, sent);
 }
 
-const Route route_message = {.issue = issue};
+const RmaRoute route_message = {.capabilities = ROUTE_BY_MESSAGE, .issue = issue};
 
-void
-message_on_reply(Window *window, const WireMessage *message)
+static void
+on_reply(Window *window, const Am *message)
 {
-  RmaOp *op = message->header.cookie;
+  RmaOp *op = message->header->cookie;
   if (message->payload != NULL)
     typed_unpack(message->payload, message->length, op->result);
-  charge_arrival(window, &message->header, message->length, typed_is_contiguous(op->result));
+  charge_arrival(window, message->header, message->length, typed_is_contiguous(op->result));
   rma_op_local_part_done(op);
-  if (message->header.flags & FLAG_GRANT)
+  if (message->header->flags & AM_GRANT)
     target_on_answer(window, message);
 }
 
@@ -126,7 +126,7 @@ message_on_reply(Window *window, const WireMessage *message)
 
 typedef struct {
   Window *window;
-  const WireHeader *header;
+  const AmHeader *header;
   Footprint footprint;
   const guint8 *data; /* the origin's; NULL if there is none */
   guint8 *in_place;   /* the public copy if it is one run of bytes; else NULL */
@@ -152,15 +152,14 @@ snapshot(const Service *service)
 static void
 reply(const Service *service, const guint8 *bytes, guint flags, Callback sent)
 {
-  const WireHeader *asked = service->header;
-  const WireHeader header = {.flags = asked->flags & FLAG_LOCK ? FLAG_GRANT : 0,
-                             .cookie = asked->cookie};
-  const Packet packet = {.kind = WIRE_REPLY,
-                         .label = "reply",
-                         .flags = flags | PACKET_UNORDERED,
-                         .payload = bytes,
-                         .length = asked->length};
-  wire_send(service->window, asked->source, header, packet, sent);
+  const AmHeader *asked = service->header;
+  AmHeader header = {
+      .handle = on_reply, .flags = asked->flags & AM_LOCK ? AM_GRANT : 0, .cookie = asked->cookie};
+  Packet packet = {.label = "reply",
+                   .flags = flags | PACKET_UNORDERED,
+                   .payload = bytes,
+                   .length = asked->length};
+  am_send(service->window, asked->source, &header, &packet, sent);
 }
 
 static void
@@ -176,7 +175,7 @@ serve_put(const Service *service)
 
 typedef struct {
   Window *window;
-  WireHeader asked;
+  AmHeader asked;
 } LongReply;
 
 static void
@@ -210,7 +209,7 @@ static void
 serve_accumulate(const Service *service)
 {
   Window *window = service->window;
-  const WireHeader *header = service->header;
+  const AmHeader *header = service->header;
   const gboolean fetches = rma_kind_fetches(header->kind);
   g_autofree guint8 *old = fetches ? snapshot(service) : NULL;
   g_autofree guint8 *packed = service->in_place == NULL ? snapshot(service) : NULL;
@@ -231,16 +230,17 @@ serve_accumulate(const Service *service)
 }
 
 void
-message_serve(Window *window, const WireMessage *message)
+message_serve(Window *window, const Am *message)
 {
-  const WireHeader *header = &message->header;
+  const AmHeader *header = message->header;
   const gsize stripes = header->stripe_count * sizeof(Stripe);
-  Service service = {.window = window,
-                     .header = header,
-                     .footprint = {.span = {header->offset, (gint64) header->length},
-                                   .length = header->length,
-                                   .stripes = g_memdup2(message->payload, stripes),
-                                   .stripe_count = header->stripe_count}};
+  Service service = {
+      .window = window,
+      .header = header,
+      .footprint = {.span = {header->offset, (gint64) header->length},
+                    .length = header->length,
+                    .stripes = stripes > 0 ? g_memdup2(message->payload, stripes) : NULL,
+                    .stripe_count = header->stripe_count}};
   if (message->payload != NULL && message->length > stripes)
     service.data = message->payload + stripes;
   if (stripes == 0)
@@ -254,10 +254,6 @@ message_serve(Window *window, const WireMessage *message)
     serve_accumulate(&service);
   footprint_free_stripes(&service.footprint);
 
-  if (header->flags & ENDING_FLAGS) {
-    WireMessage ending = *message;
-    if (header->flags & FLAG_LOCK && !rma_kind_fetches(header->kind))
-      ending.header.flags |= FLAG_GRANT;
-    origin_on_ending(window, &ending);
-  }
+  if (header->flags & AM_ENDINGS)
+    target_on_ending(window, message);
 }

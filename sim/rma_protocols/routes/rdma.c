@@ -2,27 +2,45 @@
  * acknowledged or answered by the target's NIC. */
 #include "sim/rma_protocols/routes/routes.h"
 
-void
-rdma_each_block(const RmaOp *op, Rdma model, guint *parts, guint *more_parts)
-{
-  const Window *window = op->target->window;
-  const gboolean is_atomic = model.kind != RDMA_PUT && model.kind != RDMA_GET;
-  const gint64 atomic_size = is_atomic ? op->element->size * window->settings->rma_nic_vector : 0;
-  model.target = window_world_rank(window, op->target->rank);
-  model.region = window_data_region(window);
+#define NIC_WIDEST_ELEMENT 8
 
-  for (BlockCursor at = {0}; footprint_next(&op->footprint, &at);) {
-    Rdma rdma = model;
-    rdma.offset = at.block.offset;
-    rdma.length = at.block.length;
-    rdma.source = model.source != NULL ? typed_address(model.source, (gint64) at.position) : NULL;
-    rdma.result = model.result != NULL ? typed_address(model.result, (gint64) at.position) : NULL;
-    rdma.elements = is_atomic ? (at.block.length + atomic_size - 1) / atomic_size : 0;
-    ++*parts;
-    if (more_parts != NULL)
-      ++*more_parts;
-    transport_rdma(window->endpoint, &rdma);
-  }
+static gboolean
+allows(const Datatype *element, MPI_Op op)
+{
+  return op_kernel(op_predefined(op), element) != NULL;
+}
+
+static gboolean
+is_one_word(const Datatype *element)
+{
+  return element->dense && element->size <= NIC_WIDEST_ELEMENT;
+}
+
+/* The NIC lacks MPI_MAXLOC, MPI_MINLOC and the complex product. */
+static gboolean
+nic_performs(const Datatype *element, MPI_Op op)
+{
+  if (op == MPI_MAXLOC || op == MPI_MINLOC)
+    return !allows(element, op);
+  return op != MPI_PROD || !allows(element, MPI_PROD) || allows(element, MPI_MAX);
+}
+
+/* Under same_op_no_op a reader cannot know the writers' op, so the NIC must have them all. */
+static gboolean
+nic_serves(const RmaOp *op, gboolean same_op)
+{
+  if (!is_one_word(op->element))
+    return FALSE;
+  if (same_op && op->op != NULL)
+    return nic_performs(op->element, op->op->handle);
+  return nic_performs(op->element, MPI_MAXLOC) && nic_performs(op->element, MPI_PROD);
+}
+
+static const RmaRoute *
+route_for(const RmaOp *op)
+{
+  const gboolean is_transfer = op->kind == RMA_PUT || op->kind == RMA_GET;
+  return is_transfer || nic_serves(op, op->window->hints.same_op) ? &route_rdma : &route_locked;
 }
 
 static void
@@ -49,8 +67,8 @@ issue(RmaOp *op)
     model.source_free = (Callback){rma_op_local_part_done, op};
     model.done = (Callback){rma_op_remote_part_done, op};
   }
-  rdma_each_block(op, model, &op->local_parts, &op->remote_parts);
+  rma_op_each_block(op, model, &op->local_parts, &op->remote_parts);
   rma_op_local_part_done(op);
 }
 
-const Route route_rdma = {.issue = issue};
+const RmaRoute route_rdma = {ROUTE_WRITES_PASS_READS, issue, route_for};
