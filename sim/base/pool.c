@@ -1,51 +1,23 @@
 #include "sim/base/pool.h"
 
-#define GRAIN 64
 #define SLAB ((gsize) 64 << 10)
 
-#ifdef __SANITIZE_ADDRESS__
-#define LARGEST_POOLED 0 /* so that ASan sees every block */
-#else
-#define LARGEST_POOLED 1024
-#endif
+gpointer pool_spares[POOL_LARGEST / POOL_GRAIN + 1];
 
-typedef struct Spare {
-  struct Spare *next;
-} Spare;
-
-static Spare *spares[LARGEST_POOLED / GRAIN + 1];
-static char *slab;
-static gsize slab_left;
+/* A slab holds blocks of one size. Ranks in step then go through memory in order. */
+static struct {
+  char *next, *end;
+} slabs[POOL_LARGEST / POOL_GRAIN + 1];
 
 gpointer
-pool_alloc(gsize size)
+pool_alloc_fresh(gsize grains)
 {
-  if (size > LARGEST_POOLED)
-    return g_malloc(size);
+  const gsize size = grains * POOL_GRAIN;
 
-  const gsize grains = (size + GRAIN - 1) / GRAIN;
-  Spare *spare = spares[grains];
-  if (spare != NULL) {
-    spares[grains] = spare->next;
-    __builtin_prefetch(spare->next, 1);
-    return spare;
+  if (slabs[grains].next == slabs[grains].end) {
+    slabs[grains].next = g_aligned_alloc(SLAB / size, size, POOL_GRAIN);
+    slabs[grains].end = slabs[grains].next + SLAB / size * size;
   }
-  if (slab_left < grains * GRAIN) {
-    slab = g_aligned_alloc(1, SLAB, GRAIN);
-    slab_left = SLAB;
-  }
-  slab_left -= grains * GRAIN;
-  return slab + (SLAB - slab_left - grains * GRAIN);
-}
-
-void
-pool_free(gpointer block, gsize size)
-{
-  if (size > LARGEST_POOLED) {
-    g_free(block);
-    return;
-  }
-  Spare **list = &spares[(size + GRAIN - 1) / GRAIN];
-  ((Spare *) block)->next = *list;
-  *list = block;
+  slabs[grains].next += size;
+  return slabs[grains].next - size;
 }

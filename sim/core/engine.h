@@ -1,4 +1,7 @@
-/* The clock and the event heap. It needs no SimGrid, and a process may have any number. */
+/* The clock and its timers. It needs no SimGrid, and a process may have any number.
+ *
+ * The timers lie in a hierarchical timing wheel, so setting and firing one takes constant time
+ * however many there are. Those of the current tick are sorted, and fire from an array. */
 #pragma once
 
 #include "sim/base/units.h"
@@ -13,15 +16,21 @@ struct Timer {
 
 #define TIMER_OWNER(timer, Type, member) ((Type *) ((char *) (timer) -offsetof(Type, member)))
 
+#define ENGINE_TICK_BITS 12 /* 4 ns */
+#define ENGINE_WHEEL_BITS 8
+#define ENGINE_BUCKETS (7 << ENGINE_WHEEL_BITS)
+
 typedef struct {
   Time time;
-  gint64 sequence; /* breaks ties, so that runs repeat */
-  gpointer waiter; /* a Timer; a Bucket if the sequence is odd */
-} HeapEntry;
+  Timer *timer;
+} TimerEntry;
 
-typedef struct Bucket Bucket;
-
-#define RECENT_TIMES 64
+/* In the order in which they were set. */
+typedef struct {
+  TimerEntry *entries;
+  guint32 count, room;
+  Time earliest;
+} TimerBucket;
 
 /* Starts zeroed. Open, so that reading the clock costs one load. */
 typedef struct {
@@ -32,16 +41,17 @@ typedef struct {
    * `limit` (G_MAXINT64 if nothing is due), and may set earlier timers. */
   void (*follow)(gpointer follower, Time limit);
   gpointer follower;
-  HeapEntry *heap;
-  gsize length, capacity;
-  gint64 sequence;
-  /* Ranks in step set thousands of timers for one moment. All but the first then queue in a bucket,
-   * which is one entry of the heap. */
-  struct {
-    Time time;
-    Bucket *bucket;
-  } recent[RECENT_TIMES];
-  Bucket *spare_buckets;
+
+  /* The rest is private. */
+  guint64 tick;
+  TimerBucket due;        /* of that tick, sorted */
+  guint32 fired;          /* how many of them */
+  struct LateEntry *late; /* a heap of those that were set for the tick, but not for its end */
+  guint32 late_count, late_room;
+  guint64 late_sequence;
+  guint64 used_words; /* a bit for each word below that is not 0 */
+  guint64 used[ENGINE_BUCKETS / 64];
+  TimerBucket buckets[ENGINE_BUCKETS];
 } Engine;
 
 void engine_clear(Engine *engine);
@@ -51,10 +61,17 @@ void engine_set(Engine *engine, Timer *timer, Time time);
 gboolean engine_step(Engine *engine);
 
 /* G_MAXINT64 if no timer is set. */
-static inline Time
-engine_next_time(const Engine *engine)
+Time engine_next_time(const Engine *engine);
+/* The same among the timers that are not ignored. It may look at all of them. */
+Time engine_earliest(const Engine *engine, gboolean (*ignore)(const Timer *timer, gpointer data),
+                     gpointer data);
+
+/* For prefetching: a timer that will fire about so many steps from now, or NULL. */
+static inline const Timer *
+engine_coming(const Engine *engine, guint32 steps)
 {
-  return engine->length > 0 ? engine->heap[0].time : G_MAXINT64;
+  const guint32 place = engine->fired + steps;
+  return place < engine->due.count ? engine->due.entries[place].timer : NULL;
 }
 
 /* Moves the clock to `time` if nothing is due until then, which saves setting a timer. */

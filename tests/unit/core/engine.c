@@ -25,7 +25,7 @@ check_order(Timer *timer)
 }
 
 static void
-assert_timers_fire_in_order(int moments)
+assert_timers_fire_in_order(int moments, Time apart)
 {
   static Probe probes[TIMERS];
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -33,7 +33,7 @@ assert_timers_fire_in_order(int moments)
   previous = NULL;
   fired = 0;
   for (int i = 0; i < TIMERS; i++) {
-    probes[i] = (Probe){{check_order}, engine.now + g_rand_int_range(random, 0, moments)};
+    probes[i] = (Probe){{check_order}, engine.now + g_rand_int_range(random, 0, moments) * apart};
     engine_set(&engine, &probes[i].timer, probes[i].time);
     if (g_rand_int_range(random, 0, 3) == 0)
       engine_step(&engine);
@@ -47,8 +47,33 @@ assert_timers_fire_in_order(int moments)
 static void
 timers_fire_by_time_and_then_in_the_order_set(void)
 {
-  for (int moments = 2; moments < 10000; moments *= 4)
-    assert_timers_fire_in_order(moments);
+  for (int moments = 2; moments < 10000; moments *= 8)
+    for (Time apart = 1; apart < TIME_S; apart *= 23)
+      assert_timers_fire_in_order(moments, apart);
 }
 
-TEST_MAIN(TEST(timers_fire_by_time_and_then_in_the_order_set))
+static gboolean
+is_before(const Timer *timer, gpointer time)
+{
+  return TIMER_OWNER(timer, Probe, timer)->time < *(Time *) time;
+}
+
+static void
+the_earliest_timer_is_found_among_those_not_ignored(void)
+{
+  static const Time times[] = {7, 900, TIME_US, TIME_US + 1, TIME_MS, 3 * TIME_S};
+  Probe probes[G_N_ELEMENTS(times)];
+
+  for (gsize i = G_N_ELEMENTS(times); i-- > 0;) {
+    probes[i] = (Probe){{check_order}, times[i]};
+    engine_set(&engine, &probes[i].timer, times[i]);
+    ASSERT_INT(engine_next_time(&engine), times[i]);
+  }
+  for (gsize i = 0; i < G_N_ELEMENTS(times); i++)
+    ASSERT_INT(engine_earliest(&engine, is_before, &probes[i].time), times[i]);
+  ASSERT_INT(engine_earliest(&engine, is_before, &(Time){TIME_LIMIT}), G_MAXINT64);
+  engine_clear(&engine);
+}
+
+TEST_MAIN(TEST(timers_fire_by_time_and_then_in_the_order_set),
+          TEST(the_earliest_timer_is_found_among_those_not_ignored))
