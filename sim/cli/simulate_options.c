@@ -36,6 +36,7 @@ entries_new(Options *o)
       OPTION_VALUE("output", 0, &o->output, "FILE",
                    "results as .json or .csv; - for JSON on standard output"),
       OPTION_FLAG("explain", &o->explain, "say where the time went"),
+      OPTION_FLAG("profile", &o->profile, "a program's time and waiting by call site and by rank"),
       OPTION_VALUE("links", 0, &o->links, "FILE.csv", "bytes and busy time of each link"),
       OPTION_VALUE("schedule", 0, &o->schedule, "FILE",
                    "a collective's schedule, as .goal or Graphviz (.dot, .gv)"),

@@ -14,7 +14,7 @@ typedef struct {
   gboolean no_data;
   char *check, *seed, *explore;
   char *output, *links, *schedule;
-  gboolean explain;
+  gboolean explain, profile;
   GStrv timelines;
   char *timeline_ranks, *timeline_from, *timeline_to;
   char *plot, *metric, *baseline;

@@ -4,6 +4,8 @@
 #include "sim/trace/recorder.h"
 
 #define LINKS_NAMED 5
+/* Where even the busiest link is idler than this, links explain nothing in a program. */
+#define LEAST_BUSY_SHARE 0.01
 #define BAR_LENGTH 30
 
 static double
@@ -67,6 +69,10 @@ explain_links(const RunContext *context)
   if (used->len == 0)
     return;
   g_ptr_array_sort(used, compare_busy);
+  if (context->sweep->scenario->kind == SCENARIO_PROGRAM &&
+      share_of(((const LinkLoad *) used->pdata[0])->busy, context->measurement->time) <
+          LEAST_BUSY_SHARE)
+    return;
 
   const Link *links = platform_links(job_config(context->job)->platform, &count);
   g_string_append_printf(context->explanation, "Busiest links, of %u in use\n", used->len);

@@ -31,6 +31,7 @@ typedef struct {
 extern const RunObserver checker_observer;
 extern const RunObserver collective_explainer;
 extern const RunObserver links_writer;
+extern const RunObserver profile_observer;
 extern const RunObserver schedule_writer;
 extern const RunObserver trace_observer;
 extern const RunObserver user_algorithm_checker;

@@ -86,6 +86,8 @@ run_command(const Sweep *sweep, const Run *run)
     g_string_append(line, " --no-data");
   if (options->explain)
     g_string_append(line, " --explain");
+  if (options->profile)
+    g_string_append(line, " --profile");
   if (options->check != NULL)
     append_option(line, "check", check_names[sweep->check]);
   if (options->program_arguments[0] != NULL)
