@@ -25,6 +25,21 @@ the_table_has_units_a_heading_and_the_winner(void)
                                  command->out, 0, 0));
 }
 
+/* With one rank on each host there is no hierarchy, and a window of 32 does not bind 4 ranks. */
+static void
+equal_schedules_share_a_row_and_the_winner_is_named(void)
+{
+  g_autoptr(Command) command =
+      command_run("simulate --platform star:4 --scenario ialltoall --size 8 --progress polling"
+                  " --algorithm pairwise,scattered,sliding-window");
+  g_autoptr(Command) next = command_run("%s", strstr(command->out, "  simulate "));
+
+  CU_ASSERT(g_regex_match_simple("\nscattered .* sliding-window\n\n", command->out, 0, 0));
+  ASSERT_CONTAINS(command->out, "Fastest: scattered at 8 B.\n");
+  ASSERT_INT(next->status, 0);
+  ASSERT_CONTAINS(next->out, "Critical path");
+}
+
 static void
 progress_models_stand_side_by_side(void)
 {
@@ -282,8 +297,9 @@ an_output_may_not_replace_an_input(void)
 TEST_MAIN(TEST(an_output_may_not_replace_an_input), TEST(a_bare_number_among_times_is_pointed_out),
           TEST(a_users_algorithm_that_crashes_is_reported),
           TEST(the_table_has_units_a_heading_and_the_winner),
-          TEST(progress_models_stand_side_by_side), TEST(bad_options_get_one_line_and_status_2),
-          TEST(axes_that_cannot_matter_are_left_out),
+          TEST(progress_models_stand_side_by_side),
+          TEST(equal_schedules_share_a_row_and_the_winner_is_named),
+          TEST(bad_options_get_one_line_and_status_2), TEST(axes_that_cannot_matter_are_left_out),
           TEST(each_source_of_settings_wins_over_the_one_before),
           TEST(link_settings_reach_shapes_and_are_noted_elsewhere),
           TEST(a_restricted_algorithm_is_left_out_or_refused),

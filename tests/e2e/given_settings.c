@@ -30,6 +30,7 @@ one_that_cannot_affect_the_run_is_named_in_a_note_and_in_the_result(void)
       {"--platform star:4", "seed.jitter=5us"},
       {"--platform star:4", "rma.lock=mcs"},
       {"--platform star:4", "workload.hold=5us"},
+      {"--platform star:4", "coll.window=2"},
       {"--platform star:4 --network flow", "link.chunk=1KiB"},
   };
 
@@ -51,7 +52,8 @@ static void
 one_that_affects_some_run_gets_no_note(void)
 {
   g_autoptr(Command) command = command_run(
-      BCAST "--platform fattree:2x2 --set thread.wakeup=5us --set link.taper=2 --set nic.step=1us");
+      BCAST "--platform fattree:2x2 --set thread.wakeup=5us --set link.taper=2 --set nic.step=1us"
+            " --set coll.segment=4KiB");
 
   ASSERT_INT(command->status, 0);
   CU_ASSERT_STRING_EQUAL(command->err, "");

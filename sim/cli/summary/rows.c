@@ -7,6 +7,7 @@
 #include "sim/study/results/json_text.h"
 #include "sim/study/run/record.h"
 #include "sim/study/sweep/parameters.h"
+#include "sim/study/sweep/run_schedule.h"
 
 /* ---- Figures ---- */
 
@@ -30,6 +31,15 @@ spread_of(const Row *row, const char *within, const char *name)
 }
 
 /* ---- Rows ---- */
+
+const char *
+row_chosen_algorithm(const Row *row)
+{
+  const char *ran = member_string(row->first->record, "algorithm");
+  return ran != NULL && row->run->algorithm != NULL && !g_str_equal(ran, row->run->algorithm->label)
+             ? ran
+             : NULL;
+}
 
 /* How many of the varying parameters, from the slowest on, the two runs share. */
 static guint
@@ -61,7 +71,8 @@ gather_rows(Summary *summary)
     const Run *run = sweep_run(summary->campaign->sweep, next->index);
     const guint shared = row != NULL ? shared_parameters(summary, row->run, run) : 0;
     if (row == NULL || shared < varying) {
-      const Row added = {.run = run, .first = next, .follows_gap = i > 0 && shared < in_block};
+      const Row added = {
+          .run = run, .first = next, .twin = NO_TWIN, .follows_gap = i > 0 && shared < in_block};
       g_array_append_val(summary->rows, added);
       row = row_at(summary, summary->rows->len - 1);
     }
@@ -96,6 +107,28 @@ mark_fastest(const Summary *summary)
   return marked;
 }
 
+/* `auto` keeps its own row, which says what it chose. */
+static gboolean
+are_twins(const Summary *summary, const Row *one, const Row *other)
+{
+  return one->twin == NO_TWIN && one->failed == NULL && other->failed == NULL &&
+         contest_time(one) == contest_time(other) && row_chosen_algorithm(one) == NULL &&
+         row_chosen_algorithm(other) == NULL &&
+         runs_share_schedules(summary->campaign->sweep, one->run, other->run);
+}
+
+static void
+find_twins(const Summary *summary)
+{
+  for (guint i = 0, first = 0; i < summary->rows->len; i++) {
+    Row *row = row_at(summary, i);
+    first = row->follows_gap ? i : first;
+    for (guint earlier = first; earlier < i && row->twin == NO_TWIN; earlier++)
+      if (are_twins(summary, row_at(summary, earlier), row))
+        row->twin = (int) earlier;
+  }
+}
+
 Summary
 summary_of(const Campaign *campaign)
 {
@@ -119,6 +152,8 @@ summary_of(const Campaign *campaign)
   }
   gather_rows(&summary);
   summary.has_winners = mark_fastest(&summary);
+  if (summary.has_winners && !summary.seeds_vary)
+    find_twins(&summary);
   return summary;
 }
 

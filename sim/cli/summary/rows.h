@@ -3,6 +3,8 @@
 
 #include "sim/study/run/campaign.h"
 
+#define NO_TWIN (-1)
+
 /* One run, or neighbours that differ only in their seeds. */
 typedef struct {
   const Run *run;
@@ -11,6 +13,7 @@ typedef struct {
   const FinishedRun *failed; /* the first that did, or NULL */
   guint failures;
   gboolean is_fastest;
+  int twin;             /* the earlier row whose algorithm has the very same schedule, or NO_TWIN */
   gboolean follows_gap; /* it begins a group */
 } Row;
 
@@ -34,6 +37,9 @@ row_at(const Summary *summary, guint index)
 {
   return &g_array_index(summary->rows, Row, index);
 }
+
+/* What `auto` chose, or NULL. */
+const char *row_chosen_algorithm(const Row *row);
 
 typedef struct {
   double median, least, most; /* NAN if no run has the figure */

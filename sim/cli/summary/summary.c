@@ -4,6 +4,7 @@
 
 #include "sim/base/error.h"
 #include "sim/cli/summary/rows.h"
+#include "sim/cli/summary/verdict.h"
 #include "sim/study/results/json_text.h"
 #include "sim/study/run/record.h"
 #include "sim/study/sweep/parameters.h"
@@ -52,16 +53,6 @@ is_number(const Parameter *parameter)
   }
 }
 
-/* What `auto` chose, or NULL. */
-static const char *
-chosen_algorithm(const Row *row)
-{
-  const char *ran = member_string(row->first->record, "algorithm");
-  return ran != NULL && row->run->algorithm != NULL && !g_str_equal(ran, row->run->algorithm->label)
-             ? ran
-             : NULL;
-}
-
 static char *
 parameter_cell(const Summary *summary, const Parameter *parameter, const Row *row)
 {
@@ -69,8 +60,8 @@ parameter_cell(const Summary *summary, const Parameter *parameter, const Row *ro
 
   if (text == NULL)
     return g_strdup("-");
-  if (parameter->kind == PARAMETER_ALGORITHM && chosen_algorithm(row) != NULL)
-    return g_strdup_printf("%s: %s", text, chosen_algorithm(row));
+  if (parameter->kind == PARAMETER_ALGORITHM && row_chosen_algorithm(row) != NULL)
+    return g_strdup_printf("%s: %s", text, row_chosen_algorithm(row));
 
   /* "32KiB" gets a space, like the measured quantities beside it. */
   char *unit = text;
@@ -103,6 +94,20 @@ failure_cell(const Row *row)
     return g_strdup(failure_word(row->failed->record));
   return g_strdup_printf("%s (%u of %u seeds)", failure_word(row->failed->record), row->failures,
                          row->count);
+}
+
+/* The algorithms that share the row, or NULL. */
+static char *
+twins_cell(const Summary *summary, guint index)
+{
+  g_autoptr(GString) names = g_string_new(NULL);
+
+  for (guint i = index + 1;
+       summary->has_winners && i < summary->rows->len && !row_at(summary, i)->follows_gap; i++)
+    if (row_at(summary, i)->twin == (int) index)
+      g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "",
+                             row_at(summary, i)->run->algorithm->label);
+  return names->len > 0 ? g_strdup(names->str) : NULL;
 }
 
 /* These two are for the parameters that vary, but for one kind. */
@@ -148,6 +153,7 @@ add_columns(const Summary *summary, TextTable *table)
   for (const GList *name = summary->metrics; name != NULL; name = name->next)
     text_table_add_column(table, name->data, ALIGN_RIGHT);
   text_table_add_column(table, "failure", ALIGN_LEFT);
+  text_table_add_column(table, "same schedule", ALIGN_LEFT);
 }
 
 static void
@@ -158,7 +164,7 @@ add_row(const Summary *summary, const Row *row, TextTable *table)
   const gboolean seeds = summary->seeds_vary;
 
   begin_row(summary, row, PARAMETER_SEED, table);
-  text_table_add(table, summary->algorithms_compete ? NULL : chosen_algorithm(row));
+  text_table_add(table, summary->algorithms_compete ? NULL : row_chosen_algorithm(row));
   text_table_take(table, seeds ? g_strdup_printf("%u", row->count) : NULL);
   text_table_take(table, time_cell(time.median));
   text_table_add(table, row->is_fastest ? "*" : NULL);
@@ -179,8 +185,12 @@ static void
 fill_row_by_row(const Summary *summary, TextTable *table)
 {
   add_columns(summary, table);
-  for (guint i = 0; i < summary->rows->len; i++)
+  for (guint i = 0; i < summary->rows->len; i++) {
+    if (row_at(summary, i)->twin != NO_TWIN)
+      continue;
     add_row(summary, row_at(summary, i), table);
+    text_table_take(table, twins_cell(summary, i));
+  }
 }
 
 /* ---- The progress models side by side, which keeps a race of algorithms on one screen ---- */
@@ -200,6 +210,8 @@ add_side_by_side(const Summary *summary, guint first, guint count, TextTable *ta
 {
   for (guint i = first; i < first + count; i++) {
     const Row *row = row_at(summary, i);
+    if (row->twin != NO_TWIN)
+      continue;
     begin_row(summary, row, PARAMETER_PROGRESS, table);
     text_table_take(table, metric_cell(spread_of(row, NULL, "messages").median, METRIC_NUMBER));
     for (gsize model = 0; model < summary->campaign->sweep->axes.progress->len; model++) {
@@ -208,6 +220,7 @@ add_side_by_side(const Summary *summary, guint first, guint count, TextTable *ta
       text_table_add(table, beside->is_fastest ? "*" : NULL);
       text_table_take(table, percent_cell(spread_of(beside, "overlap", "osu").median));
     }
+    text_table_take(table, twins_cell(summary, i));
   }
 }
 
@@ -225,6 +238,7 @@ fill_side_by_side(const Summary *summary, TextTable *table)
     text_table_add_column(table, "", ALIGN_LEFT);
     text_table_add_column(table, "overlap", ALIGN_RIGHT);
   }
+  text_table_add_column(table, "same schedule", ALIGN_LEFT);
   for (guint first = 0; first < summary->rows->len;) {
     guint count = 1;
     while (row_at(summary, first + count)->run->progress == row_at(summary, first)->run->progress)
@@ -275,6 +289,8 @@ summary_print_table(const Campaign *campaign, FILE *stream)
   fprintf(stream, "%s\n\n", heading);
   text_table_print(table, stream);
   print_legend(&summary, stream);
+  if (summary.has_winners)
+    verdict_print(&summary, stream);
 }
 
 void

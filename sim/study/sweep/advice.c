@@ -3,6 +3,7 @@
 #include "sim/study/input/assignments.h"
 #include "sim/study/messages.h"
 #include "sim/study/sweep/relevance.h"
+#include "sim/study/sweep/run_schedule.h"
 
 static void
 warn(Sweep *sweep, const NamedPlatform *platform, const char *kind, const char *message)
@@ -13,16 +14,39 @@ warn(Sweep *sweep, const NamedPlatform *platform, const char *kind, const char *
   say_note("%s", message);
 }
 
+/* No table could say which algorithms read a coll.* setting, since users write their own. */
+static gboolean
+leaves_schedules_alone(const Sweep *sweep, const Run *run, const Assignment *assignment)
+{
+  const Setting *setting = assignment->setting;
+  Setup usual = *run->setup;
+  Run with_default = *run;
+
+  if (!g_str_has_prefix(setting->name, "coll.") || sweep->scenario->kind != SCENARIO_COLLECTIVE)
+    return FALSE;
+  settings_set(&usual.settings, setting->name, setting->initial, NULL);
+  with_default.setup = &usual;
+
+  g_autofree char *given = setting_get_text(setting, &run->setup->settings);
+  g_autofree char *initial = setting_get_text(setting, &usual.settings);
+  if (g_str_equal(given, initial))
+    return assignment->values[1] != NULL;
+  return runs_share_schedules(sweep, run, &with_default);
+}
+
 /* Why the setting affects none of the runs, or NULL if it may affect one. */
 static const char *
-idle_in_all(const Sweep *sweep, const Setting *setting, guint first, guint end)
+idle_in_all(const Sweep *sweep, const Assignment *assignment, guint first, guint end)
 {
   const char *reason = NULL;
 
   for (guint i = first; i < end && (i == first || reason != NULL); i++) {
     const Run *run = sweep_run(sweep, i);
     reason = setting_idle_reason(
-        setting, &(Circumstances){sweep->scenario, run->setup->platform, run->network, run});
+        assignment->setting,
+        &(Circumstances){sweep->scenario, run->setup->platform, run->network, run});
+    if (reason == NULL && leaves_schedules_alone(sweep, run, assignment))
+      reason = "{idle} on these algorithms' schedules";
   }
   return reason;
 }
@@ -37,8 +61,7 @@ warn_of_idle_settings(Sweep *sweep, guint first, guint end)
   g_autofree const char **reasons = g_new(const char *, assignments->len);
 
   for (guint i = 0; i < assignments->len; i++)
-    reasons[i] =
-        idle_in_all(sweep, ((const Assignment *) assignments->pdata[i])->setting, first, end);
+    reasons[i] = idle_in_all(sweep, assignments->pdata[i], first, end);
 
   g_autoptr(GPtrArray) notes = idle_notes_new(assignments, reasons, &known);
   for (guint i = 0; i < notes->len; i++)

@@ -66,7 +66,7 @@ append_settings(GString *line, const Sweep *sweep, const Setup *setup)
 }
 
 char *
-run_command(const Sweep *sweep, const Run *run)
+run_command_without(const Sweep *sweep, const Run *run, guint left_out)
 {
   const Options *options = sweep->options;
   GString *line = g_string_new("simulate");
@@ -77,7 +77,7 @@ run_command(const Sweep *sweep, const Run *run)
     const Parameter *parameter = &g_array_index(sweep->parameters, Parameter, i);
     g_autofree char *text = parameter_text(parameter, sweep, run);
     if (text != NULL && parameter->kind != PARAMETER_SETTING &&
-        !parameter_is_mundane(parameter, text))
+        (left_out >> parameter->kind & 1) == 0 && !parameter_is_mundane(parameter, text))
       append_option(line, parameter->name,
                     parameter->kind == PARAMETER_ALGORITHM ? run->algorithm->option : text);
   }
@@ -95,4 +95,10 @@ run_command(const Sweep *sweep, const Run *run)
   for (char **argument = options->program_arguments; *argument != NULL; argument++)
     command_line_append(line, *argument);
   return g_string_free(line, FALSE);
+}
+
+char *
+run_command(const Sweep *sweep, const Run *run)
+{
+  return run_command_without(sweep, run, 0);
 }
