@@ -1,4 +1,4 @@
-/* MPI 3.1 on a simulated cluster. A function that Fencepost lacks is not declared.
+/* MPI 4.1 on a simulated cluster. A function that Fencepost lacks is not declared.
  *
  * These headers are C89 and C++98, so that any program can include them. */
 #ifndef FENCEPOST_MPI_H
@@ -7,7 +7,7 @@
 /* For a program that guards its use of MPIX_Compute. */
 #define FENCEPOST 1
 
-#define MPI_VERSION 3
+#define MPI_VERSION 4
 #define MPI_SUBVERSION 1
 
 /* Declares a function under both its names, as the profiling interface requires. */
@@ -36,6 +36,7 @@ extern "C" {
 #include "fencepost/mpi/ops.h"
 #include "fencepost/mpi/point_to_point.h"
 #include "fencepost/mpi/removed.h"
+#include "fencepost/mpi/sessions.h"
 #include "fencepost/mpi/tools.h"
 #include "fencepost/mpi/topologies.h"
 

@@ -86,6 +86,15 @@ string_out(char *to, gsize room, const char *text)
   return (int) strlen(to);
 }
 
+int
+string_out_measured(Call *call, char *to, int *length, const char *text)
+{
+  PROPAGATE(REQUIRE(*length >= 0, MPI_ERR_ARG, "the buffer's length is %d", *length));
+  PROPAGATE(REQUIRE(*length == 0 || to != NULL, MPI_ERR_ARG, "the buffer is NULL"));
+  *length = (int) (*length > 0 ? g_strlcpy(to, text, (gsize) *length) : strlen(text)) + 1;
+  return MPI_SUCCESS;
+}
+
 char *
 object_name_new(const char *name)
 {

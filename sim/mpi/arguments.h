@@ -51,5 +51,7 @@ MPI_Info info_handle_new(Call *call, Info *info);
 
 /* Copies as much as fits in `room` bytes with its terminator, and returns the length copied. */
 int string_out(char *to, gsize room, const char *text);
+/* `length` is the room, which may be 0, and becomes the text's whole length with its terminator. */
+int string_out_measured(Call *call, char *to, int *length, const char *text);
 /* An object's name as MPI keeps it: cut to MPI_MAX_OBJECT_NAME, without trailing spaces. */
 char *object_name_new(const char *name);

@@ -24,6 +24,8 @@ int caching_delete(Call *call, AttributeOwner owner, int keyval);
 
 int errors_create_handler(Call *call, ObjectKind kind, void (*function)(void),
                           MPI_Errhandler *handle);
+/* The handler is borrowed. */
+int arg_errhandler_for(Call *call, ObjectKind kind, MPI_Errhandler handle, Errhandler **handler);
 /* Replaces the reference in `slot`. */
 int errors_set_handler(Call *call, ObjectKind kind, Errhandler **slot, MPI_Errhandler handle);
 int errors_get_handler(Call *call, Errhandler *handler, MPI_Errhandler *handle);

@@ -44,7 +44,7 @@ refuse(Process *process, const char *reason)
 static void
 check_moment(Call *call, const MpiState *state)
 {
-  if ((call->kind & CALL_ANYTIME) == 0 && state->phase != PHASE_RUNNING)
+  if ((call->kind & CALL_ANYTIME) == 0 && !mpi_is_usable(state))
     refuse(call->process, state->phase == PHASE_BEFORE_INIT ? "it has not called MPI_Init"
                                                             : "it has already called MPI_Finalize");
   if ((call->kind & CALL_TIMED) != 0 && op_datatype_in_use(call->process) != NULL) {
@@ -146,11 +146,23 @@ call_report_to(Call *call, Errhandler *handler, gpointer owner)
   call->error_owner = owner;
 }
 
+/* MPI 4 names MPI_COMM_SELF's handler where MPI 3 named MPI_COMM_WORLD's. As in MPICH, the second
+ * still serves while the first is the default. */
+static void
+report_to_default(Call *call)
+{
+  const Comm *comm = comm_self(call->process);
+
+  if (comm->errhandler == NULL)
+    comm = comm_world(call->process);
+  call_report_to(call, comm->errhandler, comm->handle);
+}
+
 int
 call_raise(Call *call, int error)
 {
-  if (call->error_owner == NULL)
-    call_report_to(call, comm_world(call->process)->errhandler, MPI_COMM_WORLD);
+  if (call->error_owner == NULL && mpi_phase(call->process) == PHASE_RUNNING)
+    report_to_default(call);
   errhandler_invoke(call->process, call->errhandler, call->error_owner, error);
   return error;
 }

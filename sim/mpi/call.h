@@ -32,6 +32,7 @@ typedef struct {
   Process *process;
   const char *name; /* static: "MPI_Send" */
   Site site;
+  MPI_Session session; /* that its group or communicator comes from; else NULL */
   /* Private. */
   CallKind kind;
   Errhandler *errhandler;
@@ -52,7 +53,7 @@ typedef struct {
   } wrapper;
 } EntryPoint;
 
-/* A call before MPI_Init or after MPI_Finalize ends the run here. */
+/* A call before MPI_Init or after MPI_Finalize, with no session open, ends the run here. */
 Call call_begin(EntryPoint *entry, Site site);
 void call_end(Call *call);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_end)
@@ -76,8 +77,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_end)
   extern __typeof__(PMPI_##name) PMPI_##old __attribute__((alias("PMPI_" #name)));                 \
   MPI_ALIAS(old)
 
-/* From now on this call's errors go to `handler` (NULL is the fatal one) of the communicator or
- * window whose handle is `owner`. Until then they go to MPI_COMM_WORLD's. The latest counts. */
+/* From now on this call's errors go to `handler` (NULL is the fatal one) of the object
+ * whose handle is `owner`. Until then they go to MPI_COMM_SELF's. The latest counts. */
 void call_report_to(Call *call, Errhandler *handler, gpointer owner);
 
 /* In a local call: the rank's CPU works for so long, and makes no progress meanwhile. */

@@ -2,7 +2,7 @@
 #include "sim/mpi/environment.h"
 
 #include "sim/base/error.h"
-#include "sim/mpi/arguments.h"
+#include "sim/mpi/communicators.h"
 #include "sim/mpi/requests.h"
 #include "sim/mpi/state.h"
 #include "sim/runtime/comm.h"
@@ -14,6 +14,12 @@ set_bounded(Info *info, const char *key, char *value)
   string_out(bounded, sizeof bounded, value);
   info_set(info, key, bounded);
   g_free(value);
+}
+
+const char *
+thread_level_name(int level)
+{
+  return level == MPI_THREAD_SINGLE ? "MPI_THREAD_SINGLE" : "MPI_THREAD_FUNNELED";
 }
 
 Info *
@@ -31,8 +37,9 @@ environment_info(Process *process)
   }
   set_bounded(info, "maxprocs", g_strdup_printf("%d", process->size));
   set_bounded(info, "host", process_host_name(process));
-  info_set(info, "thread_level",
-           state->thread_level == MPI_THREAD_SINGLE ? "MPI_THREAD_SINGLE" : "MPI_THREAD_FUNNELED");
+  info_set(info, "thread_level", thread_level_name(state->thread_level));
+  info_set(info, "mpi_initial_errhandler", "mpi_errors_are_fatal");
+  info_set(info, "mpi_memory_alloc_kinds", MEMORY_ALLOC_KINDS);
   return state->environment = info;
 }
 
@@ -44,6 +51,8 @@ initialise(Call *call, int required)
                     "MPI can be initialised only once"));
   state->phase = PHASE_RUNNING;
   state->thread_level = required == MPI_THREAD_SINGLE ? MPI_THREAD_SINGLE : MPI_THREAD_FUNNELED;
+  if (state->environment != NULL)
+    info_set(state->environment, "thread_level", thread_level_name(state->thread_level));
   return MPI_SUCCESS;
 }
 
@@ -66,17 +75,26 @@ PMPI_Init_thread(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv, int requir
 }
 MPI_ALIAS(Init_thread);
 
+void
+environment_leave(Process *process)
+{
+  if (mpi_is_usable(mpi_state(process)))
+    return;
+  requests_drain(process);
+  ENDPOINT_EMIT(process->endpoint, EVENT_FINALIZE, (void) 0);
+}
+
 /* Needs no barrier: the transport goes on running a rank's handlers after its program has ended. */
 int
 PMPI_Finalize(void)
 {
   BEGIN_CALL();
   Process *process = call->process;
+  TRY(arg_world_model(call));
   TRY(attributes_delete_all(process, &comm_self(process)->attributes, MPI_COMM_SELF));
   TRY(attributes_delete_all(process, &comm_world(process)->attributes, MPI_COMM_WORLD));
-  requests_drain(process);
-  ENDPOINT_EMIT(process->endpoint, EVENT_FINALIZE, (void) 0);
   mpi_state(process)->phase = PHASE_FINALIZED;
+  environment_leave(process);
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Finalize);
@@ -171,6 +189,18 @@ PMPI_Get_processor_name(char *name, int *length)
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Get_processor_name);
+
+int
+PMPI_Get_hw_resource_info(MPI_Info *hw_info)
+{
+  BEGIN_LOCAL_CALL();
+  TRY(arg_pointer(call, hw_info, "hw_info"));
+  Info *info = info_new();
+  info_set(info, HOST_RESOURCE, "true");
+  *hw_info = info_handle_new(call, info);
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Get_hw_resource_info);
 
 /* The standard gives it no effect: it is there for a profiling wrapper to replace. */
 int

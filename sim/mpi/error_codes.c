@@ -5,30 +5,46 @@
 
 #include <string.h>
 
-#define FIRST_ADDED_CODE (MPI_ERR_LASTCODE + 1)
-
 typedef struct {
   int class;
-  char text[MPI_MAX_ERROR_STRING];
+  int codes; /* of a class: how many others belong to it */
+  char *text;
 } AddedCode;
+
+static void
+added_code_free(gpointer added)
+{
+  g_free(((AddedCode *) added)->text);
+  g_free(added);
+}
+
+static GHashTable *
+added_codes(Call *call)
+{
+  return mpi_table(&mpi_state(call->process)->error_codes, added_code_free);
+}
 
 /* NULL unless the program added it. */
 static AddedCode *
 find_added(Call *call, int code)
 {
-  const GPtrArray *codes = mpi_state(call->process)->error_codes;
-  const guint index = (guint) code - FIRST_ADDED_CODE;
-  return codes != NULL && index < codes->len ? codes->pdata[index] : NULL;
+  return g_hash_table_lookup(added_codes(call), GINT_TO_POINTER(code));
 }
 
 static int
 add_code(Call *call)
 {
-  MpiState *state = mpi_state(call->process);
-  if (state->error_codes == NULL)
-    state->error_codes = g_ptr_array_new_with_free_func(g_free);
-  g_ptr_array_add(state->error_codes, g_new0(AddedCode, 1));
-  return FIRST_ADDED_CODE + (int) state->error_codes->len - 1;
+  const int code = ++mpi_state(call->process)->last_error_code;
+  g_hash_table_insert(added_codes(call), GINT_TO_POINTER(code), g_new0(AddedCode, 1));
+  return code;
+}
+
+static int
+arg_added(Call *call, int code, AddedCode **added)
+{
+  *added = find_added(call, code);
+  return REQUIRE(*added != NULL, MPI_ERR_ARG, "%d is not an error code that the program added",
+                 code);
 }
 
 static int
@@ -58,11 +74,12 @@ PMPI_Error_string(int code, char *string, int *length)
   TRY(arg_pointer(call, string, "string"));
   TRY(arg_pointer(call, length, "resultlen"));
   const ErrorClass *predefined = error_class_find(code);
+  const AddedCode *added = find_added(call, code);
   if (predefined != NULL)
     *length =
         g_snprintf(string, MPI_MAX_ERROR_STRING, "%s: %s", predefined->name, predefined->meaning);
   else
-    *length = string_out(string, MPI_MAX_ERROR_STRING, find_added(call, code)->text);
+    *length = string_out(string, MPI_MAX_ERROR_STRING, added->text != NULL ? added->text : "");
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Error_string);
@@ -70,7 +87,7 @@ MPI_ALIAS(Error_string);
 int
 PMPI_Add_error_class(int *error_class)
 {
-  BEGIN_LOCAL_CALL();
+  BEGIN_ANYTIME_CALL();
   TRY(arg_pointer(call, error_class, "errorclass"));
   *error_class = add_code(call);
   find_added(call, *error_class)->class = *error_class;
@@ -82,13 +99,15 @@ MPI_ALIAS(Add_error_class);
 int
 PMPI_Add_error_code(int error_class, int *code)
 {
-  BEGIN_LOCAL_CALL();
+  BEGIN_ANYTIME_CALL();
   int class;
   TRY(arg_code(call, error_class, &class));
   TRY(REQUIRE(class == error_class, MPI_ERR_ARG, "%d is an error code, not a class", error_class));
   TRY(arg_pointer(call, code, "errorcode"));
   *code = add_code(call);
-  find_added(call, *code)->class = error_class;
+  find_added(call, *code)->class = class;
+  if (find_added(call, class) != NULL)
+    find_added(call, class)->codes++;
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Add_error_code);
@@ -96,13 +115,58 @@ MPI_ALIAS(Add_error_code);
 int
 PMPI_Add_error_string(int code, const char *string)
 {
-  BEGIN_LOCAL_CALL();
-  AddedCode *added = find_added(call, code);
-  TRY(REQUIRE(added != NULL, MPI_ERR_ARG, "%d is not an error code that the program added", code));
+  BEGIN_ANYTIME_CALL();
+  AddedCode *added;
+  TRY(arg_added(call, code, &added));
   TRY(arg_pointer(call, string, "string"));
-  TRY(REQUIRE(strlen(string) < sizeof added->text, MPI_ERR_ARG,
+  TRY(REQUIRE(strlen(string) < MPI_MAX_ERROR_STRING, MPI_ERR_ARG,
               "the string is longer than MPI_MAX_ERROR_STRING"));
-  string_out(added->text, sizeof added->text, string);
+  g_free(added->text);
+  added->text = g_strdup(string);
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Add_error_string);
+
+static int
+remove_code(Call *call, int code, gboolean as_class)
+{
+  AddedCode *added;
+  PROPAGATE(arg_added(call, code, &added));
+  PROPAGATE(REQUIRE((added->class == code) == as_class, MPI_ERR_ARG, "%d is an error %s", code,
+                    as_class ? "code, not a class" : "class, not a code"));
+  PROPAGATE(
+      REQUIRE(added->text == NULL, MPI_ERR_ARG, "the string of %d has not been removed", code));
+  PROPAGATE(REQUIRE(added->codes == 0, MPI_ERR_ARG, "the class %d still has error codes", code));
+  if (!as_class && find_added(call, added->class) != NULL)
+    find_added(call, added->class)->codes--;
+  g_hash_table_remove(added_codes(call), GINT_TO_POINTER(code));
+  return MPI_SUCCESS;
+}
+
+int
+PMPI_Remove_error_class(int error_class)
+{
+  BEGIN_ANYTIME_CALL();
+  return call_result(call, remove_code(call, error_class, TRUE));
+}
+MPI_ALIAS(Remove_error_class);
+
+int
+PMPI_Remove_error_code(int code)
+{
+  BEGIN_ANYTIME_CALL();
+  return call_result(call, remove_code(call, code, FALSE));
+}
+MPI_ALIAS(Remove_error_code);
+
+int
+PMPI_Remove_error_string(int code)
+{
+  BEGIN_ANYTIME_CALL();
+  AddedCode *added;
+  TRY(arg_added(call, code, &added));
+  TRY(REQUIRE(added->text != NULL, MPI_ERR_ARG, "the error code %d has no string", code));
+  g_clear_pointer(&added->text, g_free);
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Remove_error_string);

@@ -31,6 +31,8 @@ publish(Call *call, Errhandler *handler)
     return MPI_ERRORS_ARE_FATAL;
   if (handler == errhandler_returning())
     return MPI_ERRORS_RETURN;
+  if (handler == errhandler_aborting())
+    return MPI_ERRORS_ABORT;
   MPI_Errhandler handle = g_hash_table_lookup(handles_by_handler(call), handler);
   HeldHandler *held = handle_find(call->process, HANDLE_ERRHANDLER, handle);
   if (held == NULL) {
@@ -47,10 +49,14 @@ static int
 arg_errhandler(Call *call, MPI_Errhandler handle, Errhandler **handler)
 {
   const HeldHandler *held = handle_find(call->process, HANDLE_ERRHANDLER, handle);
-  *handler = handle == MPI_ERRORS_RETURN ? errhandler_returning() : held ? held->handler : NULL;
+  *handler = held != NULL ? held->handler : NULL;
+  if (handle == MPI_ERRORS_RETURN)
+    *handler = errhandler_returning();
+  if (handle == MPI_ERRORS_ABORT)
+    *handler = errhandler_aborting();
   if (*handler != NULL || handle == MPI_ERRORS_ARE_FATAL)
     return MPI_SUCCESS;
-  return arg_bad_handle(call, MPI_ERR_ARG, "error handler",
+  return arg_bad_handle(call, MPI_ERR_ERRHANDLER, "error handler",
                         handle == MPI_ERRHANDLER_NULL ? "MPI_ERRHANDLER_NULL" : NULL);
 }
 
@@ -66,12 +72,18 @@ errors_create_handler(Call *call, ObjectKind kind, void (*function)(void), MPI_E
 }
 
 int
+arg_errhandler_for(Call *call, ObjectKind kind, MPI_Errhandler handle, Errhandler **handler)
+{
+  PROPAGATE(arg_errhandler(call, handle, handler));
+  return REQUIRE(errhandler_suits(*handler, kind), MPI_ERR_ERRHANDLER,
+                 "the error handler was made for another kind of object");
+}
+
+int
 errors_set_handler(Call *call, ObjectKind kind, Errhandler **slot, MPI_Errhandler handle)
 {
   Errhandler *handler;
-  PROPAGATE(arg_errhandler(call, handle, &handler));
-  PROPAGATE(REQUIRE(errhandler_suits(handler, kind), MPI_ERR_ARG,
-                    "the error handler was made for another kind of object"));
+  PROPAGATE(arg_errhandler_for(call, kind, handle, &handler));
   errhandler_ref(handler);
   errhandler_unref(*slot);
   *slot = handler;
@@ -139,7 +151,7 @@ MPI_ALIAS(Comm_call_errhandler);
 int
 PMPI_Errhandler_free(MPI_Errhandler *errhandler)
 {
-  BEGIN_LOCAL_CALL();
+  BEGIN_ANYTIME_CALL();
   Errhandler *handler;
   TRY(arg_pointer(call, errhandler, "errhandler"));
   TRY(arg_errhandler(call, *errhandler, &handler));

@@ -22,5 +22,6 @@ CONVERSIONS(Info, MPI_Info);
 CONVERSIONS(Message, MPI_Message);
 CONVERSIONS(Op, MPI_Op);
 CONVERSIONS(Request, MPI_Request);
+CONVERSIONS(Session, MPI_Session);
 CONVERSIONS(Type, MPI_Datatype);
 CONVERSIONS(Win, MPI_Win);

@@ -11,6 +11,7 @@ G_STATIC_ASSERT(sizeof(gpointer) == sizeof(guint64));
 typedef struct HandleSlot {
   gpointer object;
   GDestroyNotify destroy;
+  MPI_Session session;
   HandleKind kind;
   guint32 generation;
   guint32 next_free;
@@ -52,13 +53,35 @@ take_slot(HandleTable *table)
   return table->used++;
 }
 
+void
+handle_announce(Process *process, gconstpointer handle, gsize bytes)
+{
+  ENDPOINT_EMIT(process->endpoint, EVENT_HANDLE,
+                event.handle = &(HandleEvent){handle, process->call, process->site, bytes});
+}
+
+void
+handle_announce_freed(Process *process, gconstpointer handle)
+{
+  ENDPOINT_EMIT(process->endpoint, EVENT_HANDLE,
+                event.handle = &(HandleEvent){handle, NULL, NULL, 0});
+}
+
+static gboolean
+is_announced(HandleKind kind)
+{
+  return kind != HANDLE_REQUEST && kind < HANDLE_TOOL_CVAR;
+}
+
 gpointer
 handle_new(Process *process, HandleKind kind, gpointer object, GDestroyNotify destroy)
 {
   HandleTable *table = &mpi_state(process)->handles;
   const guint32 index = take_slot(table);
   HandleSlot *slot = &table->slots[index];
-  *slot = (HandleSlot){object, destroy, kind, slot->generation, 0};
+  *slot = (HandleSlot){object, destroy, NULL, kind, slot->generation, 0};
+  if (is_announced(kind))
+    handle_announce(process, handle_of(table, index), 0);
   return handle_of(table, index);
 }
 
@@ -77,8 +100,24 @@ handle_remove(Process *process, gconstpointer handle)
 {
   HandleTable *table = &mpi_state(process)->handles;
   HandleSlot *slot = &table->slots[index_of(handle)];
+  if (is_announced(slot->kind))
+    handle_announce_freed(process, handle);
   *slot = (HandleSlot){.generation = slot->generation + 1, .next_free = table->first_free};
   table->first_free = index_of(handle) + 1;
+}
+
+MPI_Session
+handle_session(const Process *process, gconstpointer handle)
+{
+  const HandleTable *table = table_with(process, index_of(handle));
+  const gboolean is_valid = table != NULL && handle_of(table, index_of(handle)) == handle;
+  return is_valid ? table->slots[index_of(handle)].session : NULL;
+}
+
+void
+handle_set_session(Process *process, gconstpointer handle, MPI_Session session)
+{
+  mpi_state(process)->handles.slots[index_of(handle)].session = session;
 }
 
 MPI_Fint

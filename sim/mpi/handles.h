@@ -17,6 +17,8 @@ typedef enum {
   HANDLE_REQUEST,
   HANDLE_MESSAGE,
   HANDLE_WINDOW,
+  HANDLE_FILE,
+  HANDLE_SESSION,
   HANDLE_TOOL_CVAR,
   HANDLE_TOOL_PVAR,
   HANDLE_TOOL_SESSION,
@@ -29,6 +31,15 @@ gpointer handle_new(Process *process, HandleKind kind, gpointer object, GDestroy
 gpointer handle_find(const Process *process, HandleKind kind, gconstpointer handle);
 /* Forgets a valid handle, and leaves its object to the caller. */
 void handle_remove(Process *process, gconstpointer handle);
+
+/* The session that a valid handle comes from, or NULL. */
+MPI_Session handle_session(const Process *process, gconstpointer handle);
+void handle_set_session(Process *process, gconstpointer handle, MPI_Session session);
+
+/* Tell the observers what the program has yet to free. handle_new and handle_remove do so
+ * themselves, but for requests and MPI_T's handles. `bytes` is for memory. */
+void handle_announce(Process *process, gconstpointer handle, gsize bytes);
+void handle_announce_freed(Process *process, gconstpointer handle);
 
 MPI_Fint handle_to_integer(gconstpointer handle);
 gpointer handle_from_integer(const Process *process, MPI_Fint integer);

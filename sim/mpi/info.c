@@ -168,3 +168,25 @@ PMPI_Info_get_nthkey(MPI_Info handle, int n, char *key)
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Info_get_nthkey);
+
+int
+PMPI_Info_get_string(MPI_Info info, const char *key, int *buflen, char *value, int *flag)
+{
+  BEGIN_ANYTIME_CALL();
+  const char *found;
+  TRY(arg_pointer(call, buflen, "buflen"));
+  TRY(look_up(call, info, key, &found, flag));
+  return found != NULL ? call_result(call, string_out_measured(call, value, buflen, found))
+                       : MPI_SUCCESS;
+}
+MPI_ALIAS(Info_get_string);
+
+int
+PMPI_Info_create_env(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char *argv[], MPI_Info *info)
+{
+  BEGIN_ANYTIME_CALL();
+  TRY(arg_pointer(call, info, "info"));
+  *info = info_handle_new(call, info_copy(environment_info(call->process)));
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Info_create_env);

@@ -9,7 +9,7 @@
 #include "sim/runtime/request.h"
 
 /* Takes over the caller's hold on the request, for the Wait and Test families. An error in its
- * status goes to the error handler of `comm`, or of MPI_COMM_WORLD if that is NULL. */
+ * status goes to the error handler of `comm`, or to the default one if that is NULL. */
 MPI_Request request_publish(Request *request, Comm *comm);
 
 /* The second half of a blocking call: waits, tells the observers, releases the request and returns

@@ -4,7 +4,7 @@ gpointer
 mpi_state_new(G_GNUC_UNUSED Process *process)
 {
   MpiState *state = g_new0(MpiState, 1);
-  state->last_error_class = MPI_ERR_LASTCODE;
+  state->last_error_class = state->last_error_code = MPI_ERR_LASTCODE;
   return state;
 }
 
@@ -18,7 +18,8 @@ mpi_state_free(gpointer data)
   g_clear_pointer(&state->errhandler_handles, g_hash_table_unref);
   g_clear_pointer(&state->predefined_types, g_hash_table_unref);
   g_clear_pointer(&state->allocations, g_hash_table_unref);
-  g_clear_pointer(&state->error_codes, g_ptr_array_unref);
+  g_clear_pointer(&state->error_codes, g_hash_table_unref);
+  g_clear_pointer(&state->partitioned_counts, g_hash_table_unref);
   info_free(state->environment);
   g_free(state);
 }

@@ -1,6 +1,7 @@
 /* What the entry points keep for a rank. Each table is made when it is first needed. */
 #pragma once
 
+#include "sim/runtime/errhandler.h"
 #include "sim/runtime/info.h"
 #include "sim/runtime/process.h"
 
@@ -18,9 +19,16 @@ typedef struct {
   guint32 first_free; /* its index plus one, or 0 */
 } HandleTable;
 
+/* What an MPI_Session names. */
 typedef struct {
-  MpiPhase phase;
+  Errhandler *errhandler;
   int thread_level;
+} Session;
+
+typedef struct {
+  MpiPhase phase; /* of the world model */
+  int thread_level;
+  int open_sessions;
   int timed_depth; /* the CALL_TIMED frames that are open */
   HandleTable handles;
   guint64 arrays_checked;    /* arrays of requests, so that each has a number */
@@ -30,8 +38,9 @@ typedef struct {
   GHashTable *errhandler_handles; /* by Errhandler */
   GHashTable *predefined_types;   /* this rank's names and attributes for them, by handle */
   GHashTable *allocations;        /* of MPI_Alloc_mem */
-  GPtrArray *error_codes;         /* the program's own, from MPI_ERR_LASTCODE + 1 */
-  int last_error_class;
+  GHashTable *partitioned_counts; /* how many such requests have been made, by what they match */
+  GHashTable *error_codes;        /* the program's own, by number */
+  int last_error_class, last_error_code;
   Info *environment;
 } MpiState;
 
@@ -42,6 +51,12 @@ static inline MpiState *
 mpi_state(Process *process)
 {
   return process_module(process, MODULE_MPI, mpi_state_new, mpi_state_free);
+}
+
+static inline gboolean
+mpi_is_usable(const MpiState *state)
+{
+  return state->phase == PHASE_RUNNING || state->open_sessions > 0;
 }
 
 /* The table in `slot`, keyed by pointer or integer. */

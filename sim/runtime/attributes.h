@@ -7,6 +7,8 @@ typedef enum {
   OBJECT_COMM,
   OBJECT_DATATYPE,
   OBJECT_WINDOW,
+  OBJECT_FILE, /* these two have error handlers, but no attributes */
+  OBJECT_SESSION,
 } ObjectKind;
 
 typedef struct Keyval Keyval;

@@ -92,6 +92,8 @@ gint64 datatype_bytes_of(const Datatype *type, gint64 elements);
 /* ---- Signatures ---- */
 
 Signature datatype_signature(const Datatype *type, gint64 count);
+/* Of the first `bytes` of a series of `type`. FALSE if they end inside a basic element. */
+gboolean datatype_prefix_signature(const Datatype *type, gint64 bytes, Signature *signature);
 
 /* ---- Buffers. None of these charges time. ---- */
 

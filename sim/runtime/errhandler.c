@@ -7,7 +7,7 @@
 
 struct Errhandler {
   ObjectKind kind;
-  void (*function)(void); /* NULL for MPI_ERRORS_RETURN */
+  void (*function)(void); /* NULL for a predefined one */
 };
 
 Errhandler *
@@ -15,6 +15,13 @@ errhandler_returning(void)
 {
   static Errhandler returning;
   return &returning;
+}
+
+Errhandler *
+errhandler_aborting(void)
+{
+  static Errhandler aborting;
+  return &aborting;
 }
 
 static gboolean
@@ -65,7 +72,7 @@ report(Process *process, int code)
 void
 errhandler_invoke(Process *process, const Errhandler *handler, gpointer owner, int code)
 {
-  if (handler == NULL) {
+  if (handler == NULL || handler == errhandler_aborting()) {
     report(process, code);
     process->launch->abort(process, ERROR_MISUSE, NULL);
   }
@@ -75,6 +82,10 @@ errhandler_invoke(Process *process, const Errhandler *handler, gpointer owner, i
   process_running = process;
   if (handler->kind == OBJECT_COMM)
     ((MPI_Comm_errhandler_function *) handler->function)(&(MPI_Comm){owner}, &code);
+  else if (handler->kind == OBJECT_FILE)
+    ((MPI_File_errhandler_function *) handler->function)(&(MPI_File){owner}, &code);
+  else if (handler->kind == OBJECT_SESSION)
+    ((MPI_Session_errhandler_function *) handler->function)(&(MPI_Session){owner}, &code);
   else
     ((MPI_Win_errhandler_function *) handler->function)(&(MPI_Win){owner}, &code);
 }

@@ -1,4 +1,4 @@
-/* Error handlers. A communicator or window holds a reference to one; NULL is MPI_ERRORS_ARE_FATAL,
+/* Error handlers. An object holds a reference to one; NULL is MPI_ERRORS_ARE_FATAL,
  * so a zeroed object has the default. */
 #pragma once
 
@@ -6,9 +6,10 @@
 
 typedef struct Errhandler Errhandler;
 
-/* MPI_ERRORS_RETURN, shared by all ranks. */
+/* MPI_ERRORS_RETURN and MPI_ERRORS_ABORT, shared by all ranks. The second ends the whole run. */
 Errhandler *errhandler_returning(void);
-/* `function` is the program's MPI_Comm_errhandler_function or MPI_Win_errhandler_function. */
+Errhandler *errhandler_aborting(void);
+/* `function` is the program's MPI_*_errhandler_function for that kind of object. */
 Errhandler *errhandler_new(ObjectKind kind, void (*function)(void));
 /* Both accept NULL. */
 Errhandler *errhandler_ref(Errhandler *handler);

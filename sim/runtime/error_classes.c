@@ -71,6 +71,8 @@ static const ErrorClass classes[] = {
     CLASS(ERRHANDLER, "invalid error handler"),
     TOOL_CLASS(CANNOT_INIT, "the tool interface cannot be initialised"),
     TOOL_CLASS(NOT_INITIALIZED, "the tool interface is not initialised"),
+    TOOL_CLASS(NOT_ACCESSIBLE, "what was asked for cannot be reached now"),
+    TOOL_CLASS(NOT_SUPPORTED, "what was asked for is not supported"),
     TOOL_CLASS(MEMORY, "out of memory"),
     TOOL_CLASS(INVALID, "invalid use of the tool interface"),
     TOOL_CLASS(INVALID_INDEX, "invalid index"),

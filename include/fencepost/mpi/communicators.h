@@ -45,3 +45,6 @@ FENCEPOST_MPI(int, Intercomm_create,
 FENCEPOST_MPI(int, Intercomm_merge, (MPI_Comm intercomm, int high, MPI_Comm *newintracomm));
 FENCEPOST_MPI(int, Comm_set_info, (MPI_Comm comm, MPI_Info info));
 FENCEPOST_MPI(int, Comm_free, (MPI_Comm * comm));
+FENCEPOST_MPI(int, Comm_idup_with_info,
+              (MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm, MPI_Request *request));
+FENCEPOST_MPI(int, Comm_disconnect, (MPI_Comm * comm));

@@ -68,6 +68,7 @@
 /* Addresses with a special meaning */
 #define MPI_BOTTOM ((void *) 0)
 #define MPI_IN_PLACE ((void *) 1)
+#define MPI_BUFFER_AUTOMATIC ((void *) 2)
 #define MPI_UNWEIGHTED ((int *) 10)
 #define MPI_WEIGHTS_EMPTY ((int *) 11)
 
@@ -78,6 +79,8 @@
 #define MPI_MAX_LIBRARY_VERSION_STRING 8192
 #define MPI_MAX_OBJECT_NAME 128
 #define MPI_MAX_PROCESSOR_NAME 256
+#define MPI_MAX_PSET_NAME_LEN 1024
+#define MPI_MAX_STRINGTAG_LEN 1024
 #define MPI_BSEND_OVERHEAD 512
 
 /* Ranks and tags */
@@ -117,6 +120,7 @@
 #define MPI_COMBINER_F90_COMPLEX 114
 #define MPI_COMBINER_F90_INTEGER 115
 #define MPI_COMBINER_RESIZED 116
+#define MPI_COMBINER_VALUE_INDEX 117
 #define MPI_TYPECLASS_INTEGER 192
 #define MPI_TYPECLASS_REAL 193
 #define MPI_TYPECLASS_COMPLEX 194
@@ -130,6 +134,9 @@
 #define MPI_GRAPH 212
 #define MPI_DIST_GRAPH 213
 #define MPI_COMM_TYPE_SHARED 221
+#define MPI_COMM_TYPE_HW_UNGUIDED 222
+#define MPI_COMM_TYPE_HW_GUIDED 223
+#define MPI_COMM_TYPE_RESOURCE_GUIDED 224
 
 /* One-sided communication */
 #define MPI_MODE_NOCHECK 1024

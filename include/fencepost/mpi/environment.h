@@ -11,6 +11,7 @@ FENCEPOST_MPI(int, Is_thread_main, (int *flag));
 FENCEPOST_MPI(int, Get_version, (int *version, int *subversion));
 FENCEPOST_MPI(int, Get_library_version, (char *version, int *length));
 FENCEPOST_MPI(int, Get_processor_name, (char *name, int *length));
+FENCEPOST_MPI(int, Get_hw_resource_info, (MPI_Info * hw_info));
 FENCEPOST_MPI(int, Pcontrol, (const int level, ...));
 
 FENCEPOST_MPI(double, Wtime, (void) );
@@ -36,6 +37,8 @@ FENCEPOST_MPI(MPI_Fint, Op_c2f, (MPI_Op handle));
 FENCEPOST_MPI(MPI_Op, Op_f2c, (MPI_Fint integer));
 FENCEPOST_MPI(MPI_Fint, Request_c2f, (MPI_Request handle));
 FENCEPOST_MPI(MPI_Request, Request_f2c, (MPI_Fint integer));
+FENCEPOST_MPI(MPI_Fint, Session_c2f, (MPI_Session handle));
+FENCEPOST_MPI(MPI_Session, Session_f2c, (MPI_Fint integer));
 FENCEPOST_MPI(MPI_Fint, Type_c2f, (MPI_Datatype handle));
 FENCEPOST_MPI(MPI_Datatype, Type_f2c, (MPI_Fint integer));
 FENCEPOST_MPI(MPI_Fint, Win_c2f, (MPI_Win handle));

@@ -12,3 +12,6 @@ FENCEPOST_MPI(int, Error_string, (int code, char *string, int *length));
 FENCEPOST_MPI(int, Add_error_class, (int *error_class));
 FENCEPOST_MPI(int, Add_error_code, (int error_class, int *code));
 FENCEPOST_MPI(int, Add_error_string, (int code, const char *string));
+FENCEPOST_MPI(int, Remove_error_class, (int error_class));
+FENCEPOST_MPI(int, Remove_error_code, (int code));
+FENCEPOST_MPI(int, Remove_error_string, (int code));

@@ -45,6 +45,12 @@ typedef struct MPI_ABI_Group *MPI_Group;
 typedef struct MPI_ABI_Win *MPI_Win;
 #define MPI_WIN_NULL ((MPI_Win) 0x110)
 
+typedef struct MPI_ABI_File *MPI_File;
+#define MPI_FILE_NULL ((MPI_File) 0x118)
+
+typedef struct MPI_ABI_Session *MPI_Session;
+#define MPI_SESSION_NULL ((MPI_Session) 0x120)
+
 typedef struct MPI_ABI_Message *MPI_Message;
 #define MPI_MESSAGE_NULL ((MPI_Message) 0x128)
 #define MPI_MESSAGE_NO_PROC ((MPI_Message) 0x129)
@@ -56,6 +62,7 @@ typedef struct MPI_ABI_Info *MPI_Info;
 typedef struct MPI_ABI_Errhandler *MPI_Errhandler;
 #define MPI_ERRHANDLER_NULL ((MPI_Errhandler) 0x140)
 #define MPI_ERRORS_ARE_FATAL ((MPI_Errhandler) 0x141)
+#define MPI_ERRORS_ABORT ((MPI_Errhandler) 0x142)
 #define MPI_ERRORS_RETURN ((MPI_Errhandler) 0x143)
 
 typedef struct MPI_ABI_Request *MPI_Request;
@@ -151,5 +158,8 @@ typedef MPI_Comm_delete_attr_function MPI_Delete_function;
 
 typedef void MPI_Comm_errhandler_function(MPI_Comm *comm, int *code, ...);
 typedef void MPI_Win_errhandler_function(MPI_Win *win, int *code, ...);
+typedef void MPI_File_errhandler_function(MPI_File *file, int *code, ...);
+typedef void MPI_Session_errhandler_function(MPI_Session *session, int *code, ...);
+typedef MPI_File_errhandler_function MPI_File_errhandler_fn;
 typedef MPI_Comm_errhandler_function MPI_Comm_errhandler_fn;
 typedef MPI_Win_errhandler_function MPI_Win_errhandler_fn;

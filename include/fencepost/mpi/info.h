@@ -9,3 +9,6 @@ FENCEPOST_MPI(int, Info_get, (MPI_Info info, const char *key, int length, char *
 FENCEPOST_MPI(int, Info_get_valuelen, (MPI_Info info, const char *key, int *length, int *flag));
 FENCEPOST_MPI(int, Info_get_nkeys, (MPI_Info info, int *count));
 FENCEPOST_MPI(int, Info_get_nthkey, (MPI_Info info, int n, char *key));
+FENCEPOST_MPI(int, Info_get_string,
+              (MPI_Info info, const char *key, int *buflen, char *value, int *flag));
+FENCEPOST_MPI(int, Info_create_env, (int argc, char *argv[], MPI_Info *info));

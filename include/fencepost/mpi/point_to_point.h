@@ -57,3 +57,23 @@ FENCEPOST_MPI(int, Status_get_tag, (const MPI_Status *status, int *tag));
 FENCEPOST_MPI(int, Status_set_tag, (MPI_Status * status, int tag));
 FENCEPOST_MPI(int, Status_get_error, (const MPI_Status *status, int *error));
 FENCEPOST_MPI(int, Status_set_error, (MPI_Status * status, int error));
+
+/* The buffers of buffered sends */
+FENCEPOST_MPI(int, Buffer_flush, (void) );
+FENCEPOST_MPI(int, Buffer_iflush, (MPI_Request * request));
+FENCEPOST_MPI(int, Comm_flush_buffer, (MPI_Comm comm));
+FENCEPOST_MPI(int, Comm_iflush_buffer, (MPI_Comm comm, MPI_Request *request));
+FENCEPOST_MPI(int, Session_flush_buffer, (MPI_Session session));
+FENCEPOST_MPI(int, Session_iflush_buffer, (MPI_Session session, MPI_Request *request));
+
+/* Partitioned communication */
+FENCEPOST_MPI(int, Psend_init,
+              (const void *buf, int partitions, MPI_Count count, MPI_Datatype datatype, int dest,
+               int tag, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+FENCEPOST_MPI(int, Pready, (int partition, MPI_Request request));
+FENCEPOST_MPI(int, Pready_range, (int partition_low, int partition_high, MPI_Request request));
+FENCEPOST_MPI(int, Pready_list, (int length, const int array_of_partitions[], MPI_Request request));
+FENCEPOST_MPI(int, Precv_init,
+              (void *buf, int partitions, MPI_Count count, MPI_Datatype datatype, int source,
+               int tag, MPI_Comm comm, MPI_Info info, MPI_Request *request));
+FENCEPOST_MPI(int, Parrived, (MPI_Request request, int partition, int *flag));

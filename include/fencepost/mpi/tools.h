@@ -12,7 +12,9 @@ typedef struct MPI_ABI_T_pvar_session *MPI_T_pvar_session;
 #define MPI_T_PVAR_ALL_HANDLES ((MPI_T_pvar_handle) 1)
 
 #define MPI_T_ERR_CANNOT_INIT 1001
+#define MPI_T_ERR_NOT_ACCESSIBLE 1002
 #define MPI_T_ERR_NOT_INITIALIZED 1003
+#define MPI_T_ERR_NOT_SUPPORTED 1004
 #define MPI_T_ERR_MEMORY 1005
 #define MPI_T_ERR_INVALID 1006
 #define MPI_T_ERR_INVALID_INDEX 1007
@@ -49,7 +51,7 @@ typedef struct MPI_ABI_T_pvar_session *MPI_T_pvar_session;
 #define MPI_T_BIND_MPI_WIN 9
 #define MPI_T_BIND_MPI_MESSAGE 10
 #define MPI_T_BIND_MPI_INFO 11
-#define MPI_T_BIND_MPI_SESSION 12 /* of MPI 4.0; tools name it without checking the version */
+#define MPI_T_BIND_MPI_SESSION 12
 
 #define MPI_T_SCOPE_CONSTANT 1
 #define MPI_T_SCOPE_READONLY 2
@@ -69,6 +71,11 @@ typedef struct MPI_ABI_T_pvar_session *MPI_T_pvar_session;
 #define MPI_T_PVAR_CLASS_AGGREGATE 8
 #define MPI_T_PVAR_CLASS_TIMER 9
 #define MPI_T_PVAR_CLASS_GENERIC 10
+
+typedef enum MPI_T_source_order {
+  MPI_T_SOURCE_ORDERED = 1,
+  MPI_T_SOURCE_UNORDERED = 2
+} MPI_T_source_order;
 
 FENCEPOST_MPI(int, T_init_thread, (int required, int *provided));
 FENCEPOST_MPI(int, T_finalize, (void) );
@@ -118,3 +125,17 @@ FENCEPOST_MPI(int, T_category_get_cvars, (int index, int len, int indices[]));
 FENCEPOST_MPI(int, T_category_get_pvars, (int index, int len, int indices[]));
 FENCEPOST_MPI(int, T_category_get_categories, (int index, int len, int indices[]));
 FENCEPOST_MPI(int, T_category_changed, (int *stamp));
+
+FENCEPOST_MPI(int, T_event_get_num, (int *count));
+FENCEPOST_MPI(int, T_event_get_index, (const char *name, int *index));
+FENCEPOST_MPI(int, T_event_get_info,
+              (int index, char *name, int *name_len, int *verbosity, MPI_Datatype datatypes[],
+               MPI_Aint displacements[], int *num_elements, MPI_T_enum *enumtype, MPI_Info *info,
+               char *desc, int *desc_len, int *bind));
+FENCEPOST_MPI(int, T_source_get_num, (int *count));
+FENCEPOST_MPI(int, T_source_get_info,
+              (int index, char *name, int *name_len, char *desc, int *desc_len,
+               MPI_T_source_order *ordering, MPI_Count *ticks_per_second, MPI_Count *max_ticks,
+               MPI_Info *info));
+FENCEPOST_MPI(int, T_category_get_num_events, (int index, int *count));
+FENCEPOST_MPI(int, T_category_get_events, (int index, int len, int indices[]));

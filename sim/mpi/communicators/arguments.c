@@ -9,8 +9,20 @@ find_comm(Process *process, MPI_Comm handle)
 }
 
 int
+arg_world_model(Call *call)
+{
+  return REQUIRE(mpi_state(call->process)->phase == PHASE_RUNNING, MPI_ERR_COMM,
+                 "a session does not give MPI_COMM_WORLD and MPI_COMM_SELF, which last only from "
+                 "MPI_Init to MPI_Finalize");
+}
+
+int
 arg_comm_even_if_pending(Call *call, MPI_Comm handle, Comm **comm)
 {
+  if (handle == MPI_COMM_WORLD || handle == MPI_COMM_SELF)
+    PROPAGATE(arg_world_model(call));
+  else
+    call->session = handle_session(call->process, handle);
   *comm = find_comm(call->process, handle);
   if (*comm == NULL)
     return arg_bad_handle(call, MPI_ERR_COMM, "communicator",
@@ -53,10 +65,35 @@ empty_group(void)
 }
 
 int
+arg_session(Call *call, MPI_Session handle, Session **session)
+{
+  *session = handle_find(call->process, HANDLE_SESSION, handle);
+  if (*session == NULL)
+    return arg_bad_handle(call, MPI_ERR_SESSION, "session",
+                          handle == MPI_SESSION_NULL ? "MPI_SESSION_NULL" : NULL);
+  call->session = handle;
+  call_report_to(call, (*session)->errhandler, handle);
+  return MPI_SUCCESS;
+}
+
+static void
+adopt_session(Call *call, MPI_Session handle)
+{
+  const Session *session = handle_find(call->process, HANDLE_SESSION, handle);
+
+  if (session == NULL)
+    return;
+  call->session = handle;
+  if (call->error_owner == NULL)
+    call_report_to(call, session->errhandler, handle);
+}
+
+int
 arg_group(Call *call, MPI_Group handle, Group **group)
 {
   *group =
       handle == MPI_GROUP_EMPTY ? empty_group() : handle_find(call->process, HANDLE_GROUP, handle);
+  adopt_session(call, handle_session(call->process, handle));
   if (*group != NULL)
     return MPI_SUCCESS;
   return arg_bad_handle(call, MPI_ERR_GROUP, "group",
@@ -66,10 +103,13 @@ arg_group(Call *call, MPI_Group handle, Group **group)
 MPI_Group
 group_handle_new(Call *call, Group *group)
 {
-  if (group_size(group) > 0)
-    return handle_new(call->process, HANDLE_GROUP, group, (GDestroyNotify) group_unref);
-  group_unref(group);
-  return MPI_GROUP_EMPTY;
+  if (group_size(group) == 0) {
+    group_unref(group);
+    return MPI_GROUP_EMPTY;
+  }
+  MPI_Group handle = handle_new(call->process, HANDLE_GROUP, group, (GDestroyNotify) group_unref);
+  handle_set_session(call->process, handle, call->session);
+  return handle;
 }
 
 int

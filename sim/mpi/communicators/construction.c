@@ -2,7 +2,14 @@
 #include "sim/mpi/communicators/construction.h"
 
 #include "sim/mpi/collective_start.h"
+#include "sim/mpi/communicators/hints.h"
+#include "sim/mpi/environment.h"
+#include "sim/mpi/point_to_point/background.h"
+#include "sim/mpi/process_sets.h"
 #include "sim/mpi/requests.h"
+#include "sim/nbc_schedules/library_collectives.h"
+
+#define RESOURCE_KEY "mpi_hw_resource_type"
 
 int
 construction_prepare(Call *call, int (*arg_parent)(Call *, MPI_Comm, Comm **), MPI_Comm parent,
@@ -28,6 +35,7 @@ hand_over(const Construction *construction)
 
   made->errhandler = errhandler_ref(construction->parent->errhandler);
   made->handle = handle_new(made->process, HANDLE_COMM, made, (GDestroyNotify) comm_unref);
+  handle_set_session(made->process, made->handle, construction->call->session);
   *construction->handle = made->handle;
 }
 
@@ -53,20 +61,6 @@ discard(Comm *comm, MPI_Comm *handle)
 
 /* ---- Duplicates ---- */
 
-/* Keeps the hints that MPI itself defines, which are promises and so need no action. */
-static void
-take_hints(Comm *comm, const Info *hints)
-{
-  for (int i = 0; i < info_count(hints); i++) {
-    const char *key = info_key(hints, i);
-    if (!g_str_has_prefix(key, "mpi_assert_"))
-      continue;
-    if (comm->info == NULL)
-      comm->info = info_new();
-    info_set(comm->info, key, info_get(hints, key));
-  }
-}
-
 /* Gives a duplicate that the program holds its hints and attributes; or, failing that, takes it
  * back. */
 static int
@@ -75,7 +69,7 @@ furnish(const Construction *construction, const Info *hints)
   Comm *parent = construction->parent;
   Comm *made = construction->made;
 
-  take_hints(made, hints);
+  comm_take_hints(made, hints);
   const int error =
       attributes_copy(made->process, &parent->attributes, parent->handle, &made->attributes);
   if (error != MPI_SUCCESS) {
@@ -100,7 +94,7 @@ PMPI_Comm_dup(MPI_Comm comm, MPI_Comm *newcomm)
   BEGIN_CALL();
   Construction job;
   TRY(construction_prepare(call, arg_comm, comm, newcomm, &job));
-  return call_result(call, duplicate(&job, job.parent->info));
+  return call_result(call, duplicate(&job, NULL));
 }
 MPI_ALIAS(Comm_dup);
 
@@ -116,20 +110,36 @@ PMPI_Comm_dup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm)
 }
 MPI_ALIAS(Comm_dup_with_info);
 
-int
-PMPI_Comm_idup(MPI_Comm comm, MPI_Comm *newcomm, MPI_Request *request)
+static int
+begin_duplicate(Call *call, MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm, MPI_Request *request)
 {
-  BEGIN_CALL();
   Construction job;
-  TRY(construction_prepare(call, arg_comm, comm, newcomm, &job));
-  TRY(arg_pointer(call, request, "request"));
+  const Info *hints;
+  PROPAGATE(construction_prepare(call, arg_comm, comm, newcomm, &job));
+  PROPAGATE(arg_info(call, info, &hints));
+  PROPAGATE(arg_pointer(call, request, "request"));
 
   collective_announce(job.parent, "MPI_Comm_dup", FALSE);
   *request = request_publish(comm_setup_dup(job.parent, &job.made), job.parent);
   hand_over(&job);
-  return call_result(call, furnish(&job, job.parent->info));
+  return furnish(&job, hints);
+}
+
+int
+PMPI_Comm_idup(MPI_Comm comm, MPI_Comm *newcomm, MPI_Request *request)
+{
+  BEGIN_CALL();
+  return call_result(call, begin_duplicate(call, comm, MPI_INFO_NULL, newcomm, request));
 }
 MPI_ALIAS(Comm_idup);
+
+int
+PMPI_Comm_idup_with_info(MPI_Comm comm, MPI_Info info, MPI_Comm *newcomm, MPI_Request *request)
+{
+  BEGIN_CALL();
+  return call_result(call, begin_duplicate(call, comm, info, newcomm, request));
+}
+MPI_ALIAS(Comm_idup_with_info);
 
 /* ---- Parts ---- */
 
@@ -153,21 +163,48 @@ PMPI_Comm_split(MPI_Comm comm, int color, int key, MPI_Comm *newcomm)
 }
 MPI_ALIAS(Comm_split);
 
+/* The colour that a split type gives this rank. */
+static int
+arg_split_type(Call *call, int type, const Info *hints, int *colour)
+{
+  const Process *process = call->process;
+  const gboolean guided = type == MPI_COMM_TYPE_HW_GUIDED || type == MPI_COMM_TYPE_RESOURCE_GUIDED;
+  const char *pset = info_get(hints, "mpi_pset_name");
+
+  *colour = MPI_UNDEFINED;
+  if (type == MPI_COMM_TYPE_SHARED || type == MPI_COMM_TYPE_HW_UNGUIDED ||
+      (guided && g_strcmp0(info_get(hints, RESOURCE_KEY), HOST_RESOURCE) == 0)) {
+    *colour = process->endpoint->layout->host_of_rank[process->rank];
+  } else if (type == MPI_COMM_TYPE_RESOURCE_GUIDED && pset != NULL) {
+    g_autoptr(Group) members = process_set_find(process, pset);
+    *colour = members != NULL ? group_world_rank(members, 0) : MPI_UNDEFINED;
+  } else {
+    return REQUIRE(guided || type == MPI_UNDEFINED, MPI_ERR_ARG,
+                   "the split type %d is neither an MPI_COMM_TYPE_ nor MPI_UNDEFINED", type);
+  }
+  return MPI_SUCCESS;
+}
+
 int
 PMPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm *newcomm)
 {
   BEGIN_CALL();
   Construction job;
   const Info *hints;
+  int colour;
   TRY(construction_prepare(call, arg_comm, comm, newcomm, &job));
   TRY(arg_info(call, info, &hints));
-  TRY(REQUIRE(split_type == MPI_COMM_TYPE_SHARED || split_type == MPI_UNDEFINED, MPI_ERR_ARG,
-              "the split type %d is neither MPI_COMM_TYPE_SHARED nor MPI_UNDEFINED", split_type));
+  TRY(arg_split_type(call, split_type, hints, &colour));
+  TRY(split(&job, colour, key));
+  if (job.made == NULL)
+    return MPI_SUCCESS;
+  comm_take_hints(job.made, hints);
 
-  const int host = call->process->endpoint->layout->host_of_rank[call->process->rank];
-  TRY(split(&job, split_type == MPI_UNDEFINED ? MPI_UNDEFINED : host, key));
-  if (job.made != NULL)
-    take_hints(job.made, hints);
+  /* An unguided split gives only a proper part, and says in the hints what kind that is. */
+  if (split_type == MPI_COMM_TYPE_HW_UNGUIDED && job.made->size == job.parent->size)
+    discard(job.made, newcomm);
+  else if (split_type == MPI_COMM_TYPE_HW_UNGUIDED && hints != NULL)
+    info_set((Info *) hints, RESOURCE_KEY, HOST_RESOURCE);
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Comm_split_type);
@@ -273,24 +310,46 @@ PMPI_Comm_set_info(MPI_Comm handle, MPI_Info info)
   TRY(arg_comm(call, handle, &comm));
   TRY(arg_info(call, info, &hints));
   collective_announce_silent(comm, call->name);
-  take_hints(comm, hints);
+  comm_take_hints(comm, hints);
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Comm_set_info);
+
+static int
+arg_own_comm(Call *call, const MPI_Comm *handle, Comm **comm)
+{
+  PROPAGATE(arg_pointer(call, handle, "comm"));
+  PROPAGATE(arg_comm(call, *handle, comm));
+  return REQUIRE(*handle != MPI_COMM_WORLD && *handle != MPI_COMM_SELF, MPI_ERR_COMM,
+                 "a predefined communicator may not be freed");
+}
 
 int
 PMPI_Comm_free(MPI_Comm *handle)
 {
   BEGIN_LOCAL_CALL();
   Comm *comm;
-  TRY(arg_pointer(call, handle, "comm"));
-  TRY(arg_comm(call, *handle, &comm));
-  TRY(REQUIRE(*handle != MPI_COMM_WORLD && *handle != MPI_COMM_SELF, MPI_ERR_COMM,
-              "a predefined communicator may not be freed"));
-
+  TRY(arg_own_comm(call, handle, &comm));
   TRY(attributes_delete_all(call->process, &comm->attributes, *handle));
   collective_announce_silent(comm, call->name);
   discard(comm, handle);
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Comm_free);
+
+/* ---- Freeing that waits for the others ---- */
+
+int
+PMPI_Comm_disconnect(MPI_Comm *handle)
+{
+  BEGIN_CALL();
+  Comm *comm;
+  TRY(arg_own_comm(call, handle, &comm));
+  TRY(attributes_delete_all(call->process, &comm->attributes, *handle));
+  background_flush(call->process, *handle);
+  collective_announce(comm, call->name, TRUE);
+  TRY(request_conclude(library_barrier(comm, NULL), MPI_STATUS_IGNORE));
+  discard(comm, handle);
+  return MPI_SUCCESS;
+}
+MPI_ALIAS(Comm_disconnect);

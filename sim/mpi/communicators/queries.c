@@ -1,5 +1,6 @@
 /* What a program can ask of a communicator, or set on it, without a message. */
 #include "sim/mpi/communicators.h"
+#include "sim/mpi/communicators/hints.h"
 
 int
 PMPI_Comm_rank(MPI_Comm handle, int *rank)
@@ -91,7 +92,7 @@ PMPI_Comm_get_info(MPI_Comm handle, MPI_Info *info_used)
   Comm *comm;
   TRY(arg_comm(call, handle, &comm));
   TRY(arg_pointer(call, info_used, "info_used"));
-  *info_used = info_handle_new(call, info_copy(comm->info));
+  *info_used = info_handle_new(call, comm_hints(comm));
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Comm_get_info);

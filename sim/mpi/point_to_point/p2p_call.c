@@ -56,7 +56,7 @@ p2p_call_pattern(const Comm *comm, int source, int tag)
 }
 
 static void
-begin_operation(const P2pCall *p2p)
+begin_operation(const P2pCall *p2p, gboolean copied)
 {
   Endpoint *endpoint = p2p->comm->process->endpoint;
   const EventKind kind = p2p->mode == P2P_MODE_RECEIVE ? EVENT_RECEIVE : EVENT_SEND;
@@ -65,8 +65,12 @@ begin_operation(const P2pCall *p2p)
                                 .tag = p2p->tag,
                                 .buffer = p2p->buffer,
                                 .synchronous = p2p->mode == P2P_MODE_SYNCHRONOUS,
-                                .blocking = p2p->blocking};
+                                .blocking = p2p->blocking,
+                                .buffered = copied,
+                                .partition = p2p->envelope != NULL};
 
+  if (p2p->internal)
+    return;
   endpoint_begin_op(endpoint);
   ENDPOINT_EMIT(endpoint, kind, event.message = &message);
 }
@@ -111,20 +115,21 @@ start_send(const P2pCall *p2p, gboolean copy)
   const Comm *comm = p2p->comm;
   const gsize length = typed_size(p2p->buffer);
 
-  begin_operation(p2p);
+  begin_operation(p2p, copy);
   Outgoing *outgoing = outgoing_new(comm->process);
   if (length > 0 && (copy || !typed_is_contiguous(p2p->buffer))) {
     outgoing->packed = g_malloc(length);
     typed_pack(p2p->buffer, outgoing->packed);
     transport_charge(comm->process->endpoint, WORK_COPY, length);
   }
-  outgoing->send =
-      (Send){.envelope = {comm_p2p_context(comm), p2p->tag, comm->rank},
-             .target = comm_peer_world_rank(comm, p2p->peer),
-             .synchronous = p2p->mode == P2P_MODE_SYNCHRONOUS,
-             .data = outgoing->packed != NULL ? outgoing->packed : typed_start(p2p->buffer),
-             .length = length,
-             .done = on_sent};
+  outgoing->send = (Send){
+      .envelope = p2p->envelope != NULL ? *p2p->envelope
+                                        : (Envelope){comm_p2p_context(comm), p2p->tag, comm->rank},
+      .target = comm_peer_world_rank(comm, p2p->peer),
+      .synchronous = p2p->mode == P2P_MODE_SYNCHRONOUS,
+      .data = outgoing->packed != NULL ? outgoing->packed : typed_start(p2p->buffer),
+      .length = length,
+      .done = on_sent};
   p2p_send(comm->process, &outgoing->send);
   return &outgoing->request;
 }
@@ -152,13 +157,14 @@ finished_send(Process *process, OpId op)
 static int
 start_buffered(Call *call, const P2pCall *p2p, Request **request)
 {
+  SendBuffer *buffer;
   gsize room;
-  PROPAGATE(background_find_room(call, typed_size(p2p->buffer), &room));
+  PROPAGATE(background_find_room(call, p2p->comm, typed_size(p2p->buffer), &buffer, &room));
 
   Request *copy = start_send(p2p, TRUE);
   *request = finished_send(call->process, copy->op);
   ((Outgoing *) *request)->send = ((Outgoing *) copy)->send; /* for a recall */
-  background_adopt(copy, room);
+  background_adopt(copy, buffer, room);
   return MPI_SUCCESS;
 }
 
@@ -207,17 +213,18 @@ prepare_receive(const P2pCall *p2p)
 {
   const gsize room = typed_size(p2p->buffer);
 
-  begin_operation(p2p);
+  begin_operation(p2p, FALSE);
   Incoming *incoming = incoming_new(p2p->comm->process);
   incoming->buffer = p2p->buffer;
   datatype_ref(incoming->buffer.type);
   if (!typed_is_contiguous(p2p->buffer))
     incoming->packed = g_malloc(room);
-  incoming->receive =
-      (Receive){.link.envelope = p2p_call_pattern(p2p->comm, p2p->peer, p2p->tag),
-                .data = incoming->packed != NULL ? incoming->packed : typed_start(p2p->buffer),
-                .length = room,
-                .done = on_received};
+  incoming->receive = (Receive){
+      .link.envelope =
+          p2p->envelope != NULL ? *p2p->envelope : p2p_call_pattern(p2p->comm, p2p->peer, p2p->tag),
+      .data = incoming->packed != NULL ? incoming->packed : typed_start(p2p->buffer),
+      .length = room,
+      .done = on_received};
   return incoming;
 }
 
@@ -264,6 +271,12 @@ p2p_call_receive_error(const Request *request)
                         status->bytes);
 }
 
+Request *
+p2p_call_post(const P2pCall *p2p)
+{
+  return p2p->mode == P2P_MODE_RECEIVE ? start_receive(p2p) : start_send(p2p, FALSE);
+}
+
 int
 p2p_call_start(Call *call, const P2pCall *p2p, Request **request)
 {
@@ -274,7 +287,7 @@ p2p_call_start(Call *call, const P2pCall *p2p, Request **request)
   else if (p2p->mode == P2P_MODE_BUFFERED)
     return start_buffered(call, p2p, request);
   else
-    *request = receives ? start_receive(p2p) : start_send(p2p, FALSE);
+    *request = p2p_call_post(p2p);
   return MPI_SUCCESS;
 }
 

@@ -19,6 +19,9 @@ typedef struct {
   Comm *comm;
   int peer, tag;
   TypedBuffer buffer;
+  /* For partitioned communication. */
+  const Envelope *envelope; /* matches in place of the communicator and tag; or NULL */
+  gboolean internal;        /* part of the current operation, so the observers are not told */
 } P2pCall;
 
 /* The arguments that all these calls begin with, unchecked. */
@@ -39,6 +42,8 @@ Envelope p2p_call_pattern(const Comm *comm, int source, int tag);
 
 /* Fails only for want of room for a buffered send. */
 int p2p_call_start(Call *call, const P2pCall *p2p, Request **request);
+/* That, for a call that is not buffered and has a peer. It may be made in a handler. */
+Request *p2p_call_post(const P2pCall *p2p);
 /* Sends a copy, so the operation is complete as soon as this returns; the request, which is not the
  * program's, says when the copy has gone. */
 Request *p2p_call_send_copy(const P2pCall *p2p);

@@ -88,8 +88,10 @@ PMPI_Cancel(MPI_Request *request)
   if (compound_of(active) != NULL)
     return call_raise(call, misuse(call, "only a single send or receive can be cancelled",
                                    "complete it with MPI_Wait or MPI_Test"));
-  if (!entry->reported)
-    entry->active = p2p_call_cancel(active);
+  if (entry->reported)
+    return MPI_SUCCESS;
+  request_announce(active, EVENT_CANCEL);
+  entry->active = p2p_call_cancel(active);
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Cancel);
@@ -108,7 +110,7 @@ PMPI_Request_free(MPI_Request *request)
                                    "complete it with MPI_Wait or MPI_Test"));
   if (entry->active != NULL && !entry->reported) {
     request_announce(entry->active, EVENT_REQUEST_FREE);
-    background_adopt(g_steal_pointer(&entry->active), 0);
+    background_adopt(g_steal_pointer(&entry->active), NULL, 0);
   }
   request_handle_discard(call->process, entry, request);
   return MPI_SUCCESS;

@@ -31,7 +31,11 @@ request_publish(Request *request, Comm *comm)
 MPI_Request
 request_handle_new_persistent(Persistent *persistent, Comm *comm)
 {
-  return request_handle_new(comm->process, (RequestHandle){.comm = comm, .persistent = persistent});
+  MPI_Request handle =
+      request_handle_new(comm->process, (RequestHandle){.comm = comm, .persistent = persistent});
+
+  handle_announce(comm->process, handle, 0);
+  return handle;
 }
 
 RequestHandle *
@@ -45,6 +49,8 @@ request_handle_find(const Process *process, MPI_Request handle)
 void
 request_handle_discard(Process *process, RequestHandle *entry, MPI_Request *handle)
 {
+  if (entry->persistent != NULL)
+    handle_announce_freed(process, *handle);
   handle_remove(process, *handle);
   *handle = MPI_REQUEST_NULL;
   request_handle_free(entry);

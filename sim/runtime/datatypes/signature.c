@@ -49,11 +49,18 @@ append_prefix(Signature *signature, const Datatype *type, gint64 bytes)
   return bytes == 0;
 }
 
+gboolean
+datatype_prefix_signature(const Datatype *type, gint64 bytes, Signature *signature)
+{
+  *signature = SIGNATURE_EMPTY;
+  return append_prefix(signature, type, bytes);
+}
+
 gint64
 datatype_elements_in(const Datatype *type, gint64 bytes)
 {
-  Signature signature = SIGNATURE_EMPTY;
-  return append_prefix(&signature, type, bytes) ? signature.elements : -1;
+  Signature signature;
+  return datatype_prefix_signature(type, bytes, &signature) ? signature.elements : -1;
 }
 
 gint64

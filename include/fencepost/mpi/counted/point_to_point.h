@@ -56,3 +56,8 @@ FENCEPOST_COUNTED(Get_elements,
                   (const MPI_Status *status, MPI_Datatype datatype, FENCEPOST_COUNT *count));
 FENCEPOST_COUNTED(Status_set_elements,
                   (MPI_Status * status, MPI_Datatype datatype, FENCEPOST_COUNT count));
+FENCEPOST_COUNTED(Comm_attach_buffer, (MPI_Comm comm, void *buffer, FENCEPOST_COUNT size));
+FENCEPOST_COUNTED(Comm_detach_buffer, (MPI_Comm comm, void *buffer_addr, FENCEPOST_COUNT *size));
+FENCEPOST_COUNTED(Session_attach_buffer, (MPI_Session session, void *buffer, FENCEPOST_COUNT size));
+FENCEPOST_COUNTED(Session_detach_buffer,
+                  (MPI_Session session, void *buffer_addr, FENCEPOST_COUNT *size));
