@@ -60,10 +60,9 @@ typedef struct {
   gboolean writes;
 } TouchEvent;
 
+/* A rank's part of a shared window, whose memory another rank frees. */
 typedef struct {
-  /* Static: "free". NULL if the function that owns the memory has returned; the site is then where
-   * that was noticed. */
-  const char *call;
+  const char *call; /* static */
   Site site;
   guintptr start;
   gsize size;

@@ -1,9 +1,9 @@
-#include "sim/check/calls/claims.h"
+#include "sim/check/checker.h"
+
 #include "sim/check/calls/collectives.h"
 #include "sim/check/calls/messages.h"
 #include "sim/check/calls/operations.h"
 #include "sim/check/local_accesses.h"
-#include "sim/check/rma/areas.h"
 #include "sim/check/rma/synchronisation.h"
 #include "sim/check/rma/transfers.h"
 #include "sim/check/rma/windows.h"
@@ -13,7 +13,14 @@ typedef void (*Handler)(Checker *checker, const Event *event);
 static void
 on_call(Checker *checker, const Event *event)
 {
-  checker->ranks[event->rank].call = event->call;
+  CheckedRank *rank = &checker->ranks[event->rank];
+
+  rank->call = event->call;
+  if (rank->process == NULL)
+    return;
+  if (rank->process->library_depth > 1)
+    checker->stack_owner = NULL;
+  rank->call.site = checker_trace(checker, event->rank, event->call.site);
 }
 
 static void
@@ -21,17 +28,6 @@ on_finalize(Checker *checker, const Event *event)
 {
   operations_on_finalize(checker, event);
   synchronisation_on_finalize(checker, event);
-}
-
-static void
-on_release(Checker *checker, const Event *event)
-{
-  const ReleaseEvent *given = event->release;
-  const CallEvent call = {given->call != NULL ? given->call : RETURNING, given->site, event->time};
-  const Range range = {given->start, given->start + given->size};
-
-  claims_check_release(checker, event->rank, range, call);
-  areas_release(checker, event->rank, range, call);
 }
 
 static const Handler handlers[EVENT_KIND_COUNT] = {
@@ -43,11 +39,13 @@ static const Handler handlers[EVENT_KIND_COUNT] = {
     [EVENT_AWAIT] = operations_on_await,
     [EVENT_COMPLETION] = operations_on_completion,
     [EVENT_REQUEST_FREE] = operations_on_request_free,
-    [EVENT_RELEASE] = on_release,
+    [EVENT_RELEASE] = program_memory_on_release,
+    [EVENT_ORPHAN_END] = operations_on_orphan_end,
+    [EVENT_FILE_ACCESS] = operations_on_file_access,
     [EVENT_TOUCH] = local_accesses_on_touch,
     [EVENT_FINALIZE] = on_finalize,
     [EVENT_WINDOW] = windows_on_change,
-    [EVENT_RMA] = transfers_on_issue,
+    [EVENT_RMA] = synchronisation_on_rma,
     [EVENT_RMA_APPLIED] = transfers_on_applied,
     [EVENT_SYNC_BEGIN] = synchronisation_on_begin,
     [EVENT_SYNC_END] = synchronisation_on_end,
@@ -85,18 +83,22 @@ checker_new(EventStream *events, int ranks)
   return checker;
 }
 
-const MemoryWatch *
+void
 checker_watch_memory(Checker *checker)
 {
   local_accesses_init(checker);
-  return &checker->watch;
+}
+
+const MemoryWatch *
+checker_memory_watch(const Checker *checker)
+{
+  return checker != NULL && checker->log != NULL ? &checker->watch : NULL;
 }
 
 void
 checker_finish(Checker *checker)
 {
-  if (checker->log != NULL)
-    local_accesses_flush(checker);
+  local_accesses_flush(checker);
   collectives_report_unjoined(checker);
 }
 
@@ -107,8 +109,11 @@ checker_free(Checker *checker)
   g_hash_table_unref(checker->comms);
   windows_clear(checker);
   local_accesses_clear(checker);
-  for (int rank = 0; rank < checker->rank_count; rank++)
+  for (int rank = 0; rank < checker->rank_count; rank++) {
     moment_clear(&checker->ranks[rank].present);
+    pins_clear(&checker->ranks[rank].pins);
+  }
+  program_memory_clear(checker);
   g_free(checker->ranks);
   g_free(checker);
 }

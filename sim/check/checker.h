@@ -7,16 +7,17 @@
 
 #include "sim/check/deadlock.h"
 #include "sim/check/memory_watch.h"
-
-typedef struct Checker Checker;
+#include "sim/check/program_memory.h"
 
 /* Observes the stream, and emits its findings there. No event may follow checker_free. */
 Checker *checker_new(EventStream *events, int ranks);
 void checker_free(Checker *checker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checker, checker_free)
 
-/* Has it look at the program's own loads and stores too, which the watch is to be given. */
-const MemoryWatch *checker_watch_memory(Checker *checker);
+/* Has it look at the program's own loads and stores too. */
+void checker_watch_memory(Checker *checker);
+/* What is to be given those; NULL if it does not look at them, or there is no checker. */
+const MemoryWatch *checker_memory_watch(const Checker *checker);
 
 /* A DeadlockReporter that names the cycle. */
 void checker_report_deadlock(EventStream *events, Time now, const Standing *standings, int ranks,

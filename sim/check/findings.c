@@ -1,7 +1,6 @@
 #include "sim/check/findings.h"
 
 #include "sim/check/rules.h"
-#include "sim/check/source_lines.h"
 
 /* Past this many different findings, new ones are only counted. A deadlock is always kept. */
 #define KEPT_LIMIT 200
@@ -15,6 +14,13 @@ struct Findings {
 /* A finding or a warning. */
 typedef Warning Report;
 
+/* The checker's sites know their callers. The library reports a call while it is under way. */
+static const GArray *
+places_of(const Party *party)
+{
+  return source_places(source_site_on_stack(party->site));
+}
+
 /* Equal for a finding and its repeats. */
 static char *
 identity_of(const Report *finding)
@@ -23,8 +29,12 @@ identity_of(const Report *finding)
 
   if (finding->parties[0].rank == NO_RANK)
     g_string_append_printf(identity, " %s", finding->parties[0].text);
-  for (int i = 0; i < MIN(finding->party_count, IDENTIFYING_PARTIES); i++)
-    g_string_append_printf(identity, " %p", (const void *) source_line(finding->parties[i].site));
+  for (int i = 0; i < MIN(finding->party_count, IDENTIFYING_PARTIES); i++) {
+    const GArray *places = places_of(&finding->parties[i]);
+    g_string_append_c(identity, ';');
+    for (guint j = 0; j < places->len; j++)
+      g_string_append_printf(identity, " %p", (void *) g_array_index(places, SourcePlace, j).line);
+  }
   return g_string_free(identity, FALSE);
 }
 
@@ -45,8 +55,14 @@ diagnostic_new(const Report *finding, Time time)
   for (int i = 0; i < diagnostic->site_count; i++) {
     const Party *party = &finding->parties[i];
     const SourceLine *line = source_line(party->site);
-    diagnostic->sites[i] = (DiagnosticSite){party->rank, line ? line->file : NULL,
-                                            line ? line->line : 0, g_strdup(party->text)};
+    const GArray *places = places_of(party);
+    diagnostic->sites[i] =
+        (DiagnosticSite){.rank = party->rank,
+                         .file = line ? line->file : NULL,
+                         .line = line ? line->line : 0,
+                         .text = g_strdup(party->text),
+                         .callers = places->len > 1 ? &g_array_index(places, SourcePlace, 1) : NULL,
+                         .caller_count = MAX((int) places->len - 1, 0)};
   }
   return diagnostic;
 }
@@ -154,15 +170,28 @@ begin_line(GString *text, const DiagnosticSite *site, const char *severity)
 }
 
 static void
+append_callers(GString *text, const DiagnosticSite *site)
+{
+  for (int i = 0; site != NULL && i < site->caller_count; i++) {
+    const SourcePlace *caller = &site->callers[i];
+    g_string_append_printf(text, "%s:%d: note:   called from %s\n", caller->line->file,
+                           caller->line->line,
+                           caller->function != NULL ? caller->function : "here");
+  }
+}
+
+static void
 append_diagnostic(GString *text, const Diagnostic *diagnostic, const char *severity)
 {
   const DiagnosticSite *first = diagnostic->site_count > 0 ? &diagnostic->sites[0] : NULL;
 
   begin_line(text, first, severity);
   g_string_append_printf(text, "%s [%s]\n", diagnostic->message, diagnostic->kind);
+  append_callers(text, first);
   for (int i = 1; i < diagnostic->site_count; i++) {
     begin_line(text, &diagnostic->sites[i], "note");
     g_string_append_printf(text, "%s\n", diagnostic->sites[i].text);
+    append_callers(text, &diagnostic->sites[i]);
   }
   if (diagnostic->count > 1 && first != NULL) {
     begin_line(text, first, "note");

@@ -1,8 +1,9 @@
 /* Collects the findings and the warnings of a run, whoever reports them. Those of one kind at the
- * same lines count as repeats of the first. */
+ * same lines, with the same callers, count as repeats of the first. */
 #pragma once
 
 #include "sim/base/event.h"
+#include "sim/check/source_lines.h"
 
 typedef struct Findings Findings;
 
@@ -11,6 +12,8 @@ typedef struct {
   const char *file; /* NULL, with line 0, if it is not known */
   int line;
   char *text;
+  const SourcePlace *callers; /* upwards, as far as main */
+  int caller_count;
 } DiagnosticSite;
 
 typedef struct {

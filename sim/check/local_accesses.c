@@ -1,6 +1,6 @@
 #include "sim/check/local_accesses.h"
 
-#include "sim/check/calls/claims.h"
+#include "sim/check/memory/buffers.h"
 #include "sim/check/rma/areas.h"
 
 /* Fewer runs than this are recorded one by one, which keeps later searches narrow. */
@@ -9,6 +9,7 @@
 
 /* The loads, or the stores, of one instruction. */
 typedef struct {
+  Site site;
   CallEvent first; /* with no name */
   gboolean stores;
   GArray *runs; /* of Range; one more may still be growing among the open runs */
@@ -40,14 +41,16 @@ trail_free(gpointer data)
 }
 
 static CallEvent
-place_of(const MemoryAccess *access)
+place_of(Checker *checker, const MemoryAccess *access)
 {
-  return (CallEvent){NULL, access->site, access->time};
+  checker->stack_owner = NULL;
+  return (CallEvent){NULL, checker_trace(checker, access->rank, access->site), access->time};
 }
 
 static Trail *
-trail_of(struct AccessLog *log, const MemoryAccess *access)
+trail_of(Checker *checker, const MemoryAccess *access)
 {
+  struct AccessLog *log = checker->log;
   const gboolean stores = (access->flags & MEMORY_STORE) != 0;
   gpointer key = (gpointer) ((guintptr) access->site * 2 + stores);
   Trail *trail = g_hash_table_lookup(log->by_site, key);
@@ -60,7 +63,8 @@ trail_of(struct AccessLog *log, const MemoryAccess *access)
     g_ptr_array_add(log->trails, trail);
   }
   trail = log->trails->pdata[log->used++];
-  *trail = (Trail){place_of(access), stores, g_array_set_size(trail->runs, 0), FIRST_MERGE};
+  *trail = (Trail){access->site, place_of(checker, access), stores,
+                   g_array_set_size(trail->runs, 0), FIRST_MERGE};
   g_hash_table_insert(log->by_site, key, trail);
   return trail;
 }
@@ -97,7 +101,7 @@ check(Checker *checker, int rank, ByteSet footprint, CallEvent call, guint flags
                         .start = moment_copy(&checker->ranks[rank].present),
                         .publishes = watches && stores};
 
-  claims_check_access(checker, rank, &footprint, stores, call);
+  buffers_check_access(checker, rank, &footprint, stores, call);
   if (stores)
     areas_note_update(checker, rank, &footprint, call);
   areas_record(checker, rank, &access);
@@ -126,10 +130,10 @@ local_accesses_flush(Checker *checker)
 {
   struct AccessLog *log = checker->log;
 
-  if (log->used == 0)
+  if (log == NULL || log->used == 0)
     return;
   for (guint i = 0; i < log->used; i++)
-    close_run(log, ((Trail *) log->trails->pdata[i])->first.site);
+    close_run(log, ((Trail *) log->trails->pdata[i])->site);
   for (guint i = 0; i < log->used; i++)
     check_trail(checker, log->rank, log->trails->pdata[i]);
   /* Another rank that polls one of these stores must not come after the next ones. */
@@ -150,8 +154,8 @@ check_at_once(Checker *checker, const MemoryAccess *access)
   if (!stores && log->polled.rank == access->rank && log->polled.address == start &&
       log->polled.serial == checker->serial)
     return;
-  check(checker, access->rank, byte_set_of_range(start, start + access->size), place_of(access),
-        access->flags);
+  check(checker, access->rank, byte_set_of_range(start, start + access->size),
+        place_of(checker, access), access->flags);
   moment_advance(&checker->ranks[access->rank].present);
   log->polled.rank = stores ? -1 : access->rank;
   log->polled.address = start;
@@ -174,7 +178,7 @@ on_access(const MemoryAccess *access, gpointer data)
     local_accesses_flush(checker);
   log->rank = access->rank;
   close_run(log, access->site);
-  log->open_trails[run - log->open_runs] = trail_of(log, access);
+  log->open_trails[run - log->open_runs] = trail_of(checker, access);
   *run = (OpenRun){access->site, {start, start + access->size}};
 }
 
@@ -187,7 +191,7 @@ local_accesses_on_touch(Checker *checker, const Event *event)
   if (typed_size(buffer) == 0)
     return;
   check(checker, event->rank, byte_set_of((guintptr) buffer.address, buffer.count, buffer.type),
-        (CallEvent){touch->call, touch->site, event->time},
+        (CallEvent){touch->call, checker_trace(checker, event->rank, touch->site), event->time},
         touch->writes ? MEMORY_STORE : MEMORY_LOAD);
   moment_advance(&checker->ranks[event->rank].present);
 }
@@ -203,6 +207,8 @@ local_accesses_init(Checker *checker)
                                  .accessed = on_access,
                                  .data = checker,
                                  .open_runs = log->open_runs};
+  for (int rank = 0; rank < checker->rank_count; rank++)
+    checker->ranks[rank].pins.filter = &checker->watch.filters[rank];
 }
 
 void

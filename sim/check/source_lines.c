@@ -1,78 +1,26 @@
 #include "sim/check/source_lines.h"
 
-#include <dlfcn.h>
-#include <dwarf.h>
-#include <elfutils/libdw.h>
-#include <fcntl.h>
-#include <link.h>
-#include <unistd.h>
+#include "sim/base/hash.h"
+#include "sim/base/id_map.h"
+#include "sim/check/source/binaries.h"
 
+#include <dwarf.h>
+#include <execinfo.h>
+#include <stdlib.h>
+
+#define DEEPEST_BACKTRACE 128
+
+/* Its address is the site that stands for it. */
 typedef struct {
-  const char *start, *original;
-  gsize size;
-} Copy;
+  int count;
+  Site sites[];
+} CallPath;
 
 /* What is loaded belongs to the process, so these do too. */
-static GArray *copies;            /* Copy, by falling address, which is how mmap hands them out */
-static GHashTable *line_of_site;  /* the value is NULL where the line is not known */
-static GHashTable *line_of_name;  /* "file:line" to its one SourceLine */
-static GHashTable *dwarf_of_path; /* the value is NULL for a file without DWARF */
-
-/* The index of the first copy that starts at or below the address. */
-static guint
-copy_position(const void *address)
-{
-  guint low = 0, high = copies->len;
-  while (low < high) {
-    const guint middle = (low + high) / 2;
-    if ((guintptr) g_array_index(copies, Copy, middle).start > (guintptr) address)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
-static const Copy *
-copy_holding(const void *address)
-{
-  if (copies == NULL)
-    return NULL;
-  const guint position = copy_position(address);
-  if (position == copies->len)
-    return NULL;
-  const Copy *copy = &g_array_index(copies, Copy, position);
-  return (guintptr) address - (guintptr) copy->start < copy->size ? copy : NULL;
-}
-
-void
-source_add_copy(const void *copy, const void *original, gsize size)
-{
-  const Copy added = {copy, original, size};
-  if (copies == NULL)
-    copies = g_array_new(FALSE, FALSE, sizeof(Copy));
-  g_array_insert_vals(copies, copy_position(copy), &added, 1);
-}
-
-gboolean
-source_is_users(const void *address)
-{
-  return copy_holding(address) != NULL;
-}
-
-static Dwarf *
-open_dwarf(const char *path)
-{
-  Dwarf *dwarf = NULL;
-  if (g_hash_table_lookup_extended(dwarf_of_path, path, NULL, (gpointer *) &dwarf))
-    return dwarf;
-  const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  dwarf = dwarf_begin(descriptor, DWARF_C_READ);
-  if (dwarf == NULL && descriptor >= 0)
-    close(descriptor);
-  g_hash_table_insert(dwarf_of_path, g_strdup(path), dwarf);
-  return dwarf;
-}
+static GHashTable *line_of_site; /* the value is NULL where the line is not known */
+static GHashTable *line_of_name; /* "file:line" to its one SourceLine */
+static GHashTable *places_of_site;
+static IdMap path_of_hash, path_of_site;
 
 /* A name that the user's editor can open from the current folder. */
 static const char *
@@ -101,36 +49,25 @@ intern_line(const char *file, int number)
 }
 
 static const SourceLine *
-line_in_unit(Dwarf_Die *unit, Dwarf_Addr address)
+line_in_unit(Dwarf_Die *unit, const char *name, int number)
 {
-  Dwarf_Line *line = dwarf_getsrc_die(unit, address);
-  const char *name = dwarf_linesrc(line, NULL, NULL);
-  Dwarf_Attribute attribute;
-  int number;
-
-  if (name == NULL || dwarf_lineno(line, &number) != 0 || number == 0)
+  if (name == NULL || number == 0)
     return NULL;
-  const char *compiled_in = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
-  return intern_line(shown_file_name(name, compiled_in), number);
+  return intern_line(shown_file_name(name, die_string(unit, DW_AT_comp_dir)), number);
 }
 
 static const SourceLine *
 look_up(const void *instruction)
 {
-  Dl_info symbol;
-  struct link_map *object;
-  if (dladdr1(instruction, &symbol, (void **) &object, RTLD_DL_LINKMAP) == 0)
-    return NULL;
-
-  Dwarf *dwarf = open_dwarf(object->l_name[0] != '\0' ? object->l_name : "/proc/self/exe");
-  const Dwarf_Addr address = (guintptr) instruction - object->l_addr;
-  Dwarf_CU *position = NULL;
+  Binary *binary = binary_holding(instruction);
   Dwarf_Die unit;
-  /* dwarf_addrdie needs an index of addresses, which clang does not write. */
-  while (dwarf_get_units(dwarf, position, &position, NULL, NULL, &unit, NULL) == 0)
-    if (dwarf_haspc(&unit, address) > 0)
-      return line_in_unit(&unit, address);
-  return NULL;
+  int number = 0;
+
+  if (!binary_find_unit(binary, instruction, &unit))
+    return NULL;
+  Dwarf_Line *line = dwarf_getsrc_die(&unit, (guintptr) instruction - binary->bias);
+  dwarf_lineno(line, &number);
+  return line_in_unit(&unit, dwarf_linesrc(line, NULL, NULL), number);
 }
 
 static void
@@ -140,7 +77,7 @@ make_tables(void)
     return;
   line_of_site = g_hash_table_new(NULL, NULL);
   line_of_name = g_hash_table_new(g_str_hash, g_str_equal);
-  dwarf_of_path = g_hash_table_new(g_str_hash, g_str_equal);
+  places_of_site = g_hash_table_new(NULL, NULL);
 }
 
 /* No code lies at the line's own address, which can thus play the instruction. */
@@ -153,6 +90,12 @@ source_site_of(const char *file, int line)
   return (const char *) known + 1;
 }
 
+static const void *
+instruction_of(Site site)
+{
+  return source_original((const char *) site - 1);
+}
+
 const SourceLine *
 source_line(Site site)
 {
@@ -160,15 +103,107 @@ source_line(Site site)
     return NULL;
   make_tables();
 
-  const char *instruction = (const char *) site - 1;
-  const Copy *copy = copy_holding(instruction);
-  if (copy != NULL)
-    instruction = copy->original + (instruction - copy->start);
-
+  const CallPath *path = id_map_find(&path_of_site, (gintptr) site);
+  const void *instruction = instruction_of(path != NULL ? path->sites[0] : site);
   const SourceLine *line;
   if (!g_hash_table_lookup_extended(line_of_site, instruction, NULL, (gpointer *) &line)) {
     line = look_up(instruction);
     g_hash_table_insert(line_of_site, (gpointer) instruction, (gpointer) line);
   }
   return line;
+}
+
+/* ---- Callers ---- */
+
+Site
+source_site_with_callers(const Site *sites, int count)
+{
+  const gsize size = count * sizeof *sites;
+  guint64 hash = 0;
+  CallPath *path;
+
+  for (int i = 0; i < count; i++)
+    hash = (hash + (hash >> 32) + (guintptr) sites[i]) * HASH_MULTIPLIER;
+  for (; (path = id_map_find(&path_of_hash, (gint64) hash)) != NULL; hash++)
+    if (path->count == count && memcmp(path->sites, sites, size) == 0)
+      return path;
+
+  path = g_malloc(sizeof *path + size);
+  path->count = count;
+  memcpy(path->sites, sites, size);
+  id_map_set(&path_of_hash, (gint64) hash, path);
+  id_map_set(&path_of_site, (gintptr) path, path);
+  return path;
+}
+
+Site
+source_site_on_stack(Site site)
+{
+  void *frames[DEEPEST_BACKTRACE];
+  Site sites[DEEPEST_BACKTRACE];
+  const int depth = source_is_users(site) ? backtrace(frames, DEEPEST_BACKTRACE) : 0;
+  int count = 0;
+
+  for (int i = 0; i < depth; i++)
+    if (count == 0 ? frames[i] == site : source_is_users(frames[i]))
+      sites[count++] = source_original(frames[i]);
+  return count > 0 ? source_site_with_callers(sites, count) : site;
+}
+
+static void
+add_place(GArray *places, const SourceLine *line, const char *function)
+{
+  for (guint i = 0; i < places->len; i++)
+    if (g_array_index(places, SourcePlace, i).line == line)
+      return;
+  if (line != NULL)
+    g_array_append_vals(places, &(SourcePlace){line, function}, 1);
+}
+
+static const SourceLine *
+line_of_inlining(Dwarf_Die *unit, Dwarf_Die *inlined)
+{
+  Dwarf_Files *files;
+
+  if (dwarf_getsrcfiles(unit, &files, NULL) != 0)
+    return NULL;
+  const char *name = dwarf_filesrc(files, die_number(inlined, DW_AT_call_file, -1), NULL, NULL);
+  return line_in_unit(unit, name, (int) die_number(inlined, DW_AT_call_line, 0));
+}
+
+static void
+add_places_of(GArray *places, Site site)
+{
+  const void *instruction = instruction_of(site);
+  const SourceLine *line = source_line(site);
+  Dwarf_Die *scopes;
+  const int count = binary_scopes(binary_holding(instruction), instruction, &scopes);
+
+  for (int i = 0; i < count; i++) {
+    const int tag = dwarf_tag(&scopes[i]);
+    if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine)
+      add_place(places, line, die_string(&scopes[i], DW_AT_name));
+    if (tag == DW_TAG_inlined_subroutine)
+      line = line_of_inlining(&scopes[count - 1], &scopes[i]);
+  }
+  add_place(places, line, NULL);
+  free(scopes);
+}
+
+const GArray *
+source_places(Site site)
+{
+  const CallPath *path = id_map_find(&path_of_site, (gintptr) site);
+
+  make_tables();
+  site = source_original(site);
+  GArray *places = g_hash_table_lookup(places_of_site, site);
+  if (places != NULL)
+    return places;
+
+  places = g_array_new(FALSE, FALSE, sizeof(SourcePlace));
+  for (int i = 0; source_line(site) != NULL && i < (path != NULL ? path->count : 1); i++)
+    add_places_of(places, path != NULL ? path->sites[i] : site);
+  g_hash_table_insert(places_of_site, (gpointer) site, places);
+  return places;
 }

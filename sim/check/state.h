@@ -3,24 +3,26 @@
 
 #include "sim/base/event.h"
 #include "sim/base/id_map.h"
-#include "sim/check/calls/claim_set.h"
-#include "sim/check/checker.h"
+#include "sim/check/memory/pins.h"
+#include "sim/check/memory_watch.h"
 #include "sim/check/order/clock.h"
-#include "sim/check/order/intervals.h"
+#include "sim/runtime/process.h"
 
+typedef struct Checker Checker;
 typedef struct Shadow Shadow;
 typedef struct Part Part;
 
 typedef struct {
   Moment present;
-  CallEvent call;                     /* under way, or the last */
-  GQueue operations;                  /* that the program has yet to complete */
-  ClaimSet read_claims, write_claims; /* the buffers of pending operations */
-  IntervalSet areas;                  /* the window memory that it can load and store */
-  MemoryFilter area_filter;
-  guint filtered_areas, stale_areas; /* those that it lets through; of them, the removed ones */
-  Shadow *shadow;                    /* of the memory that it exposes */
-  int windows;
+  CallEvent call;    /* under way, or the last; its site knows its callers */
+  GQueue operations; /* that the program has yet to complete */
+  Pins pins;
+  Process *process; /* of a user's program; else NULL */
+  Range stack;      /* of that */
+  IntervalSet
+      unwritten;  /* window memory that it has not written since it synchronised that window */
+  Shadow *shadow; /* of the memory that it exposes */
+  int windows, special_windows; /* of them, the shared and the separate */
   /* The synchronisation call that it is in, if any. */
   Part *syncing;
   SyncKind sync_kind;
@@ -46,10 +48,19 @@ struct Checker {
   guintptr next_invented_address;
   MemoryWatch watch;
   struct AccessLog *log;
+  GQueue held_blocks;        /* freed by the program, but still pinned */
+  gboolean holds_all_blocks; /* a rank has freed memory that another has pinned */
+  CallStack stack;
+  const CheckedRank *stack_owner; /* or NULL, once its program has run on */
 };
 
 /* Stands for a call's name where a function has returned, and so given up its variables. */
 #define RETURNING "return"
+
+/* The rank's calls under way, from within the innermost; NULL unless it is a user's program. */
+const CallStack *checker_stack(Checker *checker, int rank);
+/* A site among those calls, with its callers. */
+Site checker_trace(Checker *checker, int rank, Site site);
 
 /* With a new text. */
 Party party_new(int rank, CallEvent call, const char *format, ...) G_GNUC_PRINTF(3, 4);

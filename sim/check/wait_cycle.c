@@ -1,6 +1,8 @@
 /* Explaining a deadlock: who waits for whom. */
 #include "sim/check/calls/operations.h"
+#include "sim/check/checker.h"
 #include "sim/check/rma/synchronisation.h"
+#include "sim/check/source_lines.h"
 
 /* A longer chain is shown only so far. */
 #define LINKS_SHOWN 8
@@ -19,7 +21,7 @@ awaited_by(Checker *checker, int rank, const Standing *standing)
   if (is_stuck(standing))
     awaited = synchronisation_awaited(checker, rank);
   if (is_stuck(standing) && awaited.what == NULL)
-    awaited = operations_awaited(checker, rank, standing->call.site);
+    awaited = operations_awaited(checker, rank);
   return awaited;
 }
 
@@ -103,16 +105,21 @@ report_chain(Checker *checker, const Awaited *awaited, const Standing *standings
 }
 
 void
-checker_report_deadlock(EventStream *events, Time now, const Standing *standings, int ranks,
+checker_report_deadlock(EventStream *events, Time now, const Standing *given, int ranks,
                         gpointer data)
 {
   Checker *checker = data;
   g_autofree Awaited *awaited = g_new(Awaited, ranks);
+  g_autofree Standing *standings = g_memdup2(given, ranks * sizeof *given);
   gboolean is_cycle = FALSE;
 
   checker->now = now;
-  for (int rank = 0; rank < ranks; rank++)
+  for (int rank = 0; rank < ranks; rank++) {
+    const Site with_callers = checker->ranks[rank].call.site;
+    if (source_line(with_callers) == source_line(standings[rank].call.site))
+      standings[rank].call.site = with_callers;
     awaited[rank] = awaited_by(checker, rank, &standings[rank]);
+  }
   const int start = find_start(awaited, ranks, &is_cycle);
   if (start >= 0)
     report_chain(checker, awaited, standings, start, is_cycle);

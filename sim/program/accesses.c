@@ -20,7 +20,7 @@ access_report(const void *address, size_t size, unsigned flags, Site site)
     spin_note_load(rank, address, size, site);
 
   if (passes(rank->copy.hooks->filter, address, size, flags)) {
-    const MemoryWatch *watch = job_memory_watch(rank->job);
+    const MemoryWatch *watch = checker_memory_watch(job_checker(rank->job));
     const Time now = transport_now(rank->process->endpoint);
     watch->accessed(&(MemoryAccess){rank->process->rank, address, size, flags, site, now},
                     watch->data);
@@ -30,7 +30,7 @@ access_report(const void *address, size_t size, unsigned flags, Site site)
 void
 accesses_attach(Rank *rank)
 {
-  const MemoryWatch *watch = job_memory_watch(rank->job);
+  const MemoryWatch *watch = checker_memory_watch(job_checker(rank->job));
   ProgramHooks *hooks = rank->copy.hooks;
   if (hooks == NULL)
     return;

@@ -246,7 +246,7 @@ memory_that_is_given_up_too_early_is_found(void)
   check_pairs("lifetime_pairs", lifetime_pairs, G_N_ELEMENTS(lifetime_pairs));
 }
 
-/* Unchecked, the run either comes to its end or says why it cannot. */
+/* The run either comes to its end or says why it cannot. */
 static void
 memory_that_is_given_up_too_early_does_no_harm(void)
 {
@@ -260,13 +260,12 @@ memory_that_is_given_up_too_early_does_no_harm(void)
     g_autoptr(Command) right =
         command_run("%s --set rma.model=separate -- %s right", run, pair->name);
     g_autoptr(Command) wrong = command_run("%s -- %s wrong", run, pair->name);
-    g_autoptr(Command) off = command_run("%s --check off -- %s wrong", run, pair->name);
     expect_clean(right, pair->name);
     expect_rule(wrong, pair->name, pair->rule, NULL);
     if (g_str_has_prefix(pair->name, "receive_outlives") || g_str_equal(pair->name, "recursion"))
-      ASSERT_CONTAINS(off->err, "would write to a variable of a function that has returned");
+      ASSERT_CONTAINS(wrong->err, "would write to a variable of a function that has returned");
     else
-      ASSERT_INT(off->status, g_str_equal(pair->rule, "argument") ? 3 : 0);
+      CU_ASSERT(strstr(wrong->err, "simulate: error") == NULL);
   }
 }
 

@@ -2,7 +2,8 @@
 
 #include "sim/base/sorting.h"
 #include "sim/check/calls/agreement.h"
-#include "sim/check/calls/claims.h"
+#include "sim/check/calls/operations.h"
+#include "sim/check/memory/buffers.h"
 #include "sim/nbc_schedules/execution/side.h"
 #include "sim/runtime/comm.h"
 
@@ -145,7 +146,8 @@ clear(Operation *operation)
   g_clear_pointer(&own->hears, g_array_unref);
 }
 
-static const OperationClass participation_class = {sizeof(Participation), complete, awaits, clear};
+static const OperationClass participation_class = {
+    .size = sizeof(Participation), .complete = complete, .awaits = awaits, .clear = clear};
 
 static Round *
 next_round(Roll *roll, int member, const Operation *operation)
@@ -228,16 +230,16 @@ note_order(Participation *own, int member, const CollectiveEvent *call)
 }
 
 static void
-claim_buffers(Checker *checker, Operation *operation, const CollectiveEvent *call)
+pin_buffers(Checker *checker, Operation *operation, const CollectiveEvent *call)
 {
   TypedBuffer piece;
 
   for (int i = 0; side_next_in_use(call, &call->receive, &i, &piece);)
-    claims_add(checker, operation, CLAIM_RECEIVE, piece);
+    buffers_pin(checker, operation, PIN_RECEIVE, piece);
   for (int i = 0; side_next_in_use(call, &call->send, &i, &piece);)
-    claims_add(checker, operation, call->in_place ? CLAIM_IN_PLACE : CLAIM_SEND, piece);
+    buffers_pin(checker, operation, call->in_place ? PIN_IN_PLACE : PIN_SEND, piece);
   for (int i = 0; i < call->array_count; i++)
-    claims_add(checker, operation, CLAIM_ARRAY, call->arrays[i]);
+    buffers_pin(checker, operation, PIN_ARRAY, call->arrays[i]);
 }
 
 void
@@ -257,7 +259,7 @@ collectives_on_start(Checker *checker, const Event *event)
   if (checker->follows_order)
     note_order(own, member, call);
   if (!call->comm->process->no_data)
-    claim_buffers(checker, &own->operation, call);
+    pin_buffers(checker, &own->operation, call);
 
   if (++round->joined < roll->members)
     return;

@@ -1,6 +1,7 @@
 #include "sim/check/calls/messages.h"
 
-#include "sim/check/calls/claims.h"
+#include "sim/check/calls/operations.h"
+#include "sim/check/memory/buffers.h"
 #include "sim/runtime/comm.h"
 
 typedef struct {
@@ -24,7 +25,8 @@ message_awaits(Operation *operation)
   return (Awaited){message->peer, g_strdup_printf("to send it a message with %s", tag)};
 }
 
-static const OperationClass message_class = {.size = sizeof(Message), .awaits = message_awaits};
+static const OperationClass message_class = {
+    .size = sizeof(Message), .awaits = message_awaits, .is_message = TRUE};
 
 void
 messages_on_start(Checker *checker, const Event *event)
@@ -42,8 +44,7 @@ messages_on_start(Checker *checker, const Event *event)
   message->synchronous = given->synchronous;
   /* A send may complete long before the match, which needs to know when it began. */
   message->operation.holds += message->sends;
-  claims_add(checker, &message->operation, message->sends ? CLAIM_SEND : CLAIM_RECEIVE,
-             given->buffer);
+  buffers_pin(checker, &message->operation, message->sends ? PIN_SEND : PIN_RECEIVE, given->buffer);
 }
 
 void

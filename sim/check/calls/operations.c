@@ -1,7 +1,7 @@
 #include "sim/check/calls/operations.h"
 
 #include "sim/base/pool.h"
-#include "sim/check/calls/claims.h"
+#include "sim/check/memory/buffers.h"
 
 Operation *
 operation_track(Checker *checker, const OperationClass *class, const Event *event,
@@ -35,7 +35,7 @@ operation_find(Checker *checker, OpId id, const OperationClass *class)
 static void
 operation_free(Checker *checker, Operation *operation)
 {
-  claims_forget(checker, operation);
+  buffers_forget(checker, operation);
   if (operation->class->clear != NULL)
     operation->class->clear(operation);
   moment_clear(&operation->start);
@@ -56,7 +56,7 @@ operation_drop(Checker *checker, Operation *operation)
 void
 operation_settle(Checker *checker, Operation *operation)
 {
-  claims_release(checker, operation);
+  buffers_release(checker, operation);
   clock_join(&checker->ranks[operation->rank].present.clock, operation->learns);
   clock_learn(&checker->ranks[operation->rank].present.clock, &operation->heard);
   g_clear_pointer(&operation->learns, clock_unref);
@@ -100,16 +100,47 @@ operations_on_completion(Checker *checker, const Event *event)
   take_from_program(checker, operation);
 }
 
-/* The program will learn by other means when the buffer is free, and we cannot tell when. */
+/* The program will learn by other means when the buffers are free, and we cannot tell when. They
+ * stay pinned, but nothing is compared with them. */
+static void
+make_orphan(Checker *checker, Operation *operation)
+{
+  operation->is_orphan = TRUE;
+  operation->holds++;
+  take_from_program(checker, operation);
+}
+
 void
 operations_on_request_free(Checker *checker, const Event *event)
 {
   Operation *operation = find_uncompleted(checker, event);
 
-  if (operation == NULL)
+  if (operation != NULL)
+    make_orphan(checker, operation);
+}
+
+void
+operations_on_orphan_end(Checker *checker, const Event *event)
+{
+  Operation *operation = operation_find(checker, event->op, NULL);
+
+  if (operation == NULL || !operation->is_orphan)
     return;
-  claims_forget(checker, operation);
-  take_from_program(checker, operation);
+  operation->is_orphan = FALSE;
+  buffers_forget(checker, operation);
+  operation_drop(checker, operation);
+}
+
+void
+operations_on_file_access(Checker *checker, const Event *event)
+{
+  static const OperationClass class = {.size = sizeof(Operation)};
+  const FileEvent *given = event->file;
+  Operation *operation = operation_track(checker, &class, event, TRUE);
+
+  operation->blocking = given->blocking;
+  buffers_pin(checker, operation, given->reads_file ? PIN_FILE_RESULT : PIN_FILE_SOURCE,
+              given->buffer);
 }
 
 void
@@ -128,14 +159,14 @@ operations_on_finalize(Checker *checker, const Event *event)
                        "rank %d never completes the request of this %s", event->rank,
                        operation->call.name),
              party_new(event->rank, rank->call, "rank %d finalizes here", event->rank));
-    claims_forget(checker, operation);
-    take_from_program(checker, operation);
+    make_orphan(checker, operation);
   }
 }
 
 Awaited
-operations_awaited(Checker *checker, int rank, Site site)
+operations_awaited(Checker *checker, int rank)
 {
+  const Site site = checker->ranks[rank].call.site;
   Awaited vague = {-1, NULL};
 
   for (GList *link = checker->ranks[rank].operations.head; link != NULL; link = link->next) {

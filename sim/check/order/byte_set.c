@@ -24,8 +24,12 @@ byte_set_of(guintptr base, gint64 count, Datatype *type)
 ByteSet
 byte_set_copy(const ByteSet *set)
 {
-  return (ByteSet){set->span, datatype_ref(set->type), set->count, set->base,
-                   set->pieces != NULL ? g_array_ref(set->pieces) : NULL};
+  return (ByteSet){set->span,
+                   datatype_ref(set->type),
+                   set->count,
+                   set->base,
+                   set->pieces != NULL ? g_array_ref(set->pieces) : NULL,
+                   set->lattice};
 }
 
 void
@@ -97,6 +101,33 @@ pieces_of(ByteSet *set, guint *count)
   return (const Range *) set->pieces->data;
 }
 
+static Lattice
+lattice_of_range(Range range)
+{
+  return (Lattice){(gint64) range.start, 0, (gint64) (range.end - range.start)};
+}
+
+const Lattice *
+byte_set_lattice(ByteSet *set)
+{
+  guint count = 0;
+
+  if (set->lattice.width > 0)
+    return &set->lattice;
+  if (set->type != NULL) {
+    set->lattice = datatype_lattice(set->type, set->count);
+    set->lattice.anchor += (gint64) set->base;
+    return &set->lattice;
+  }
+  const Range *pieces = pieces_of(set, &count);
+  set->lattice = lattice_of_range(pieces[0]);
+  for (guint i = 1; i < count; i++) {
+    const Lattice piece = lattice_of_range(pieces[i]);
+    set->lattice = lattice_extend(&set->lattice, &piece);
+  }
+  return &set->lattice;
+}
+
 static guint
 first_ending_after(const Range *pieces, guint low, guint high, guintptr address)
 {
@@ -114,6 +145,9 @@ gboolean
 byte_set_overlap(ByteSet *a, ByteSet *b, Range *shared)
 {
   guint a_count = 0, b_count = 0;
+
+  if (!ranges_overlap(a->span, b->span))
+    return FALSE;
   const Range *as = pieces_of(a, &a_count);
   const Range *bs = pieces_of(b, &b_count);
 

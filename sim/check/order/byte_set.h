@@ -1,11 +1,23 @@
 /* The bytes that an access touches. */
 #pragma once
 
-#include "sim/runtime/datatype.h"
+#include "sim/runtime/datatype_inspect.h"
 
 typedef struct {
   guintptr start, end;
 } Range;
+
+static inline gboolean
+ranges_overlap(Range a, Range b)
+{
+  return a.start < b.end && b.start < a.end;
+}
+
+static inline Range
+range_hull(Range a, Range b)
+{
+  return (Range){MIN(a.start, b.start), MAX(a.end, b.end)};
+}
 
 typedef struct {
   Range span; /* empty if it touches nothing */
@@ -13,7 +25,8 @@ typedef struct {
   Datatype *type;
   gint64 count;
   guintptr base;
-  GArray *pieces; /* of Range, in order; of a type, made when first needed */
+  GArray *pieces;  /* of Range, in order; of a type, made when first needed */
+  Lattice lattice; /* made when first needed */
 } ByteSet;
 
 static inline ByteSet
@@ -43,6 +56,7 @@ ByteSet byte_set_of(guintptr base, gint64 count, Datatype *type);
 ByteSet byte_set_copy(const ByteSet *set);
 void byte_set_clear(ByteSet *set);
 
+const Lattice *byte_set_lattice(ByteSet *set);
 /* The first bytes that both touch; FALSE if there are none. */
 gboolean byte_set_overlap(ByteSet *a, ByteSet *b, Range *shared);
 gboolean byte_set_equal(const ByteSet *a, const ByteSet *b);

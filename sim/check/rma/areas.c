@@ -1,14 +1,16 @@
 #include "sim/check/rma/areas.h"
 
-#include "sim/check/calls/claims.h"
 #include "sim/check/rma/race_report.h"
 #include "sim/check/rma/shadow.h"
 
 typedef struct {
-  Interval interval;
+  Pin pin;
   Part *part;
   Stamp added;
   CallEvent call;
+  gboolean is_lost; /* wholly given up, so that the memory's next use is none of the window's */
+  Interval own;     /* its rank's share of it, among the unwritten unless it is linked */
+  GList link;       /* in its part's written areas */
 } Area;
 
 typedef struct {
@@ -16,66 +18,102 @@ typedef struct {
   CallEvent call;
 } Release;
 
-static gboolean
-add_to_filter(Interval *interval, gpointer data)
+Part *
+area_part(const Pin *pin)
 {
-  MemoryFilter *filter = data;
+  return ((const Area *) pin)->part;
+}
 
-  address_set_add(&filter->loads, (const void *) interval->start, interval->end - interval->start);
-  address_set_add(&filter->stores, (const void *) interval->start, interval->end - interval->start);
-  return TRUE;
+static gboolean
+visit_areas(Checker *checker, int rank, Range range, IntervalVisitor visit, gpointer data)
+{
+  ByteSet bytes = byte_set_of_range(range.start, range.end);
+  return pins_visit(&checker->ranks[rank].pins, PINS_EXPOSED, &bytes, visit, data);
 }
 
 void
 areas_add(Checker *checker, Part *part, Range range)
 {
   CheckedRank *rank = &checker->ranks[part->rank];
+  const gboolean is_shared = part->window->shadow != NULL;
+  const Range own = is_shared ? (Range){part->base, part->base + part->size} : range;
 
   if (range.start == range.end)
     return;
   Area *area = g_new(Area, 1);
-  *area = (Area){{.start = range.start, .end = range.end, .label = ++checker->serial},
-                 part,
-                 moment_advance(&rank->present),
-                 rank->call};
-  intervals_add(&rank->areas, &area->interval);
-  g_ptr_array_add(part->areas, area);
-  add_to_filter(&area->interval, &rank->area_filter);
-  rank->filtered_areas++;
-  claims_refilter(checker, part->rank);
+  *area = (Area){.pin = {.bytes = byte_set_of_range(range.start, range.end),
+                         .role = PIN_WINDOW,
+                         .call = &area->call},
+                 .part = part,
+                 .added = moment_advance(&rank->present),
+                 .call = rank->call,
+                 .own = {.start = own.start, .end = own.end, .label = ++checker->serial}};
+  pins_add(&rank->pins, &area->pin, is_shared ? NULL : checker_stack(checker, part->rank));
+  intervals_add(&rank->unwritten, &area->own);
+  id_map_set(&part->areas, (gint64) range.start, area);
+}
+
+static Range
+shared_memory_of(const CheckedWindow *window)
+{
+  Range all = {UINTPTR_MAX, 0};
+
+  for (const Part *part = window->parts; part < window->parts + window_size(window); part++)
+    if (part->size > 0)
+      all = range_hull(all, (Range){part->base, part->base + part->size});
+  return all.start < all.end ? all : (Range){0, 0};
 }
 
 void
 areas_add_shared(Checker *checker, CheckedWindow *window)
 {
-  Range all = {UINTPTR_MAX, 0};
+  const Range all = shared_memory_of(window);
 
   for (int i = 0; i < window_size(window); i++)
-    if (window->parts[i].size > 0)
-      all = (Range){MIN(all.start, window->parts[i].base),
-                    MAX(all.end, window->parts[i].base + window->parts[i].size)};
-  for (int i = 0; all.start < all.end && i < window_size(window); i++)
     areas_add(checker, &window->parts[i], all);
+}
+
+static gboolean
+stop(G_GNUC_UNUSED Interval *interval, G_GNUC_UNUSED gpointer data)
+{
+  return FALSE;
+}
+
+gboolean
+areas_hold_buffers(Checker *checker, const CheckedWindow *window)
+{
+  ByteSet all = {.span = shared_memory_of(window)};
+
+  for (int i = 0; i < window_size(window); i++) {
+    Pins *pins = &checker->ranks[window->parts[i].rank].pins;
+    if (!pins_visit(pins, PINS_READ, &all, stop, NULL) ||
+        !pins_visit(pins, PINS_WRITTEN, &all, stop, NULL))
+      return TRUE;
+  }
+  return FALSE;
 }
 
 static gboolean
 take_part(Interval *interval, gpointer part)
 {
-  *(const Part **) part = ((Area *) interval)->part;
-  return FALSE;
+  const Area *area = (Area *) interval;
+
+  if (!area->is_lost)
+    *(const Part **) part = area->part;
+  return area->is_lost;
 }
 
 const Part *
-areas_find(const Checker *checker, int rank, Range range)
+areas_find(Checker *checker, int rank, Range range)
 {
   const Part *part = NULL;
 
-  intervals_visit(&checker->ranks[rank].areas, range.start, range.end, take_part, (gpointer) &part);
+  visit_areas(checker, rank, range, take_part, (gpointer) &part);
   return part;
 }
 
 gboolean
-areas_overlap(const Checker *checker, int rank, Range range)
+areas_overlap(Checker *checker, int rank, Range range)
 {
   return areas_find(checker, rank, range) != NULL;
 }
@@ -93,32 +131,38 @@ record_giving_up(Checker *checker, Part *part, Range range, CallEvent call)
 }
 
 static void
-remove_at(Checker *checker, Part *part, guint index, gboolean detaches)
+lose(Checker *checker, Area *area, gboolean detaches)
 {
-  CheckedRank *rank = &checker->ranks[part->rank];
-  g_autofree Interval *area = g_ptr_array_steal_index_fast(part->areas, index);
-  const Range range = {area->start, area->end};
+  Part *part = area->part;
+  const Range range = area->pin.bytes.span;
 
-  intervals_remove(&rank->areas, area);
-  if (part->window->shadow == NULL && !areas_overlap(checker, part->rank, range)) {
-    if (detaches)
-      record_giving_up(checker, part, range, rank->call);
-    shadow_forget(checker, part->shadow, range);
-  }
-  /* Until half of it is stale, the filter merely lets too much through. */
-  if (2 * ++rank->stale_areas < rank->filtered_areas)
+  area->is_lost = TRUE;
+  if (part->window->shadow != NULL || areas_overlap(checker, part->rank, range))
     return;
-  rank->filtered_areas -= rank->stale_areas;
-  rank->stale_areas = 0;
-  rank->area_filter = (MemoryFilter){0};
-  intervals_visit(&rank->areas, 0, UINTPTR_MAX, add_to_filter, &rank->area_filter);
-  claims_refilter(checker, part->rank);
+  if (detaches)
+    record_giving_up(checker, part, range, checker->ranks[part->rank].call);
+  shadow_forget(checker, part->shadow, range);
+}
+
+static void
+area_free(Checker *checker, Area *area, gboolean detaches)
+{
+  CheckedRank *rank = &checker->ranks[area->part->rank];
+
+  if (!area->is_lost)
+    lose(checker, area, detaches);
+  if (area->link.data != NULL)
+    g_queue_unlink(&area->part->written_areas, &area->link);
+  else
+    intervals_remove(&rank->unwritten, &area->own);
+  pins_remove(&rank->pins, &area->pin);
+  g_free(area);
 }
 
 static void
 forget_releases(Part *part, Range range)
 {
-  if (part->released.root == NULL)
+  if (part->released.solid == NULL)
     return;
   g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
   intervals_collect(&part->released, range.start, range.end, found);
@@ -129,44 +173,50 @@ forget_releases(Part *part, Range range)
 void
 areas_detach(Checker *checker, Part *part, Range range)
 {
-  if (range.start == range.end)
+  Area *area = range.start < range.end ? id_map_take(&part->areas, (gint64) range.start) : NULL;
+
+  if (area == NULL)
     return;
   forget_releases(part, range);
-  for (guint i = part->areas->len; i-- > 0;)
-    if (((Interval *) part->areas->pdata[i])->start == range.start) {
-      remove_at(checker, part, i, TRUE);
-      return;
-    }
+  area_free(checker, area, TRUE);
 }
 
 void
 areas_remove_all(Checker *checker, Part *part)
 {
+  Area *area = NULL;
+
   forget_releases(part, (Range){0, UINTPTR_MAX});
-  while (part->areas->len > 0)
-    remove_at(checker, part, part->areas->len - 1, FALSE);
+  for (guint i = 0; (area = id_map_next(&part->areas, &i)) != NULL;)
+    area_free(checker, area, FALSE);
+  id_map_clear(&part->areas, NULL);
 }
 
-/* An area that is wholly freed goes, so that the memory's next use is none of the window's. */
+static gboolean
+collect_kept(Interval *interval, gpointer found)
+{
+  if (!((Area *) interval)->is_lost)
+    g_ptr_array_add(found, interval);
+  return TRUE;
+}
+
 void
 areas_release(Checker *checker, int rank, Range range, CallEvent call)
 {
   g_autoptr(GPtrArray) found = g_ptr_array_new();
 
-  intervals_collect(&checker->ranks[rank].areas, range.start, range.end, found);
+  visit_areas(checker, rank, range, collect_kept, found);
   for (guint i = 0; i < found->len; i++) {
-    const Area *area = found->pdata[i];
-    Part *part = area->part;
-    const Range lost = {MAX(range.start, area->interval.start), MIN(range.end, area->interval.end)};
+    Area *area = found->pdata[i];
+    const Range whole = area->pin.bytes.span;
+    const Range lost = {MAX(range.start, whole.start), MIN(range.end, whole.end)};
     Release *release = g_new(Release, 1);
-    guint index;
 
     *release = (Release){{.start = lost.start, .end = lost.end, .label = ++checker->serial}, call};
-    intervals_add(&part->released, &release->interval);
-    record_giving_up(checker, part, lost, call);
-    if (lost.start == area->interval.start && lost.end == area->interval.end &&
-        g_ptr_array_find(part->areas, area, &index))
-      remove_at(checker, part, index, FALSE);
+    intervals_add(&area->part->released, &release->interval);
+    record_giving_up(checker, area->part, lost, call);
+    if (lost.start == whole.start && lost.end == whole.end)
+      lose(checker, area, FALSE);
   }
 }
 
@@ -197,7 +247,7 @@ follows_attaching(Interval *interval, gpointer data)
   Access *access = arrival->access;
   ByteSet piece = byte_set_of_range(interval->start, interval->end);
 
-  if (area->part != arrival->target || moment_knows(&access->start, area->added) ||
+  if (area->part != arrival->target || area->is_lost || moment_knows(&access->start, area->added) ||
       clock_knows(access->admitted, area->added) ||
       !byte_set_overlap(&access->footprint, &piece, &(Range){0}))
     return TRUE;
@@ -219,14 +269,13 @@ areas_admit(Checker *checker, const Part *target, Access *access)
   const Range span = access->footprint.span;
   Arrival arrival = {checker, target, access};
 
-  if (target->released.root != NULL &&
+  if (target->released.solid != NULL &&
       !intervals_visit(&target->released, span.start, span.end, misses_release, &arrival))
     return FALSE;
   if (target->window->flavor != MPI_WIN_FLAVOR_DYNAMIC)
     return TRUE;
   if (areas_overlap(checker, target->rank, span))
-    return intervals_visit(&checker->ranks[target->rank].areas, span.start, span.end,
-                           follows_attaching, &arrival);
+    return visit_areas(checker, target->rank, span, follows_attaching, &arrival);
   race_report_giving_up(checker, target, access, target->detached_at);
   return FALSE;
 }
@@ -277,7 +326,7 @@ record_in_area(Interval *interval, gpointer data)
   ByteSet whole_area = byte_set_of_range(interval->start, interval->end);
   Range touched;
 
-  if (!byte_set_overlap(local->footprint, &whole_area, &touched))
+  if (((Area *) interval)->is_lost || !byte_set_overlap(local->footprint, &whole_area, &touched))
     return TRUE;
   if (kind == ACCESS_WATCH)
     shadow_acquire(part->shadow, touched, TRUE, &present->clock);
@@ -296,41 +345,57 @@ record_in_area(Interval *interval, gpointer data)
     record_in_private_copy(checker, part, access);
   else
     shadow_record(checker, part, access);
-  return TRUE;
+  /* A rank's ordinary windows share one shadow, however many lie over these bytes. */
+  return checker->ranks[part->rank].special_windows > 0 ||
+         !byte_set_covers(&whole_area, local->footprint);
 }
 
 void
 areas_record(Checker *checker, int rank, const LocalAccess *access)
 {
-  intervals_visit(&checker->ranks[rank].areas, access->footprint->span.start,
-                  access->footprint->span.end, record_in_area, &(Recording){checker, access});
+  visit_areas(checker, rank, access->footprint->span, record_in_area,
+              &(Recording){checker, access});
 }
+
+/* ---- MPI_MODE_NOSTORE ---- */
 
 typedef struct {
   ByteSet *footprint;
-  CallEvent call;
+  Area *found;
 } Update;
 
 static gboolean
-note_update(Interval *interval, gpointer data)
+find_written(Interval *interval, gpointer data)
 {
-  const Update *update = data;
-  Part *part = ((Area *) interval)->part;
-  /* In a shared window, the area has the other ranks' bytes too. */
-  ByteSet own = part->window->shadow == NULL
-                    ? byte_set_of_range(interval->start, interval->end)
-                    : byte_set_of_range(part->base, part->base + part->size);
+  Update *update = data;
+  ByteSet own = byte_set_of_range(interval->start, interval->end);
+  Area *area = G_STRUCT_MEMBER_P(interval, -G_STRUCT_OFFSET(Area, own));
 
-  if (byte_set_overlap(update->footprint, &own, &(Range){0})) {
-    part->updated = TRUE;
-    part->updated_at = update->call;
-  }
-  return TRUE;
+  if (!area->is_lost && byte_set_overlap(update->footprint, &own, &(Range){0}))
+    update->found = area;
+  return update->found == NULL;
 }
 
 void
 areas_note_update(Checker *checker, int rank, ByteSet *footprint, CallEvent call)
 {
-  intervals_visit(&checker->ranks[rank].areas, footprint->span.start, footprint->span.end,
-                  note_update, &(Update){footprint, call});
+  IntervalSet *unwritten = &checker->ranks[rank].unwritten;
+  Update update = {.footprint = footprint};
+
+  while (!intervals_visit_bytes(unwritten, footprint, find_written, &update)) {
+    Area *area = g_steal_pointer(&update.found);
+    intervals_remove(unwritten, &area->own);
+    area->link.data = area;
+    g_queue_push_tail_link(&area->part->written_areas, &area->link);
+    area->part->updated_at = call;
+  }
+}
+
+void
+areas_note_synchronised(Checker *checker, Part *part)
+{
+  while (part->written_areas.head != NULL) {
+    Area *area = g_steal_pointer(&g_queue_pop_head_link(&part->written_areas)->data);
+    intervals_add(&checker->ranks[part->rank].unwritten, &area->own);
+  }
 }

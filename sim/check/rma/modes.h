@@ -3,7 +3,7 @@
  * has no such epoch on the target. */
 #pragma once
 
-#include "sim/check/rma/windows.h"
+#include "sim/check/rma/part.h"
 
 typedef void SyncHandler(Checker *checker, Part *part, const SyncEvent *sync);
 

@@ -1,6 +1,6 @@
 #include "sim/check/rma/race_report.h"
 
-#include "sim/check/rma/windows.h"
+#include "sim/check/rma/part.h"
 #include "sim/check/source_lines.h"
 #include "sim/runtime/op.h"
 

@@ -1,8 +1,8 @@
 #include "sim/check/rma/shadow.h"
 
 #include "sim/base/pool.h"
+#include "sim/check/rma/part.h"
 #include "sim/check/rma/race_report.h"
-#include "sim/check/rma/windows.h"
 
 #define FIRST_SWEEP 4096
 /* One access that races with a thousand others is reported against only so many. */
@@ -184,7 +184,7 @@ compare_with(Interval *interval, gpointer data)
       g_ptr_array_add(comparison->checker->superseded, other);
     return TRUE;
   }
-  /* One rank's own loads, stores and buffers are a matter for its claims. */
+  /* One rank's own loads, stores and buffers are a matter for its pins. */
   if (other->rank == access->rank && access_kind_is_local(other->class.kind) &&
       access_kind_is_local(access->class.kind))
     return TRUE;
@@ -209,14 +209,13 @@ shadow_record(Checker *checker, const Part *part, Access *access)
     const Shelf *shelf = shelf_at(shadow, i);
     if (access_classes_conflict(&shelf->class, &access->class, &part->hints) &&
         !(is_private && access_kind_is_local(shelf->class.kind)))
-      intervals_visit(&shelf->accesses, access->interval.start, access->interval.end, compare_with,
-                      &comparison);
+      intervals_visit_bytes(&shelf->accesses, &access->footprint, compare_with, &comparison);
   }
   remove_accesses(checker, shadow, checker->superseded);
 
   access->serial = ++checker->serial;
-  Interval *replaced =
-      intervals_add(&shelf_for(shadow, &access->class)->accesses, &access_ref(access)->interval);
+  Interval *replaced = intervals_add_bytes(&shelf_for(shadow, &access->class)->accesses,
+                                           &access_ref(access)->interval, &access->footprint);
   if (replaced != NULL)
     access_unref(replaced);
   else if (++checker->records > MAX(checker->sweep_at, FIRST_SWEEP))

@@ -1,6 +1,6 @@
 #include "sim/check/rma/synchronisation.h"
 
-#include "sim/check/rma/access.h"
+#include "sim/check/rma/areas.h"
 #include "sim/check/rma/modes.h"
 #include "sim/check/rma/transfers.h"
 #include "sim/runtime/group.h"
@@ -32,7 +32,7 @@ check_no_store(Checker *checker, const Part *part, const SyncEvent *sync)
   const CallEvent call = checker->ranks[part->rank].call;
 
   if ((sync->kind == SYNC_FENCE || sync->kind == SYNC_POST) &&
-      (sync->assertions & MPI_MODE_NOSTORE) && part->updated)
+      (sync->assertions & MPI_MODE_NOSTORE) && part->written_areas.length > 0)
     REPORT(checker, RULE_RMA_ASSERT,
            "drop MPI_MODE_NOSTORE where the rank has written to its own window",
            party_new(part->rank, call,
@@ -63,7 +63,7 @@ synchronisation_on_begin(Checker *checker, const Event *event)
   rank->sync_kind = sync->kind;
   rank->sync_target = sync->target;
   check_no_store(checker, part, sync);
-  part->updated = FALSE;
+  areas_note_synchronised(checker, part);
   if (part->separate && rules[sync->kind].publishes) {
     /* The results of the gets that this call completes are among the stores. */
     if (sync->kind != SYNC_POST && sync->kind != SYNC_MEMORY)
@@ -127,14 +127,24 @@ synchronisation_on_finalize(Checker *checker, const Event *event)
       check_all_ended(checker, window_part(window, event->rank));
 }
 
-Gate *
-synchronisation_gate(Checker *checker, Part *origin, int target)
+/* Of the epoch in which the origin now reaches the target. */
+static Gate *
+gate_to(Checker *checker, Part *origin, int target)
 {
   Gate *gate = locks_gate(origin, target);
 
   if (gate == NULL)
     gate = pscw_gate(origin, target);
   return gate != NULL ? gate : fence_admit(checker, origin, target);
+}
+
+void
+synchronisation_on_rma(Checker *checker, const Event *event)
+{
+  Part *origin = windows_find_part(checker, event->rma->window, event->rank);
+
+  if (!transfers_is_idle(event->rma))
+    transfers_issue(checker, event, origin, gate_to(checker, origin, event->rma->target));
 }
 
 Awaited

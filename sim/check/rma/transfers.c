@@ -1,10 +1,10 @@
 #include "sim/check/rma/transfers.h"
 
 #include "sim/base/pool.h"
-#include "sim/check/calls/claims.h"
+#include "sim/check/calls/operations.h"
+#include "sim/check/memory/buffers.h"
 #include "sim/check/rma/areas.h"
 #include "sim/check/rma/shadow.h"
-#include "sim/check/rma/synchronisation.h"
 #include "sim/runtime/op.h"
 
 #define FIRST_PRUNING 64
@@ -56,7 +56,8 @@ clear(Operation *operation)
   gate_unref(transfer->gate);
 }
 
-static const OperationClass transfer_class = {sizeof(RmaTransfer), complete_at_origin, NULL, clear};
+static const OperationClass transfer_class = {
+    .size = sizeof(RmaTransfer), .complete = complete_at_origin, .clear = clear};
 
 static AccessClass
 class_of(const RmaEvent *given, const ByteSet *footprint)
@@ -78,7 +79,7 @@ is_spent(const RmaTransfer *transfer)
 {
   const Operation *operation = &transfer->operation;
 
-  return operation->holds == 1 && operation->claims == NULL && operation->learns == NULL &&
+  return operation->holds == 1 && operation->pins == NULL && operation->learns == NULL &&
          (transfer->access->done[0].tick != 0 || transfer->access->references == 1);
 }
 
@@ -172,15 +173,17 @@ check_signatures(Checker *checker, const Operation *operation, const RmaEvent *g
                    name_elements(remote.type)));
 }
 
+gboolean
+transfers_is_idle(const RmaEvent *given)
+{
+  return given->target < 0 || given->target_count == 0 || given->target_type->size == 0 ||
+         (only_writes(given) && given->length == 0);
+}
+
 void
-transfers_on_issue(Checker *checker, const Event *event)
+transfers_issue(Checker *checker, const Event *event, Part *origin, Gate *gate)
 {
   const RmaEvent *given = event->rma;
-  Part *origin = windows_find_part(checker, given->window, event->rank);
-
-  if (given->target < 0 || given->target_count == 0 || given->target_type->size == 0 ||
-      (only_writes(given) && given->length == 0))
-    return;
   const ByteSet footprint = footprint_of(given, window_part(origin->window, given->target));
   RmaTransfer *transfer =
       (RmaTransfer *) operation_track(checker, &transfer_class, event, given->has_request);
@@ -188,7 +191,7 @@ transfers_on_issue(Checker *checker, const Event *event)
 
   operation->holds += 1 + given->has_request;
   transfer->window = given->window;
-  transfer->gate = gate_ref(synchronisation_gate(checker, origin, given->target));
+  transfer->gate = gate_ref(gate);
   transfer->access =
       access_new(class_of(given, &footprint), footprint, &operation->start, operation->call);
   transfer->access->op = event->op;
@@ -199,9 +202,9 @@ transfers_on_issue(Checker *checker, const Event *event)
   if (given->kind == RMA_PUT || given->kind == RMA_GET)
     check_signatures(checker, operation, given);
   if (access_class_writes(&transfer->access->class))
-    claims_add(checker, operation, CLAIM_ORIGIN, given->origin);
-  claims_add(checker, operation, CLAIM_COMPARE, given->compare);
-  claims_add(checker, operation, CLAIM_RESULT, given->result);
+    buffers_pin(checker, operation, PIN_ORIGIN, given->origin);
+  buffers_pin(checker, operation, PIN_COMPARE, given->compare);
+  buffers_pin(checker, operation, PIN_RESULT, given->result);
 }
 
 static void

@@ -5,9 +5,11 @@
 #pragma once
 
 #include "sim/check/rma/access.h"
-#include "sim/check/rma/windows.h"
+#include "sim/check/rma/part.h"
 
-void transfers_on_issue(Checker *checker, const Event *event);
+/* Whether the operation touches nothing, and so need not be followed. */
+gboolean transfers_is_idle(const RmaEvent *given);
+void transfers_issue(Checker *checker, const Event *event, Part *origin, Gate *gate);
 void transfers_on_applied(Checker *checker, const Event *event);
 
 /* Each concerns the origin's operations to one target, or to SYNC_ALL_TARGETS. */

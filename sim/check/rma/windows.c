@@ -1,6 +1,5 @@
 #include "sim/check/rma/windows.h"
 
-#include "sim/base/pool.h"
 #include "sim/check/rma/areas.h"
 #include "sim/check/rma/modes.h"
 #include "sim/check/rma/shadow.h"
@@ -9,91 +8,6 @@
 
 /* Above all real ones. */
 #define FIRST_INVENTED_ADDRESS ((guintptr) 1 << 62)
-
-Gate *
-gate_new(const char *epoch)
-{
-  Gate *gate = pool_alloc(sizeof *gate);
-
-  *gate = (Gate){.references = 1, .epoch = epoch};
-  return gate;
-}
-
-Gate *
-gate_ref(Gate *gate)
-{
-  gate->references++;
-  return gate;
-}
-
-void
-gate_unref(gpointer data)
-{
-  Gate *gate = data;
-
-  if (--gate->references > 0)
-    return;
-  clock_unref(gate->clock);
-  g_clear_pointer(&gate->no_put, g_hash_table_unref);
-  pool_free(gate, sizeof *gate);
-}
-
-void
-gate_promise_no_put(Gate *gate, int rank, CallEvent call)
-{
-  if (gate->no_put == NULL)
-    gate->no_put = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  g_hash_table_insert(gate->no_put, GINT_TO_POINTER(rank), g_memdup2(&call, sizeof call));
-}
-
-int
-window_size(const CheckedWindow *window)
-{
-  return group_size(window->group);
-}
-
-Part *
-window_part(CheckedWindow *window, int rank)
-{
-  return &window->parts[group_rank_of(window->group, rank)];
-}
-
-Part *
-windows_find_part(Checker *checker, WindowId window, int rank)
-{
-  if (checker->last_window == NULL || checker->last_window->id != window)
-    checker->last_window = g_hash_table_lookup(checker->windows, &window);
-  return checker->last_window == NULL ? NULL : window_part(checker->last_window, rank);
-}
-
-const Part *
-part_holding(const Part *part, guintptr address)
-{
-  for (int i = 0; part->window->shadow != NULL && i < window_size(part->window); i++)
-    if (address - part->window->parts[i].base < part->window->parts[i].size)
-      return &part->window->parts[i];
-  return part;
-}
-
-guintptr
-part_piece_start(const Part *part, guintptr address)
-{
-  for (guint i = 0; i < part->areas->len; i++) {
-    const Interval *area = part->areas->pdata[i];
-    if (area->start <= address && address < area->end)
-      return area->start;
-  }
-  return address;
-}
-
-char *
-part_describe(const Part *part)
-{
-  if (part->name == NULL || *part->name == '\0')
-    return g_strdup_printf("rank %d's window", part->rank);
-  g_autofree char *name = g_utf8_make_valid(part->name, -1);
-  return g_strdup_printf("rank %d's window '%s'", part->rank, g_strdelimit(name, "\n\r", ' '));
-}
 
 static CheckedWindow *
 window_new(Checker *checker, const WindowEvent *given)
@@ -107,8 +21,7 @@ window_new(Checker *checker, const WindowEvent *given)
   if (given->flavor == MPI_WIN_FLAVOR_SHARED)
     window->shadow = shadow_new(checker, TRUE);
   for (int i = 0; i < size; i++)
-    window->parts[i] = (Part){
-        .window = window, .rank = group_world_rank(given->group, i), .areas = g_ptr_array_new()};
+    window->parts[i] = (Part){.window = window, .rank = group_world_rank(given->group, i)};
   g_hash_table_insert(checker->windows, &window->id, window);
   checker->follows_order = TRUE;
   return window;
@@ -127,7 +40,6 @@ window_free(Checker *checker, CheckedWindow *window)
       shadow_forget(checker, part->shadow, (Range){part->anywhere, part->anywhere + 1});
     if (part->shadow != NULL)
       shadow_unref(checker, part->shadow);
-    g_ptr_array_unref(part->areas);
     g_clear_pointer(&part->unpublished, g_ptr_array_unref);
     moment_clear(&part->refreshed);
     g_free(part->name);
@@ -191,6 +103,7 @@ on_created(Checker *checker, Part *part, const WindowEvent *given)
   if (window->shadow == NULL && rank->shadow == NULL)
     rank->shadow = shadow_new(checker, FALSE);
   rank->windows++;
+  rank->special_windows += window->shadow != NULL || given->separate;
   part->shadow = shadow_ref(shadow_of(checker, part, given));
   part->base = has_memory ? (guintptr) given->base : invent_addresses(checker, given->size);
   part->size = given->size;
@@ -217,6 +130,22 @@ on_created(Checker *checker, Part *part, const WindowEvent *given)
     areas_add(checker, part, (Range){part->base, part->base + part->size});
   else if (window->created == window_size(window))
     areas_add_shared(checker, window);
+}
+
+static void
+on_freed(Checker *checker, Part *part)
+{
+  CheckedWindow *window = part->window;
+  CheckedRank *rank = &checker->ranks[part->rank];
+
+  fence_check_freed(checker, part);
+  if (window->shadow != NULL && window->freed == 0)
+    checker->holds_all_blocks |= areas_hold_buffers(checker, window);
+  areas_remove_all(checker, part);
+  rank->windows--;
+  rank->special_windows -= window->shadow != NULL || part->separate;
+  if (++window->freed == window_size(window))
+    window_free(checker, window);
 }
 
 void
@@ -248,11 +177,7 @@ windows_on_change(Checker *checker, const Event *event)
     part->name = g_strdup(given->name);
     break;
   case WINDOW_FREED:
-    fence_check_freed(checker, part);
-    areas_remove_all(checker, part);
-    checker->ranks[event->rank].windows--;
-    if (++part->window->freed == window_size(part->window))
-      window_free(checker, part->window);
+    on_freed(checker, part);
     break;
   }
 }

@@ -1,7 +1,7 @@
-/* Giving memory back. What is on loan to MPI stays as it is until the loan ends. */
+/* Giving memory back. Under the checker, what MPI has pinned stays as it is until MPI is done. */
 #include "sim/mpi/call.h"
 #include "sim/program/libc/replacements.h"
-#include "sim/program/loans.h"
+#include "sim/program/rank.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -19,19 +19,27 @@ calling_rank(void)
   return rank_is_simulator_thread() && process_running != NULL ? rank_current() : NULL;
 }
 
+static Checker *
+checker_of(const Rank *rank)
+{
+  return rank != NULL ? job_checker(rank->job) : NULL;
+}
+
 /* Such memory would be freed twice. */
 static gboolean
 refuse_if_mpi_owns(Rank *rank, const void *memory, CallEvent call)
 {
-  const Loan *loan = loans_find(memory, 1);
+  Checker *checker = job_checker(rank->job);
+  const char *allocator =
+      checker != NULL ? checker_window_allocator(checker, rank->process->rank, memory) : NULL;
   const gboolean is_allocated = mpi_has_allocated(rank->process, memory);
   Endpoint *endpoint = rank->process->endpoint;
 
-  if (!is_allocated && (loan == NULL || loan->kind != LOAN_ALLOCATED_WINDOW))
+  if (!is_allocated && allocator == NULL)
     return FALSE;
   g_autofree char *text =
       g_strdup_printf("rank %d calls %s on the memory of %s", rank->process->rank, call.name,
-                      is_allocated ? "MPI_Alloc_mem" : loan->call.name);
+                      is_allocated ? "MPI_Alloc_mem" : allocator);
   const Party party = {rank->process->rank, call.site, transport_now(endpoint), text};
   const Finding finding = {RULE_ARGUMENT, &party, 1,
                            is_allocated ? "free it with MPI_Free_mem"
@@ -45,10 +53,12 @@ release(void *memory, CallEvent call, GDestroyNotify give_back)
 {
   Rank *rank = calling_rank();
 
-  if (rank == NULL || memory == NULL)
+  if (rank != NULL && memory != NULL && refuse_if_mpi_owns(rank, memory, call))
+    return;
+  if (checker_of(rank) == NULL || memory == NULL)
     give_back(memory);
-  else if (!refuse_if_mpi_owns(rank, memory, call))
-    loans_release_block(rank, memory, malloc_usable_size(memory), call, give_back);
+  else
+    checker_free_block(checker_of(rank), rank->process->rank, memory, call, give_back);
 }
 
 static void
@@ -79,14 +89,15 @@ reallocate(void *memory, size_t size, CallEvent call)
   if (refuse_if_mpi_owns(rank, memory, call))
     return NULL;
   const size_t old_size = malloc_usable_size(memory);
-  if (loans_find(memory, old_size) == NULL)
+  if (checker_of(rank) == NULL ||
+      !checker_is_pinned(checker_of(rank), rank->process->rank, memory, old_size))
     return realloc(memory, size);
 
   void *copy = size > 0 ? malloc(size) : NULL;
   if (copy != NULL)
     memcpy(copy, memory, MIN(size, old_size));
   if (copy != NULL || size == 0)
-    loans_release_block(rank, memory, old_size, call, free);
+    release(memory, call, free);
   return copy;
 }
 
@@ -107,13 +118,14 @@ rank_reallocarray(void *memory, size_t count, size_t size)
   return NULL;
 }
 
-/* Pages on loan stay for good: by the loan's end the program may have mapped others over them. */
+/* Pinned pages stay for good: when MPI is done, the program may have mapped others over them. */
 static int
 rank_munmap(void *start, size_t size)
 {
   Rank *rank = calling_rank();
 
-  if (rank != NULL && loans_announce_release(rank, start, size, CALLED_AS("munmap")))
+  if (checker_of(rank) != NULL &&
+      checker_give_up(checker_of(rank), rank->process->rank, start, size, CALLED_AS("munmap")))
     return 0;
   return munmap(start, size);
 }

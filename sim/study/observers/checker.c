@@ -14,9 +14,9 @@ attach(const RunContext *context)
     return NULL;
 
   Checker *checker = checker_new(config->events, config->ranks);
-  job_set_deadlock_reporter(context->job, checker_report_deadlock, checker);
+  job_set_checker(context->job, checker);
   if (context->sweep->check == CHECK_MEMORY)
-    job_set_memory_watch(context->job, checker_watch_memory(checker));
+    checker_watch_memory(checker);
   return checker;
 }
 

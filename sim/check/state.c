@@ -1,5 +1,25 @@
 #include "sim/check/state.h"
 
+const CallStack *
+checker_stack(Checker *checker, int rank)
+{
+  const CheckedRank *state = &checker->ranks[rank];
+
+  if (state->process == NULL)
+    return NULL;
+  if (checker->stack_owner != state)
+    call_stack_take(&checker->stack, state->stack.start, state->stack.end);
+  checker->stack_owner = checker->stack.count > 0 ? state : NULL;
+  return &checker->stack;
+}
+
+Site
+checker_trace(Checker *checker, int rank, Site site)
+{
+  const CallStack *stack = checker_stack(checker, rank);
+  return stack != NULL ? call_stack_site(stack, site) : site;
+}
+
 Party
 party_new(int rank, CallEvent call, const char *format, ...)
 {
