@@ -124,7 +124,7 @@ is_in_call(const Process *process, const Fault *fault)
 }
 
 static void
-describe_bad_buffer(GString *text, Job *job, const GivenBuffer *buffer, const Fault *fault)
+describe_bad_buffer(GString *text, Job *job, const BufferOwner *buffer, const Fault *fault)
 {
   g_string_printf(text, "rank %d crashed on the buffer of its %s", buffer->rank, buffer->call.name);
   append_place(text, "at", buffer->call.site);
@@ -166,25 +166,29 @@ describe_crash_in_simulator(GString *text, Job *job, const Fault *fault)
 }
 
 /* The buffer that the library was moving, if the crash came of that. */
-static const GivenBuffer *
-buffer_at_fault(const Process *process, const RecentBuffers *buffers, const Fault *fault)
+static gboolean
+find_buffer_at_fault(Job *job, const Process *process, const Fault *fault, BufferOwner *buffer)
 {
   const gboolean in_library = process == NULL || is_in_call(process, fault);
+  const guintptr address = (guintptr) fault->address;
 
-  if (buffers == NULL || !in_library || (fault->signal != SIGSEGV && fault->signal != SIGBUS))
-    return NULL;
-  return fault->address == FAULT_ADDRESS_WILD ? recent_buffers_find_wild(buffers)
-                                              : recent_buffers_find(buffers, fault->address);
+  if (job_checker(job) == NULL || !in_library ||
+      (fault->signal != SIGSEGV && fault->signal != SIGBUS))
+    return FALSE;
+  /* The CPU gives no address for a fault where no memory can lie. */
+  return fault->address == FAULT_ADDRESS_WILD
+             ? checker_find_buffer(job_checker(job), (guintptr) 1 << 47, UINTPTR_MAX, buffer)
+             : checker_find_buffer(job_checker(job), address, address + 1, buffer);
 }
 
 GError *
-ending_by_crash(Job *job, const Process *process, const RecentBuffers *buffers, const Fault *fault)
+ending_by_crash(Job *job, const Process *process, const Fault *fault)
 {
-  const GivenBuffer *buffer = buffer_at_fault(process, buffers, fault);
   g_autoptr(GString) text = g_string_new(NULL);
+  BufferOwner buffer;
 
-  if (buffer != NULL)
-    describe_bad_buffer(text, job, buffer, fault);
+  if (find_buffer_at_fault(job, process, fault, &buffer))
+    describe_bad_buffer(text, job, &buffer, fault);
   else if (process != NULL)
     describe_crash_in_rank(text, job, process, fault);
   else

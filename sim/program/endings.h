@@ -3,15 +3,13 @@
 
 #include "sim/program/faults.h"
 #include "sim/program/job.h"
-#include "sim/program/recent_buffers.h"
 
 /* Each is a new error, which gives the rank, the simulated time and the line where it can. */
 GError *ending_by_abort(const Process *process, int status, const char *reason);
 /* NULL if the rank has ended as it should. */
 GError *ending_by_exit(const Process *process, int status, Site site);
 /* `running` is the rank whose user code or MPI call was under way. It and `buffers` may be NULL. */
-GError *ending_by_crash(Job *job, const Process *running, const RecentBuffers *buffers,
-                        const Fault *fault);
+GError *ending_by_crash(Job *job, const Process *running, const Fault *fault);
 GError *ending_by_interrupt(Job *job, const Fault *fault);
 
 /* A new array of where each rank stands. */

@@ -20,8 +20,7 @@ struct Job {
 
   DeadlockReporter report_deadlock;
   gpointer deadlock_data;
-  const MemoryWatch *memory_watch;
-  RecentBuffers *buffers;
+  Checker *checker;
 
   GError *stop;     /* why a rank stopped the run */
   GError *bad_exit; /* the first rank to end badly; the others go on, and may have more to say */
@@ -90,7 +89,6 @@ job_free(Job *job)
     process_free(job->processes[rank]);
   g_free(job->processes);
   g_free(job->host_names);
-  g_free(job->buffers);
   g_clear_pointer(&job->machine, machine_free);
   g_clear_error(&job->stop);
   g_clear_error(&job->bad_exit);
@@ -122,16 +120,32 @@ job_set_deadlock_reporter(Job *job, DeadlockReporter report, gpointer data)
   job->deadlock_data = data;
 }
 
-void
-job_set_memory_watch(Job *job, const MemoryWatch *watch)
+static void
+notice_returns(Process *process, Site site)
 {
-  job->memory_watch = watch;
+  checker_notice_returns(job_of(process)->checker, process->rank, site);
 }
 
-const MemoryWatch *
-job_memory_watch(const Job *job)
+static void
+free_block(Process *process, void *block)
 {
-  return job->memory_watch;
+  checker_free_block(job_of(process)->checker, process->rank, block,
+                     (CallEvent){.name = process->call, .site = process->site}, g_free);
+}
+
+void
+job_set_checker(Job *job, Checker *checker)
+{
+  job->checker = checker;
+  job->launch.call_entered = notice_returns;
+  job->launch.free_block = free_block;
+  job_set_deadlock_reporter(job, checker_report_deadlock, checker);
+}
+
+Checker *
+job_checker(const Job *job)
+{
+  return job->checker;
 }
 
 void
@@ -144,20 +158,6 @@ void
 job_before_calls(Job *job, void (*before)(Process *process, Site site))
 {
   job->launch.before_call = before;
-}
-
-void
-job_guard_memory(Job *job, void (*call_entered)(Process *process, Site site),
-                 void (*free_block)(Process *process, void *block))
-{
-  job->launch.call_entered = call_entered;
-  job->launch.free_block = free_block;
-}
-
-void
-job_remember_buffers(Job *job)
-{
-  job->buffers = recent_buffers_new(job->config.events);
 }
 
 static void
@@ -268,7 +268,7 @@ explain_outcome(Job *job, MachineOutcome outcome, const Process *running, const 
     return ending_by_interrupt(job, fault);
   if (fault->signal != 0) {
     job->culprit = running != NULL ? running->rank : -1;
-    return ending_by_crash(job, running, job->buffers, fault);
+    return ending_by_crash(job, running, fault);
   }
   if (job->stop != NULL) {
     job->culprit = job->stopper;

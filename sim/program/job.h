@@ -1,8 +1,7 @@
 /* One run: a machine, and the MPI library's state for each of its ranks. */
 #pragma once
 
-#include "sim/check/deadlock.h"
-#include "sim/check/memory_watch.h"
+#include "sim/check/checker.h"
 #include "sim/hosts/machine.h"
 #include "sim/runtime/process.h"
 
@@ -18,11 +17,10 @@ const MachineConfig *job_config(const Job *job);
 Machine *job_machine(Job *job);
 Process *job_process(Job *job, int rank);
 
-/* For the checker, before the run. The watch must outlast it; without one, the getter gives NULL.
- */
+/* Before the run. The checker must outlast the job; without one, the getter gives NULL. */
 void job_set_deadlock_reporter(Job *job, DeadlockReporter report, gpointer data);
-void job_set_memory_watch(Job *job, const MemoryWatch *watch);
-const MemoryWatch *job_memory_watch(const Job *job);
+void job_set_checker(Job *job, Checker *checker);
+Checker *job_checker(const Job *job);
 
 /* Gives every rank a stack and has it call `main`, in which MPI_* calls work. */
 gboolean job_spawn(Job *job, gsize stack_size, int (*main)(Process *process, gpointer data),
@@ -33,13 +31,6 @@ G_NORETURN void job_exit_rank(Job *job, int rank, int status, Site site);
 
 /* Has the function called whenever a spawned rank is about to run on its stack. */
 void job_on_switch(Job *job, void (*switched_to)(Process *process));
-
-/* For a program's loans: these become the Launch's call_entered and free_block. */
-void job_guard_memory(Job *job, void (*call_entered)(Process *process, Site site),
-                      void (*free_block)(Process *process, void *block));
-
-/* Lets a crash on a bad buffer be traced to the call that gave it. */
-void job_remember_buffers(Job *job);
 
 /* Has each rank's CPU time outside MPI calls take simulated time. Call it before job_spawn. */
 void job_measure_compute(Job *job);

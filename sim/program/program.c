@@ -3,7 +3,6 @@
 #include "sim/base/error.h"
 #include "sim/program/accesses.h"
 #include "sim/program/compiler.h"
-#include "sim/program/lending.h"
 #include "sim/program/libc/cxx_state.h"
 #include "sim/program/libc/exit.h"
 #include "sim/program/libc/openmp.h"
@@ -128,6 +127,8 @@ static int
 run_rank(Process *process, G_GNUC_UNUSED gpointer unused)
 {
   rank_of(process)->stack_top = (guintptr) __builtin_frame_address(0);
+  if (job_checker(rank_of(process)->job) != NULL)
+    checker_follow_program(job_checker(rank_of(process)->job), process, __builtin_frame_address(0));
   errno = 0;
   rank_run_to_exit(rank_of(process));
 }
@@ -187,8 +188,6 @@ program_run(const Program *program, Job *job, GError **error)
   if (config->settings->compute == COMPUTE_MEASURED)
     job_measure_compute(job);
   job_on_switch(job, on_switch);
-  job_remember_buffers(job);
-  g_autoptr(Lending) lending G_GNUC_UNUSED = lending_new(job);
   job_before_calls(job, rma_polling_note_call);
   rma_polling_begin(config->events, config->settings);
   if (!job_spawn(job, config->settings->stack_size, run_rank, NULL, error))

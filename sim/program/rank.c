@@ -1,7 +1,5 @@
 #include "sim/program/rank.h"
 
-#include "sim/program/loans.h"
-
 #include <unistd.h>
 
 /* The last to have run: a thread that it made may still call when no rank is running. */
@@ -88,6 +86,13 @@ rank_is_forked(void)
   return getpid() != simulator;
 }
 
+static void
+notice_returns(const Rank *rank)
+{
+  if (job_checker(rank->job) != NULL)
+    checker_notice_returns(job_checker(rank->job), rank->process->rank, NULL);
+}
+
 void
 rank_pass_time(Rank *rank, Time duration)
 {
@@ -96,7 +101,7 @@ rank_pass_time(Rank *rank, Time duration)
   const gboolean measuring = process->launch->program_paused != NULL && rank_is_in_program(rank);
 
   if (rank_is_in_program(rank))
-    loans_check_stack(rank, NULL);
+    notice_returns(rank);
   if (measuring)
     process->launch->program_paused(process);
   if (is_simulator_thread)
@@ -115,7 +120,7 @@ rank_look_at_clock(Rank *rank)
     rank_pass_time(rank, rank_poll_time(rank));
     return;
   }
-  loans_check_stack(rank, NULL);
+  notice_returns(rank);
   if (launch->program_paused != NULL)
     launch->program_paused(process);
   transport_poll(process->endpoint, POLL_CLOCK);

@@ -66,6 +66,21 @@ record_set_measurement(JsonObject *fields, const Measurement *measurement)
                                   measurement->metrics[i].value);
 }
 
+static JsonArray *
+callers_new(const DiagnosticSite *site)
+{
+  JsonArray *callers = json_array_new();
+
+  for (int i = 0; i < site->caller_count; i++) {
+    JsonObject *caller = json_object_new();
+    set_string(caller, "file", site->callers[i].line->file);
+    json_object_set_int_member(caller, "line", site->callers[i].line->line);
+    set_string(caller, "function", site->callers[i].function);
+    json_array_add_object_element(callers, caller);
+  }
+  return callers;
+}
+
 static JsonObject *
 diagnostic_new(const Diagnostic *diagnostic, const char *name_of_kind)
 {
@@ -79,6 +94,7 @@ diagnostic_new(const Diagnostic *diagnostic, const char *name_of_kind)
     set_string(site, "file", where->file);
     set_integer(site, "line", where->file != NULL, where->line);
     set_string(site, "text", where->text);
+    json_object_set_array_member(site, "callers", callers_new(where));
     json_array_add_object_element(sites, site);
   }
   set_string(object, name_of_kind, diagnostic->kind);
