@@ -12,6 +12,7 @@ rma_scenarios(void)
       &scenario_fence,
       &scenario_pscw,
       &scenario_lock,
+      &scenario_notify,
       &scenario_lock_contention,
       &scenario_accumulate_ordering,
       &scenario_hashtable,

@@ -6,8 +6,9 @@
 
 #include <mpi.h>
 
-extern const Scenario scenario_fence, scenario_pscw, scenario_lock, scenario_lock_contention,
-    scenario_accumulate_ordering, scenario_hashtable, scenario_rma_latency;
+extern const Scenario scenario_fence, scenario_pscw, scenario_lock, scenario_notify,
+    scenario_lock_contention, scenario_accumulate_ordering, scenario_hashtable,
+    scenario_rma_latency;
 
 /* The values of the workload.* choices, in the order in which their rows name them. */
 enum {

@@ -21,10 +21,14 @@ typedef struct {
 typedef struct {
   void (*open)(Halo *halo);
   void (*close)(Halo *halo);
-  gboolean is_passive;
+  enum {
+    ACTIVE,
+    LOCKED,
+    NOTIFIED, /* in one lock_all epoch, which lasts as long as the window */
+  } mode;
 } Synchronisation;
 
-/* ---- The three synchronisations ---- */
+/* ---- The four synchronisations ---- */
 
 static void
 fence_asserting(Halo *halo, int assertions)
@@ -80,6 +84,17 @@ lock_close(Halo *halo)
   MPI_Waitall(2 * halo->peer_count, (MPI_Request *) notices, MPI_STATUSES_IGNORE);
 }
 
+/* Each set of ghost cells has a counter, which is never reset. */
+static void
+notify_close(Halo *halo)
+{
+  const MPI_Count arrivals = (MPI_Count) (halo->exchange / 2 + 1) * halo->face_count;
+  MPI_Request all_here;
+  MPIX_Win_notify_threshold(halo->window, halo->exchange % 2, arrivals, &all_here);
+  MPI_Win_flush_local_all(halo->window);
+  MPI_Wait(&all_here, MPI_STATUS_IGNORE);
+}
+
 /* ---- The exchange ---- */
 
 static void
@@ -110,8 +125,8 @@ find_neighbours(Halo *halo)
   MPI_Group_free(&world);
 }
 
-/* Exchanges take turns at two sets of ghost cells, since under locks a neighbour may start the next
- * while this rank still reads the last. */
+/* Exchanges take turns at two sets of ghost cells, since without fences a neighbour may start the
+ * next while this rank still reads the last. */
 static MPI_Aint
 ghost_offset(const Halo *halo, int direction)
 {
@@ -125,27 +140,34 @@ face_key(const Halo *halo, int sender, int face)
 }
 
 static void
-put_faces(Halo *halo)
+put_faces(Halo *halo, const Synchronisation *sync)
 {
   const int bytes = halo->member.bytes;
   for (int face = 0; face < halo->face_count; face++) {
     guint8 *data = halo->faces != NULL ? halo->faces + (gsize) face * bytes : NULL;
     member_fill(&halo->member, data, bytes, face_key(halo, halo->member.rank, face));
-    MPI_Put(data, bytes, MPI_BYTE, halo->neighbours[face], ghost_offset(halo, face ^ 1), bytes,
-            MPI_BYTE, halo->window);
+    const int target = halo->neighbours[face];
+    const MPI_Aint place = ghost_offset(halo, face ^ 1);
+    if (sync->mode == NOTIFIED)
+      MPIX_Put_notify(data, bytes, MPI_BYTE, target, place, bytes, MPI_BYTE, halo->exchange % 2,
+                      halo->window);
+    else
+      MPI_Put(data, bytes, MPI_BYTE, target, place, bytes, MPI_BYTE, halo->window);
   }
 }
 
 static void
 verify_ghosts(const Halo *halo, const Synchronisation *sync)
 {
-  if (sync->is_passive)
+  if (sync->mode == LOCKED)
     own_window_enter(&halo->member, halo->window);
+  else if (sync->mode == NOTIFIED && halo->member.settings->rma_model == RMA_MODEL_SEPARATE)
+    MPI_Win_sync(halo->window);
   for (int from = 0; from < halo->face_count; from++)
     member_verify(&halo->member,
                   halo->ghosts != NULL ? halo->ghosts + ghost_offset(halo, from) : NULL,
                   halo->member.bytes, face_key(halo, halo->neighbours[from], from ^ 1), "a halo");
-  if (sync->is_passive)
+  if (sync->mode == LOCKED)
     own_window_leave(&halo->member, halo->window);
 }
 
@@ -156,8 +178,9 @@ measure(Halo *halo, const Synchronisation *sync)
   const int exchanges = (int) halo->member.settings->workload_exchanges;
   harness_begin(harness);
   for (int left = exchanges; left > 0; left--, halo->exchange++) {
-    sync->open(halo);
-    put_faces(halo);
+    if (sync->open != NULL)
+      sync->open(halo);
+    put_faces(halo, sync);
     harness_compute(harness, exchanges, PROBE);
     sync->close(halo);
     if (left == 1)
@@ -169,6 +192,7 @@ measure(Halo *halo, const Synchronisation *sync)
 static void
 halo_main(Harness *harness, gpointer shared)
 {
+  const Synchronisation *sync = shared;
   Halo halo = {.member = member_init(harness)};
   find_neighbours(&halo);
   const gsize size = (gsize) halo.face_count * halo.member.bytes;
@@ -176,10 +200,16 @@ halo_main(Harness *harness, gpointer shared)
   halo.ghosts = member_buffer(&halo.member, 2 * size);
   MPI_Win_create(halo.ghosts, (MPI_Aint) (2 * size), 1, MPI_INFO_NULL, MPI_COMM_WORLD,
                  &halo.window);
+  if (sync->mode == NOTIFIED) {
+    MPIX_Win_set_num_notify(halo.window, MPI_INFO_NULL, 2);
+    MPI_Win_lock_all(MPI_MODE_NOCHECK, halo.window);
+  }
 
   while (harness_next_run(harness))
-    measure(&halo, shared);
+    measure(&halo, sync);
 
+  if (sync->mode == NOTIFIED)
+    MPI_Win_unlock_all(halo.window);
   MPI_Win_free(&halo.window);
   MPI_Group_free(&halo.peer_group);
   g_free(halo.faces);
@@ -211,8 +241,10 @@ run(const Scenario *scenario, Job *job, const Workload *workload, Measurement *m
   }
 
 const Scenario scenario_fence =
-    HALO_SCENARIO("fence", "between two fences", fence_open, fence_close, FALSE);
+    HALO_SCENARIO("fence", "between two fences", fence_open, fence_close, ACTIVE);
 const Scenario scenario_pscw =
-    HALO_SCENARIO("pscw", "under post, start, complete and wait", pscw_open, pscw_close, FALSE);
+    HALO_SCENARIO("pscw", "under post, start, complete and wait", pscw_open, pscw_close, ACTIVE);
 const Scenario scenario_lock =
-    HALO_SCENARIO("lock", "under shared locks", lock_open, lock_close, TRUE);
+    HALO_SCENARIO("lock", "under shared locks", lock_open, lock_close, LOCKED);
+const Scenario scenario_notify =
+    HALO_SCENARIO("notify", "by notified puts", NULL, notify_close, NOTIFIED);

@@ -2,8 +2,8 @@
  * same under every protocol, but for LockEvent and the number and moments of AppliedEvents.
  *
  * Targets are ranks of MPI_COMM_WORLD. A call with MPI_PROC_NULL as its target has no events.
- * Creating a window, setting its info and freeing it are each an EVENT_COLLECTIVE and an
- * EVENT_COMPLETION: the first on the program's communicator, the others on the window's own. */
+ * Creating a window, setting its info or counters and freeing it are each an EVENT_COLLECTIVE and
+ * an EVENT_COMPLETION: the first on the program's communicator, the others on the window's own. */
 #pragma once
 
 #include "sim/base/event_mpi.h"
@@ -68,6 +68,8 @@ typedef struct {
   TypedBuffer origin, result, compare; /* a count of 0 where unused; a get has only a result */
   Op *op;                              /* NULL for a put, a get and a compare-and-swap */
   gboolean has_request;
+  gboolean notifies; /* even if it moves nothing */
+  int counter;
 } RmaEvent;
 
 /* An operation has one for each block if it goes by RDMA, separate ones for reading and for writing
@@ -138,3 +140,18 @@ typedef struct {
   int target; /* or SYNC_ALL_TARGETS */
   gboolean exclusive;
 } LockEvent;
+
+typedef enum {
+  NOTIFY_RAISED,  /* to `value`, by `op`, which has had its last AppliedEvent */
+  NOTIFY_SEEN,    /* the program reads `value` */
+  NOTIFY_RESET,   /* it reads `value`, and sets the counter to zero */
+  NOTIFY_AWAITED, /* `op` is a request, whose EVENT_COMPLETION shows that `value` was reached */
+} NotifyChange;
+
+/* The rank is the counter's owner. Only operations that it has seen counted are complete for it. */
+typedef struct {
+  WindowId window;
+  NotifyChange change;
+  int counter;
+  gint64 value;
+} NotifyEvent;

@@ -1,6 +1,7 @@
 #include "sim/rma_protocols/access.h"
 
 #include "sim/rma_protocols/completion.h"
+#include "sim/rma_protocols/counters.h"
 #include "sim/rma_protocols/passive.h"
 #include "sim/rma_protocols/pscw.h"
 #include "sim/rma_protocols/registry.h"
@@ -178,7 +179,9 @@ announce(Window *window, const RmaCall *call, gint64 offset, gboolean has_reques
                             .result = call->result,
                             .compare = call->compare,
                             .op = call->op,
-                            .has_request = has_request};
+                            .has_request = has_request,
+                            .notifies = call->notifies,
+                            .counter = call->counter};
   ENDPOINT_EMIT(window->endpoint, EVENT_RMA, event.rma = &details);
 }
 
@@ -222,8 +225,23 @@ start(Window *window, const RmaCall *call, gint64 offset, Request *request)
   op->element = call->target_type->element;
   op->request = request;
   op->flags = window->epoch.access == ACCESS_FENCE ? AM_IN_FENCE : 0;
+  if (call->notifies)
+    op->flags |= AM_NOTIFIES;
+  op->counter = call->counter;
   choose_route(op);
   target_submit(target, op);
+}
+
+/* An operation that moves nothing still notifies. */
+static void
+notify_only(Window *window, const RmaCall *call, Request *request)
+{
+  const RmaCall empty_put = {.kind = RMA_PUT,
+                             .rank = call->rank,
+                             .target_type = datatype_predefined(MPI_BYTE),
+                             .notifies = TRUE,
+                             .counter = call->counter};
+  start(window, &empty_put, 0, request);
 }
 
 static int
@@ -234,7 +252,9 @@ check_call(Window *window, const RmaCall *call, gboolean has_request, gint64 *of
     return error;
   error = check_buffers(window->process, call);
   if (error == MPI_SUCCESS)
-    error = epoch_admit_operation(window, call->rank, has_request);
+    error = epoch_admit_operation(window, call->rank, has_request || call->notifies);
+  if (error == MPI_SUCCESS && call->notifies)
+    error = counter_check(window, call->rank, call->counter);
   return error != MPI_SUCCESS ? error : check_range(window, call, offset);
 }
 
@@ -255,6 +275,8 @@ window_access(Window *window, const RmaCall *call, Request **request)
   }
   if (call->rank != MPI_PROC_NULL && length_moved(call) > 0)
     start(window, call, offset, request != NULL ? *request : NULL);
+  else if (call->rank != MPI_PROC_NULL && call->notifies)
+    notify_only(window, call, request != NULL ? *request : NULL);
   else if (request != NULL)
     request_finish(*request);
   return MPI_SUCCESS;

@@ -12,6 +12,8 @@ typedef struct {
   MPI_Aint displacement;
   gint64 target_count;
   Datatype *target_type;
+  gboolean notifies;
+  int counter;
 } RmaCall;
 
 /* Checks the call against the window and its epoch, and starts it. With a `request`, gives one

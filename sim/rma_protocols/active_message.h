@@ -19,8 +19,9 @@ typedef enum {
   AM_GRANT = 1 << 5,
   /* The endings: what to do once the operations up to `number` are served. */
   AM_FLUSH = 1 << 6,
-  AM_CLOSES = 1 << 7, /* carry out `closing` */
-  AM_ALONE = 1 << 8,  /* which may not travel on an operation */
+  AM_CLOSES = 1 << 7,   /* carry out `closing` */
+  AM_ALONE = 1 << 8,    /* which may not travel on an operation */
+  AM_NOTIFIES = 1 << 9, /* an operation that raises `counter` */
 } AmFlags;
 
 #define AM_ENDINGS (AM_FLUSH | AM_CLOSES)
@@ -47,6 +48,7 @@ typedef struct {
     struct {
       gpointer cookie; /* opaque to the target, whose reply returns it */
       RmaKind kind;
+      int counter;
       MPI_Op op;
       MPI_Datatype element;
       gint64 offset; /* if it has no stripes */

@@ -1,6 +1,7 @@
 #include "sim/rma_protocols/completion.h"
 
 #include "sim/base/pool.h"
+#include "sim/rma_protocols/counters.h"
 
 static void
 request_destroy(Request *request)
@@ -55,11 +56,27 @@ complete_locally(RmaOp *op)
     request_finish(g_steal_pointer(&op->request));
 }
 
+void
+rma_op_notify(RmaOp *op)
+{
+  Endpoint *endpoint = op->window->endpoint;
+  const OpId outer = endpoint->op;
+  op->flags &= ~AM_NOTIFIES;
+  op->remote_parts++;
+  endpoint->op = op->id;
+  counter_raise_at(op->window, op->rank, op->counter, (Callback){rma_op_remote_part_done, op});
+  endpoint->op = outer;
+}
+
 static void
 retire_if_over(RmaOp *op)
 {
   if (op->local_parts > 0 || op->remote_parts > 0)
     return;
+  if (op->flags & AM_NOTIFIES && !route_is_by_message(op->route)) {
+    rma_op_notify(op);
+    return;
+  }
   Target *target = op->target;
   const RmaRoute *route = op->route;
   rma_op_free(op);

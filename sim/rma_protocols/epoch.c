@@ -212,14 +212,14 @@ epoch_clear(Epoch *epoch)
 }
 
 int
-epoch_admit_operation(const Window *window, int rank, gboolean has_request)
+epoch_admit_operation(const Window *window, int rank, gboolean needs_lock)
 {
   static const Complaint outside_group = {"is not in the group given to MPI_Win_start",
                                           "add that rank to the group, and have it post"};
   const Epoch *epoch = &window->epoch;
   if (STATE(epoch->access) & PASSIVE)
     return require_lock(window, rank);
-  if (has_request)
+  if (needs_lock)
     return refuse(window, &not_passive);
   if (epoch->access == ACCESS_NONE)
     return refuse(window, &no_access);
@@ -240,9 +240,17 @@ epoch_note_operation(Window *window)
 }
 
 int
+epoch_admit_new_counters(const Window *window)
+{
+  const AccessState access = window->epoch.access;
+  return STATE(access) & NO_EPOCH ? MPI_SUCCESS : refuse(window, &still_open[access]);
+}
+
+int
 epoch_admit_free(const Window *window)
 {
-  if (!(STATE(window->epoch.access) & NO_EPOCH))
-    return refuse(window, &still_open[window->epoch.access]);
-  return window->epoch.exposure == EXPOSURE_POSTED ? refuse(window, &still_exposed) : MPI_SUCCESS;
+  const int error = epoch_admit_new_counters(window);
+  return error == MPI_SUCCESS && window->epoch.exposure == EXPOSURE_POSTED
+             ? refuse(window, &still_exposed)
+             : error;
 }

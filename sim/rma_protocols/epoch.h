@@ -18,7 +18,8 @@ void epoch_enter(Window *window, Epoch next);
 void epoch_clear(Epoch *epoch);
 
 /* Whether an operation on that rank is legal now. Changes nothing. */
-int epoch_admit_operation(const Window *window, int rank, gboolean has_request);
+int epoch_admit_operation(const Window *window, int rank, gboolean needs_lock);
 /* An operation was issued, so a fence before it did open an epoch. */
 void epoch_note_operation(Window *window);
+int epoch_admit_new_counters(const Window *window);
 int epoch_admit_free(const Window *window);

@@ -1,5 +1,11 @@
 #include "sim/rma_protocols/hints.h"
 
+#include <mpi.h>
+
+#define NONCONTIGUOUS "alloc_shared_noncontig"
+#define ALIGNMENT "mpi_minimum_memory_alignment"
+#define GRANULARITY "mpi_accumulate_granularity"
+
 /* In the order of the bits of AccumulateOrder. */
 static const char *const order_names[] = {"rar", "raw", "war", "waw"};
 #define UNKNOWN_ORDER (1U << G_N_ELEMENTS(order_names))
@@ -63,8 +69,35 @@ hints_read(WindowHints *hints, const Info *info)
     hints->same_op = g_str_equal(ops, "same_op");
 }
 
+static void
+read_number(const Info *info, const char *key, guint64 *number)
+{
+  g_autofree char *text = g_strdup(info_get(info, key));
+  if (text != NULL)
+    g_ascii_string_to_unsigned(g_strstrip(text), 10, 0, G_MAXINT64, number, NULL);
+}
+
+static void
+write_number(Info *info, const char *key, guint64 number)
+{
+  g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT, number);
+  info_set(info, key, text);
+}
+
+void
+wishes_read(WindowWishes *wishes, const Info *info, gboolean has_memory)
+{
+  read_number(info, GRANULARITY, &wishes->granularity);
+  if (has_memory)
+    return;
+  wishes->noncontiguous = info_get_boolean(info, NONCONTIGUOUS, FALSE);
+  read_number(info, ALIGNMENT, &wishes->alignment);
+  if ((wishes->alignment & (wishes->alignment - 1)) != 0)
+    wishes->alignment = 0;
+}
+
 Info *
-hints_to_info(const WindowHints *hints)
+hints_to_info(const WindowHints *hints, const WindowWishes *wishes, int flavor)
 {
   Info *info = info_new();
   for (gsize i = 0; i < G_N_ELEMENTS(switches); i++)
@@ -73,5 +106,12 @@ hints_to_info(const WindowHints *hints)
   g_autofree char *ordering = format_ordering(hints->ordering);
   info_set(info, "accumulate_ordering", ordering);
   info_set(info, "accumulate_ops", hints->same_op ? "same_op" : "same_op_no_op");
+  write_number(info, GRANULARITY, wishes->granularity);
+  info_set(info, "mpi_memory_alloc_kinds", "mpi,system");
+  if (flavor == MPI_WIN_FLAVOR_SHARED)
+    info_set(info, NONCONTIGUOUS, wishes->noncontiguous ? "true" : "false");
+  if (wishes->alignment > 0 &&
+      (flavor == MPI_WIN_FLAVOR_SHARED || flavor == MPI_WIN_FLAVOR_ALLOCATE))
+    write_number(info, ALIGNMENT, wishes->alignment);
   return info;
 }

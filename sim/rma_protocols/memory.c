@@ -105,6 +105,23 @@ window_memory_clear(WindowMemory *memory)
   g_free(memory->allocation);
 }
 
+void *
+memory_align(void *address, gsize alignment)
+{
+  return alignment > 0 ? (void *) (((guintptr) address + alignment - 1) & ~(alignment - 1))
+                       : address;
+}
+
+/* With room to spare, since calloc leaves pages untouched and no aligned allocator does. */
+void *
+memory_allocate(WindowMemory *memory, gsize size, gsize alignment)
+{
+  if (size == 0 || !g_size_checked_add(&size, size, alignment))
+    return NULL;
+  memory->allocation = g_try_malloc0(size);
+  return memory_align(memory->allocation, alignment);
+}
+
 int
 memory_refuse(Process *process, gsize size)
 {

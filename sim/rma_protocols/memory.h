@@ -25,6 +25,11 @@ gboolean memory_adopt(WindowMemory *memory, void *base, gsize size);
 void memory_make_dynamic(WindowMemory *memory);
 void window_memory_clear(WindowMemory *memory);
 
+/* Makes `allocation`, and returns so many zeroed bytes of it. NULL if there is no room, or no need.
+ * The alignment is a power of two, or 0. */
+void *memory_allocate(WindowMemory *memory, gsize size, gsize alignment);
+void *memory_align(void *address, gsize alignment);
+
 /* Records MPI_ERR_NO_MEM, and returns it. */
 int memory_refuse(Process *process, gsize size);
 

@@ -31,9 +31,10 @@ typedef struct {
   Datatype *element;
   Request *request;
 
+  guint flags; /* AmFlags */
+  int counter;
   /* Of a message. */
   guint64 number;
-  guint flags;
   const Closing *closing;
   AmHandler gate; /* if not NULL, the target gives it to this, to be served later */
 

@@ -42,8 +42,11 @@ shared_memory_allocate(Window *window)
     return error;
 
   Comm *comm = window->comm;
-  const gsize line = window->noncontiguous ? CACHE_LINE : 1;
-  const gsize mine = (window->size + line - 1) / line * line;
+  const WindowWishes *wishes = &window->wishes;
+  const gsize line = wishes->noncontiguous ? CACHE_LINE : 1;
+  /* A part that stands apart has room to align itself. Contiguous ones follow the first. */
+  const gsize own_alignment = wishes->noncontiguous && window->size > 0 ? wishes->alignment : 0;
+  const gsize mine = (window->size + own_alignment + line - 1) / line * line;
   g_autofree gsize *sizes = g_new(gsize, comm->size);
   window_conclude(library_allgather(comm, &mine, sizes, sizeof mine));
 
@@ -51,12 +54,12 @@ shared_memory_allocate(Window *window)
   const gsize total = total_of(sizes, comm->size);
   guint8 *segment = NULL;
   if (comm->rank == 0)
-    segment = window->memory.allocation = g_try_malloc0(total);
+    segment = memory_allocate(&window->memory, total, wishes->alignment);
   window_conclude(library_bcast(comm, &segment, sizeof segment, 0));
   if (segment == NULL && total > 0)
     return memory_refuse(window->process, total);
   /* Among contiguous parts, even an empty one has its place. */
-  if (window->size > 0 || !window->noncontiguous)
-    window->base = typed_address(segment, total_of(sizes, comm->rank));
+  if (window->size > 0 || !wishes->noncontiguous)
+    window->base = memory_align(typed_address(segment, total_of(sizes, comm->rank)), own_alignment);
   return MPI_SUCCESS;
 }

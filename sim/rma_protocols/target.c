@@ -251,7 +251,7 @@ target_submit(Target *target, RmaOp *op)
     enqueue_freely(target, op);
   else
     g_queue_push_tail_link(&target->unsent, &op->place);
-  if (op->request != NULL)
+  if (op->request != NULL || op->flags & AM_NOTIFIES)
     target->hurried = TRUE;
   target_advance(target);
   if (target->unsent.length > 0 && !target->in_backlog) {

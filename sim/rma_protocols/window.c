@@ -1,5 +1,6 @@
 #include "sim/rma_protocols/window.h"
 
+#include "sim/rma_protocols/counters.h"
 #include "sim/rma_protocols/epoch.h"
 #include "sim/rma_protocols/hints.h"
 #include "sim/rma_protocols/origin.h"
@@ -27,6 +28,7 @@ window_destroy(gpointer data)
   schedule_free(window->barrier.schedule);
   schedule_free(window->sum.schedule);
   comm_unref(window->comm);
+  g_free(window->counters);
   g_free(window->name);
   g_free(window);
 }
@@ -120,16 +122,16 @@ window_new(Comm *parent, CommId id, const WindowSpec *spec)
                      .collectives = &scheduled_collectives,
                      .base = spec->base,
                      .size = spec->size,
-                     .unit = spec->unit,
+                     .unit = (int) spec->unit,
                      .flavor = spec->flavor,
                      .model = separate ? MPI_WIN_SEPARATE : MPI_WIN_UNIFIED,
                      .hints = HINTS_DEFAULT,
-                     .noncontiguous = info_get_boolean(spec->info, HINT_NONCONTIGUOUS, FALSE),
                      .memory = {.separate = separate},
                      .lock_all = {.locked = g_ptr_array_new()}};
   window->lock = proto_new(window, registry_lock(window->settings), WORDS_OF_LOCK);
   window->fence = proto_new(window, registry_fence(window->settings), WORDS_OF_FENCE);
   hints_read(&window->hints, spec->info);
+  wishes_read(&window->wishes, spec->info, FALSE);
   targets_init(&window->targets);
   g_hash_table_insert(window->all->by_id, &window->id, window);
   return window;
@@ -150,7 +152,7 @@ obtain_memory(Window *window)
     break;
   }
   case MPI_WIN_FLAVOR_ALLOCATE:
-    window->base = memory->allocation = g_try_malloc0(window->size);
+    window->base = memory_allocate(memory, window->size, window->wishes.alignment);
     if (window->base == NULL && window->size > 0)
       return memory_refuse(window->process, window->size);
     break;
@@ -226,6 +228,24 @@ window_free(Window *window)
   g_hash_table_remove(window->all->by_id, &id);
 }
 
+int
+window_set_counters(Window *window, int count)
+{
+  const int error = epoch_admit_new_counters(window);
+  if (error != MPI_SUCCESS)
+    return error;
+  if (counters_are_awaited(window))
+    return process_misuse(window->process, MPI_ERR_RMA_SYNC, RULE_RMA_SYNC,
+                          "a request from MPIX_Win_notify_threshold still waits for a counter");
+  /* The old counters may be raised until all have come, and the new ones once all have left. */
+  begin_collective(window->comm);
+  window_barrier(window);
+  counters_renew(window, count);
+  window_barrier(window);
+  end_collective(window->endpoint);
+  return MPI_SUCCESS;
+}
+
 /* ---- Info and name ---- */
 
 void
@@ -233,6 +253,7 @@ window_set_info(Window *window, const Info *info)
 {
   begin_collective(window->comm);
   hints_read(&window->hints, info);
+  wishes_read(&window->wishes, info, TRUE);
   announce(window, WINDOW_INFO_SET);
   /* No origin accumulates under the new hints before all have them. */
   window_barrier(window);
@@ -242,10 +263,7 @@ window_set_info(Window *window, const Info *info)
 Info *
 window_get_info(const Window *window)
 {
-  Info *info = hints_to_info(&window->hints);
-  if (window->flavor == MPI_WIN_FLAVOR_SHARED)
-    info_set(info, HINT_NONCONTIGUOUS, window->noncontiguous ? "true" : "false");
-  return info;
+  return hints_to_info(&window->hints, &window->wishes, window->flavor);
 }
 
 void

@@ -7,8 +7,7 @@
 typedef struct {
   int flavor;
   void *base; /* of MPI_WIN_FLAVOR_CREATE */
-  MPI_Aint size;
-  int unit;
+  MPI_Aint size, unit;
   const Info *info;
 } WindowSpec;
 
@@ -16,6 +15,8 @@ typedef struct {
 int window_create(Comm *parent, const WindowSpec *spec, Window **created);
 void window_set_info(Window *window, const Info *info);
 void window_free(Window *window); /* once epoch_admit_free has passed */
+/* Gives this rank so many notification counters, all zero. Collective too. */
+int window_set_counters(Window *window, int count);
 
 Info *window_get_info(const Window *window);
 /* Takes over the string. */

@@ -18,13 +18,21 @@ window_note_work(Window *window)
 typedef struct {
   const guint64 *counter;
   guint64 goal;
-} Threshold;
+} Goal;
 
 static gboolean
 is_reached(gconstpointer data)
 {
-  const Threshold *threshold = data;
-  return *threshold->counter >= threshold->goal;
+  const Goal *work = data;
+  return *work->counter >= work->goal;
+}
+
+void
+window_await_work(Window *window)
+{
+  const Goal work = {&window->all->work_over, window->all->work_charged};
+  if (!is_reached(&work))
+    transport_wait(window->endpoint, is_reached, &work);
 }
 
 void
@@ -32,9 +40,7 @@ window_wait(Window *window, Condition condition, gconstpointer data)
 {
   if (!condition(data))
     transport_wait(window->endpoint, condition, data);
-  const Threshold work = {&window->all->work_over, window->all->work_charged};
-  if (!is_reached(&work))
-    transport_wait(window->endpoint, is_reached, &work);
+  window_await_work(window);
 }
 
 /* ---- Collectives ---- */

@@ -7,6 +7,7 @@
 
 #include "sim/base/id_map.h"
 #include "sim/nbc_schedules/library_collectives.h"
+#include "sim/rma_protocols/hints.h"
 #include "sim/rma_protocols/memory.h"
 #include "sim/runtime/comm.h"
 #include "sim/runtime/datatype.h"
@@ -91,7 +92,7 @@ struct Window {
   int unit, flavor, model;
 
   WindowHints hints;
-  gboolean noncontiguous; /* alloc_shared_noncontig */
+  WindowWishes wishes;
   char *name;
   Attributes attributes;
   Errhandler *errhandler;
@@ -105,12 +106,15 @@ struct Window {
   LockAll lock_all;
   guint completes_awaited; /* by the exposure epoch */
   guint64 words[WORD_COUNT];
+  struct Counter *counters; /* of notifications */
+  int counter_count;
   guint replies_leaving; /* those that the NIC has yet to read from the window */
   guint callbacks_due;   /* timers and the like, which must not outlive the window */
 };
 
-/* Blocks until the condition holds and the work that made it so is over. */
+/* Blocks until the condition holds and the work that made it so is over; or only the latter. */
 void window_wait(Window *window, Condition condition, gconstpointer data);
+void window_await_work(Window *window);
 /* Ends a handler or callback that charged work, which window_wait must not return before. */
 void window_note_work(Window *window);
 /* Waits for a collective, and releases it. */
@@ -140,6 +144,7 @@ window_world_rank(const Window *window, int rank)
 typedef enum {
   REGION_DATA,
   REGION_WORDS,
+  REGION_COUNTERS,
   REGION_KINDS,
 } RegionKind;
 

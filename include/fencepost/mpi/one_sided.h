@@ -1,17 +1,6 @@
 /* Part of mpi.h: one-sided communication. */
 
 /* Windows */
-FENCEPOST_MPI(int, Win_create,
-              (void *base, MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm,
-               MPI_Win *win));
-FENCEPOST_MPI(int, Win_allocate,
-              (MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr,
-               MPI_Win *win));
-FENCEPOST_MPI(int, Win_allocate_shared,
-              (MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr,
-               MPI_Win *win));
-FENCEPOST_MPI(int, Win_shared_query,
-              (MPI_Win win, int rank, MPI_Aint *size, int *disp_unit, void *baseptr));
 FENCEPOST_MPI(int, Win_create_dynamic, (MPI_Info info, MPI_Comm comm, MPI_Win *win));
 FENCEPOST_MPI(int, Win_attach, (MPI_Win win, void *base, MPI_Aint size));
 FENCEPOST_MPI(int, Win_detach, (MPI_Win win, const void *base));
@@ -38,45 +27,12 @@ FENCEPOST_MPI(int, Win_get_errhandler, (MPI_Win win, MPI_Errhandler *errhandler)
 FENCEPOST_MPI(int, Win_call_errhandler, (MPI_Win win, int errorcode));
 
 /* Operations */
-FENCEPOST_MPI(int, Put,
-              (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype,
-               int target_rank, MPI_Aint target_disp, int target_count,
-               MPI_Datatype target_datatype, MPI_Win win));
-FENCEPOST_MPI(int, Get,
-              (void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank,
-               MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win));
-FENCEPOST_MPI(int, Accumulate,
-              (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype,
-               int target_rank, MPI_Aint target_disp, int target_count,
-               MPI_Datatype target_datatype, MPI_Op op, MPI_Win win));
-FENCEPOST_MPI(int, Get_accumulate,
-              (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype,
-               void *result_addr, int result_count, MPI_Datatype result_datatype, int target_rank,
-               MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op,
-               MPI_Win win));
 FENCEPOST_MPI(int, Fetch_and_op,
               (const void *origin_addr, void *result_addr, MPI_Datatype datatype, int target_rank,
                MPI_Aint target_disp, MPI_Op op, MPI_Win win));
 FENCEPOST_MPI(int, Compare_and_swap,
               (const void *origin_addr, const void *compare_addr, void *result_addr,
                MPI_Datatype datatype, int target_rank, MPI_Aint target_disp, MPI_Win win));
-FENCEPOST_MPI(int, Rput,
-              (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype,
-               int target_rank, MPI_Aint target_disp, int target_count,
-               MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request));
-FENCEPOST_MPI(int, Rget,
-              (void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank,
-               MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win,
-               MPI_Request *request));
-FENCEPOST_MPI(int, Raccumulate,
-              (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype,
-               int target_rank, MPI_Aint target_disp, int target_count,
-               MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request));
-FENCEPOST_MPI(int, Rget_accumulate,
-              (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype,
-               void *result_addr, int result_count, MPI_Datatype result_datatype, int target_rank,
-               MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op,
-               MPI_Win win, MPI_Request *request));
 
 /* Synchronisation */
 FENCEPOST_MPI(int, Win_fence, (int assertions, MPI_Win win));
@@ -94,3 +50,47 @@ FENCEPOST_MPI(int, Win_flush_all, (MPI_Win win));
 FENCEPOST_MPI(int, Win_flush_local, (int rank, MPI_Win win));
 FENCEPOST_MPI(int, Win_flush_local_all, (MPI_Win win));
 FENCEPOST_MPI(int, Win_sync, (MPI_Win win));
+
+/* Notified access, as proposed to the MPI Forum */
+#define FENCEPOST_MPIX(name, parameters)                                                           \
+  int MPIX_##name parameters;                                                                      \
+  int PMPIX_##name parameters
+FENCEPOST_MPIX(Win_set_num_notify, (MPI_Win win, MPI_Info info, int num_notifications));
+FENCEPOST_MPIX(Win_get_num_notify, (MPI_Win win, int target_rank, int *num_notifications));
+FENCEPOST_MPIX(Win_get_notify_value, (MPI_Win win, int notification_idx, MPI_Count *value));
+FENCEPOST_MPIX(Win_reset_notify_value, (MPI_Win win, int notification_idx, MPI_Count *value));
+FENCEPOST_MPIX(Win_notify_threshold,
+               (MPI_Win win, int notification_idx, MPI_Count threshold, MPI_Request *request));
+FENCEPOST_MPIX(Put_notify, (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype,
+                            int target_rank, MPI_Aint target_disp, int target_count,
+                            MPI_Datatype target_datatype, int notification_idx, MPI_Win win));
+FENCEPOST_MPIX(Get_notify, (void *origin_addr, int origin_count, MPI_Datatype origin_datatype,
+                            int target_rank, MPI_Aint target_disp, int target_count,
+                            MPI_Datatype target_datatype, int notification_idx, MPI_Win win));
+FENCEPOST_MPIX(Accumulate_notify,
+               (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype,
+                int target_rank, MPI_Aint target_disp, int target_count,
+                MPI_Datatype target_datatype, MPI_Op op, int notification_idx, MPI_Win win));
+FENCEPOST_MPIX(Get_accumulate_notify,
+               (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype,
+                void *result_addr, int result_count, MPI_Datatype result_datatype, int target_rank,
+                MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op,
+                int notification_idx, MPI_Win win));
+FENCEPOST_MPIX(Rput_notify, (const void *origin_addr, int origin_count,
+                             MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp,
+                             int target_count, MPI_Datatype target_datatype, int notification_idx,
+                             MPI_Win win, MPI_Request *request));
+FENCEPOST_MPIX(Rget_notify,
+               (void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank,
+                MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype,
+                int notification_idx, MPI_Win win, MPI_Request *request));
+FENCEPOST_MPIX(Raccumulate_notify,
+               (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype,
+                int target_rank, MPI_Aint target_disp, int target_count,
+                MPI_Datatype target_datatype, MPI_Op op, int notification_idx, MPI_Win win,
+                MPI_Request *request));
+FENCEPOST_MPIX(Rget_accumulate_notify,
+               (const void *origin_addr, int origin_count, MPI_Datatype origin_datatype,
+                void *result_addr, int result_count, MPI_Datatype result_datatype, int target_rank,
+                MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op,
+                int notification_idx, MPI_Win win, MPI_Request *request));

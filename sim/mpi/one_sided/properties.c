@@ -2,6 +2,7 @@
 #include "sim/mpi/caching.h"
 #include "sim/mpi/communicators.h"
 #include "sim/mpi/one_sided/windows.h"
+#include "sim/rma_protocols/counters.h"
 
 int
 PMPI_Win_get_group(MPI_Win win, MPI_Group *group)
@@ -76,7 +77,17 @@ owner_of(Window *window, MPI_Win handle)
 static gboolean
 get_predefined(Window *window, int keyval, void **value)
 {
+  static const int most_counters = COUNTERS_LIMIT;
+  static const MPI_Count highest_value = G_MAXINT64;
+
   switch (keyval) {
+  case MPIX_WIN_NOTIFICATION_NUM_SB:
+  case MPIX_WIN_NOTIFICATION_NUM_UB:
+    *value = (void *) &most_counters;
+    return TRUE;
+  case MPIX_WIN_NOTIFICATION_VALUE_UB:
+    *value = (void *) &highest_value;
+    return TRUE;
   case MPI_WIN_BASE:
     *value = window->base;
     return TRUE;

@@ -37,9 +37,9 @@ arg_memory(Call *call, const void *base, MPI_Aint size)
                  "the base is NULL, but the size is %" G_GINT64_FORMAT, (gint64) size);
 }
 
-/* `base` is where a window that allocates its memory returns it. */
-static int
-create(Call *call, WindowSpec spec, MPI_Info info, MPI_Comm comm, void *base, MPI_Win *handle)
+int
+window_create_handle(Call *call, WindowSpec spec, MPI_Info info, MPI_Comm comm, void *base,
+                     MPI_Win *handle)
 {
   const gboolean allocates =
       spec.flavor == MPI_WIN_FLAVOR_ALLOCATE || spec.flavor == MPI_WIN_FLAVOR_SHARED;
@@ -49,7 +49,9 @@ create(Call *call, WindowSpec spec, MPI_Info info, MPI_Comm comm, void *base, MP
   PROPAGATE(arg_pointer(call, handle, "win"));
   PROPAGATE(allocates ? arg_size(call, spec.size) : arg_memory(call, spec.base, spec.size));
   PROPAGATE(allocates ? arg_pointer(call, base, "baseptr") : MPI_SUCCESS);
-  PROPAGATE(REQUIRE(spec.unit > 0, MPI_ERR_DISP, "the displacement unit is %d", spec.unit));
+  PROPAGATE(REQUIRE(spec.unit > 0 && spec.unit <= G_MAXINT, MPI_ERR_DISP,
+                    "the displacement unit is %" G_GINT64_FORMAT ", and must be from 1 to %d",
+                    (gint64) spec.unit, G_MAXINT));
 
   Window *window;
   *handle = MPI_WIN_NULL;
@@ -61,65 +63,13 @@ create(Call *call, WindowSpec spec, MPI_Info info, MPI_Comm comm, void *base, MP
 }
 
 int
-PMPI_Win_create(void *base, MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm,
-                MPI_Win *win)
-{
-  BEGIN_CALL();
-  const WindowSpec spec = {
-      .flavor = MPI_WIN_FLAVOR_CREATE, .base = base, .size = size, .unit = disp_unit};
-  return call_result(call, create(call, spec, info, comm, NULL, win));
-}
-MPI_ALIAS(Win_create);
-
-int
-PMPI_Win_allocate(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr,
-                  MPI_Win *win)
-{
-  BEGIN_CALL();
-  const WindowSpec spec = {.flavor = MPI_WIN_FLAVOR_ALLOCATE, .size = size, .unit = disp_unit};
-  return call_result(call, create(call, spec, info, comm, baseptr, win));
-}
-MPI_ALIAS(Win_allocate);
-
-int
-PMPI_Win_allocate_shared(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr,
-                         MPI_Win *win)
-{
-  BEGIN_CALL();
-  const WindowSpec spec = {.flavor = MPI_WIN_FLAVOR_SHARED, .size = size, .unit = disp_unit};
-  return call_result(call, create(call, spec, info, comm, baseptr, win));
-}
-MPI_ALIAS(Win_allocate_shared);
-
-int
 PMPI_Win_create_dynamic(MPI_Info info, MPI_Comm comm, MPI_Win *win)
 {
   BEGIN_CALL();
   const WindowSpec spec = {.flavor = MPI_WIN_FLAVOR_DYNAMIC, .base = MPI_BOTTOM, .unit = 1};
-  return call_result(call, create(call, spec, info, comm, NULL, win));
+  return call_result(call, window_create_handle(call, spec, info, comm, NULL, win));
 }
 MPI_ALIAS(Win_create_dynamic);
-
-int
-PMPI_Win_shared_query(MPI_Win win, int rank, MPI_Aint *size, int *disp_unit, void *baseptr)
-{
-  BEGIN_LOCAL_CALL();
-  Window *window;
-  TRY(arg_window(call, win, &window));
-  /* MPI 4.1 opened this call to the other flavours, and programs have come to rely on that. */
-  TRY(REQUIRE(window->flavor != MPI_WIN_FLAVOR_DYNAMIC, MPI_ERR_RMA_FLAVOR,
-              "the window is a dynamic one"));
-  TRY(rank == MPI_PROC_NULL ? MPI_SUCCESS : arg_rank(call, rank, window->comm->size, "rank"));
-  TRY(arg_pointer(call, size, "size"));
-  TRY(arg_pointer(call, disp_unit, "disp_unit"));
-  TRY(arg_pointer(call, baseptr, "baseptr"));
-  const WindowPart part = window_shared_part(window, rank);
-  *size = part.size;
-  *disp_unit = part.unit;
-  *(void **) baseptr = part.base;
-  return MPI_SUCCESS;
-}
-MPI_ALIAS(Win_shared_query);
 
 int
 PMPI_Win_attach(MPI_Win win, void *base, MPI_Aint size)

@@ -2,6 +2,7 @@
  *
  * Data up to the eager limit is copied at both ends. Beyond that, contiguous data is sent from, and
  * lands in, its place; it needs no rendezvous, since the header names that place. */
+#include "sim/rma_protocols/counters.h"
 #include "sim/rma_protocols/origin.h"
 #include "sim/rma_protocols/routes/routes.h"
 
@@ -35,11 +36,13 @@ charge_arrival(Window *window, const AmHeader *header, gsize length, gboolean co
 static const char *
 label_of(const RmaOp *op)
 {
-  if (!(op->flags & (AM_LOCK | AM_ENDINGS)))
+  if (!(op->flags & (AM_LOCK | AM_NOTIFIES | AM_ENDINGS)))
     return rma_kind_label(op->kind);
   char label[64];
   char *end =
       g_stpcpy(g_stpcpy(label, op->flags & AM_LOCK ? "lock+" : ""), rma_kind_label(op->kind));
+  if (op->flags & AM_NOTIFIES)
+    end = g_stpcpy(end, "+notify");
   if (op->flags & AM_ENDINGS)
     g_stpcpy(g_stpcpy(end, "+"), op->flags & AM_CLOSES ? op->closing->label : "flush");
   return g_intern_string(label);
@@ -55,6 +58,7 @@ header_of(RmaOp *op)
                     .since = op->window->lock_all.began,
                     .cookie = op,
                     .kind = op->kind,
+                    .counter = op->counter,
                     .op = op->op != NULL ? op->op->handle : MPI_OP_NULL,
                     .element = op->element != NULL ? op->element->handle : MPI_DATATYPE_NULL,
                     .offset = op->footprint.span.offset,
@@ -138,6 +142,14 @@ announce(Window *window, gboolean reads, gboolean writes)
   ENDPOINT_EMIT(window->endpoint, EVENT_RMA_APPLIED, event.applied = (AppliedEvent){reads, writes});
 }
 
+static void
+note_served(Window *window, const AmHeader *header)
+{
+  if (header->flags & AM_NOTIFIES)
+    counter_raise(window, header->counter);
+  origin_note_served(window, header);
+}
+
 /* The present contents, packed; NULL if the window has no data. */
 static guint8 *
 snapshot(const Service *service)
@@ -170,7 +182,7 @@ serve_put(const Service *service)
   charge_arrival(service->window, service->header, service->footprint.length,
                  footprint_is_contiguous(&service->footprint));
   announce(service->window, FALSE, TRUE);
-  origin_note_served(service->window, service->header);
+  note_served(service->window, service->header);
 }
 
 typedef struct {
@@ -183,7 +195,7 @@ on_long_reply_sent(gpointer data)
 {
   g_autofree LongReply *sent = data;
   sent->window->replies_leaving--;
-  origin_note_served(sent->window, &sent->asked);
+  note_served(sent->window, &sent->asked);
 }
 
 static void
@@ -202,7 +214,7 @@ serve_get(const Service *service)
     return;
   }
   reply(service, packed != NULL ? packed : service->in_place, PACKET_BUFFERED, (Callback){0});
-  origin_note_served(window, service->header);
+  note_served(window, service->header);
 }
 
 static void
@@ -226,7 +238,7 @@ serve_accumulate(const Service *service)
   announce(window, fetches, writes);
   if (fetches)
     reply(service, old, PACKET_BUFFERED, (Callback){0});
-  origin_note_served(window, header);
+  note_served(window, header);
 }
 
 void

@@ -53,9 +53,12 @@ issue(RmaOp *op)
       [RMA_GET_ACCUMULATE] = RDMA_FETCH_OP,
       [RMA_COMPARE_AND_SWAP] = RDMA_COMPARE_SWAP,
   };
+  /* The notification may follow at once only if the network keeps it behind the data. */
+  const gboolean notifies_now =
+      op->flags & AM_NOTIFIES && op->footprint.length <= op->window->settings->rma_ordered_size;
   Rdma model = {.kind = kinds[op->kind],
                 .label = rma_kind_label(op->kind),
-                .flags = ordering_packet_flags(op),
+                .flags = notifies_now ? 0 : ordering_packet_flags(op),
                 .source = rma_op_source(op),
                 .compare = op->compare,
                 .result = rma_op_destination(op),
@@ -68,6 +71,8 @@ issue(RmaOp *op)
     model.done = (Callback){rma_op_remote_part_done, op};
   }
   rma_op_each_block(op, model, &op->local_parts, &op->remote_parts);
+  if (notifies_now)
+    rma_op_notify(op);
   rma_op_local_part_done(op);
 }
 
