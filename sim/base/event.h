@@ -49,6 +49,7 @@ typedef enum {
   EVENT_EPOCH,       /* .epoch: the rank's epoch state has changed */
   EVENT_LOCK,        /* .lock: what the protocol did about a lock of `rank`, the origin */
   EVENT_BACKOFF,     /* an attempt at a lock has failed, and the rank pauses before the next */
+  EVENT_NOTIFY,      /* .notify: a notification counter of `rank` */
   /* From anywhere. */
   EVENT_FINDING, /* .finding */
   EVENT_WARNING, /* .warning */
@@ -135,6 +136,7 @@ typedef struct {
     const SyncEvent *sync;
     EpochEvent epoch;
     LockEvent lock;
+    NotifyEvent notify;
     const Finding *finding;
     const Warning *warning;
   };

@@ -4,6 +4,7 @@
 #include "sim/check/calls/messages.h"
 #include "sim/check/calls/operations.h"
 #include "sim/check/local_accesses.h"
+#include "sim/check/rma/notifications.h"
 #include "sim/check/rma/synchronisation.h"
 #include "sim/check/rma/transfers.h"
 #include "sim/check/rma/windows.h"
@@ -49,6 +50,7 @@ static const Handler handlers[EVENT_KIND_COUNT] = {
     [EVENT_RMA_APPLIED] = transfers_on_applied,
     [EVENT_SYNC_BEGIN] = synchronisation_on_begin,
     [EVENT_SYNC_END] = synchronisation_on_end,
+    [EVENT_NOTIFY] = notifications_on_counter,
     [EVENT_LOCK] = synchronisation_on_lock,
 };
 

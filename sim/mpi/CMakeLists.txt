@@ -8,6 +8,8 @@ set(counted_sources
   datatypes/constructors.c
   datatypes/pack.c
   datatypes/sizes.c
+  one_sided/creation.c
+  one_sided/operations.c
   ops.c
   point_to_point/attach.c
   point_to_point/send_receive.c

@@ -22,7 +22,7 @@ static int
 arg_keyval(Call *call, ObjectKind kind, int number, Keyval **keyval)
 {
   *keyval = g_hash_table_lookup(keyvals(call), GINT_TO_POINTER(number));
-  PROPAGATE(REQUIRE(number < MPI_TAG_UB || number > MPI_WIN_MODEL, MPI_ERR_KEYVAL,
+  PROPAGATE(REQUIRE(number < MPI_TAG_UB || number > MPIX_WIN_NOTIFICATION_VALUE_UB, MPI_ERR_KEYVAL,
                     "the attribute key is a predefined one, which this call does not take"));
   if (*keyval == NULL || keyval_has_expired(*keyval))
     return arg_bad_handle(call, MPI_ERR_KEYVAL, "attribute key",

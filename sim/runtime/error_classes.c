@@ -69,6 +69,7 @@ static const ErrorClass classes[] = {
     CLASS(VALUE_TOO_LARGE, "the value is too large to store"),
     CLASS(SESSION, "invalid session"),
     CLASS(ERRHANDLER, "invalid error handler"),
+    [MPIX_ERR_RMA_NOTIFICATION] = {"MPIX_ERR_RMA_NOTIFICATION", "no such notification counter"},
     TOOL_CLASS(CANNOT_INIT, "the tool interface cannot be initialised"),
     TOOL_CLASS(NOT_INITIALIZED, "the tool interface is not initialised"),
     TOOL_CLASS(NOT_ACCESSIBLE, "what was asked for cannot be reached now"),

@@ -63,6 +63,7 @@
 #define MPI_ERR_VALUE_TOO_LARGE 59
 #define MPI_ERR_SESSION 60
 #define MPI_ERR_ERRHANDLER 61
+#define MPIX_ERR_RMA_NOTIFICATION 62
 #define MPI_ERR_LASTCODE 16383
 
 /* Addresses with a special meaning */
@@ -167,6 +168,9 @@
 #define MPI_WIN_SIZE 603
 #define MPI_WIN_CREATE_FLAVOR 604
 #define MPI_WIN_MODEL 605
+#define MPIX_WIN_NOTIFICATION_NUM_SB 606
+#define MPIX_WIN_NOTIFICATION_NUM_UB 607
+#define MPIX_WIN_NOTIFICATION_VALUE_UB 608
 
 /* Predefined attribute callbacks */
 #define MPI_COMM_NULL_COPY_FN ((MPI_Comm_copy_attr_function *) 0)

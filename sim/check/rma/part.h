@@ -55,6 +55,8 @@ struct Part {
   FencedCall reached; /* the latest operation on it in a fence epoch */
   struct PscwState *pscw;
   struct LockState *locks;
+  gpointer notices; /* of notifications.c; may be NULL */
+  GDestroyNotify notices_free;
 };
 
 struct CheckedWindow {

@@ -2,6 +2,7 @@
 
 #include "sim/check/rma/areas.h"
 #include "sim/check/rma/modes.h"
+#include "sim/check/rma/notifications.h"
 #include "sim/check/rma/transfers.h"
 #include "sim/runtime/group.h"
 
@@ -145,6 +146,8 @@ synchronisation_on_rma(Checker *checker, const Event *event)
 
   if (!transfers_is_idle(event->rma))
     transfers_issue(checker, event, origin, gate_to(checker, origin, event->rma->target));
+  else
+    notifications_on_issue(checker, event, NULL);
 }
 
 Awaited

@@ -4,6 +4,7 @@
 #include "sim/check/calls/operations.h"
 #include "sim/check/memory/buffers.h"
 #include "sim/check/rma/areas.h"
+#include "sim/check/rma/notifications.h"
 #include "sim/check/rma/shadow.h"
 #include "sim/runtime/op.h"
 
@@ -198,6 +199,7 @@ transfers_issue(Checker *checker, const Event *event, Part *origin, Gate *gate)
   transfer->access->epoch = transfer->gate->epoch;
   transfer->access->fetches = given->kind >= RMA_GET_ACCUMULATE;
   add_to_batch(checker, origin, given->target, transfer);
+  notifications_on_issue(checker, event, transfer->access);
 
   if (given->kind == RMA_PUT || given->kind == RMA_GET)
     check_signatures(checker, operation, given);

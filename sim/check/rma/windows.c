@@ -43,6 +43,8 @@ window_free(Checker *checker, CheckedWindow *window)
     g_clear_pointer(&part->unpublished, g_ptr_array_unref);
     moment_clear(&part->refreshed);
     g_free(part->name);
+    if (part->notices != NULL)
+      part->notices_free(part->notices);
   }
   if (window->shadow != NULL)
     shadow_unref(checker, window->shadow);
