@@ -3,7 +3,7 @@
 static gboolean
 admit(const Scenario *scenario, const RunOutline *run, guint64 *memory, GError **error)
 {
-  return program_admit(scenario->details, run->ranks, memory, error);
+  return program_admit(scenario->details, run->settings, run->ranks, memory, error);
 }
 
 static gboolean
@@ -42,4 +42,29 @@ user_program_scenario(const char *path, const ProgramOptions *options, GError **
       .run = run,
   };
   return scenario;
+}
+
+const char *
+user_program_compute_model(const Scenario *scenario, const Settings *settings, gboolean repeats)
+{
+  static const char *const names[] = {[COMPUTE_DECLARED] = "declared",
+                                      [COMPUTE_COUNTED] = "counted",
+                                      [COMPUTE_MEASURED] = "measured"};
+  return names[program_compute_model(scenario->details, settings, repeats)];
+}
+
+gboolean
+user_program_is_unoptimised(const Scenario *scenario)
+{
+  return program_is_unoptimised(scenario->details);
+}
+
+const char *
+user_program_describe_compute(const char *model)
+{
+  if (g_str_equal(model, "declared"))
+    return "Computation is declared: only MPIX_Compute and sleeps take time.\n";
+  if (g_str_equal(model, "counted"))
+    return "Computation is counted: its time is estimated from the code that ran.\n";
+  return "Computation is measured: times differ from one run to the next.\n";
 }

@@ -7,7 +7,7 @@ add_subdirectory(linked)
 
 add_executable(simulate-cc cc/main.c compiler_command.c)
 target_link_libraries(simulate-cc PRIVATE fencepost_base)
-add_dependencies(simulate-cc fencepost-rank fencepost-mpi)
+add_dependencies(simulate-cc fencepost-rank fencepost-hooks fencepost-mpi)
 
 # Lets an executable load users' programs and algorithms: it holds, and exports, all of mpi.h and
 # of fencepost/schedule.h, though it calls little of them itself.

@@ -1,7 +1,6 @@
 #include "sim/program/compiler.h"
 
 #include "sim/base/error.h"
-#include "sim/program/compiler_command.h"
 #include "sim/program/memory_file.h"
 
 #include <errno.h>
@@ -18,15 +17,16 @@ check_readable(const char *source, GError **error)
 }
 
 static GStrvBuilder *
-begin_command(const char *source, gboolean instrumented)
+begin_command(const char *source, Instrumentation instrumentation)
 {
   /* The compiler takes -name for an option, and @name for a file of options. */
   g_autofree char *path = g_strconcat(strchr("-@", source[0]) != NULL ? "./" : "", source, NULL);
   GStrvBuilder *command = g_strv_builder_new();
 
-  g_strv_builder_add_many(command, compiler_name(), "-pipe", path, NULL);
+  add_compiler(command);
+  g_strv_builder_add_many(command, "-pipe", path, NULL);
   add_default_flags(command);
-  add_required_flags(command, instrumented);
+  add_required_flags(command, instrumentation);
   return command;
 }
 
@@ -64,10 +64,10 @@ compile(GStrvBuilder *command, const char *source, GError **error)
 }
 
 GBytes *
-compile_program(const char *source, gboolean instrumented, GError **error)
+compile_program(const char *source, Instrumentation instrumentation, GError **error)
 {
-  g_autoptr(GStrvBuilder) command = begin_command(source, instrumented);
-  add_link_flags(command);
+  g_autoptr(GStrvBuilder) command = begin_command(source, instrumentation);
+  add_program_link_flags(command);
   add_language_libraries(command);
   return compile(command, source, error);
 }
@@ -75,7 +75,7 @@ compile_program(const char *source, gboolean instrumented, GError **error)
 void *
 compile_and_load(const char *source, GError **error)
 {
-  g_autoptr(GStrvBuilder) command = begin_command(source, FALSE);
+  g_autoptr(GStrvBuilder) command = begin_command(source, INSTRUMENT_NOTHING);
   g_strv_builder_add_many(command, "-O2", "-Werror=implicit-function-declaration", "-shared",
                           "-Wl,-Bsymbolic", "-lm", NULL);
   g_autoptr(GBytes) object = compile(command, source, error);

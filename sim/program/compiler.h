@@ -2,10 +2,10 @@
  * does not compile is an ERROR_INPUT, and no file is left behind. */
 #pragma once
 
-#include <glib.h>
+#include "sim/program/compiler_command.h"
 
 /* Returns the bytes of the program that simulate-cc would make of the file. */
-GBytes *compile_program(const char *source, gboolean instrumented, GError **error);
+GBytes *compile_program(const char *source, Instrumentation instrumentation, GError **error);
 
 /* Compiles a file that extends the simulator, such as an algorithm, and loads it for the life of
  * the process. It may include our public headers and call what `simulate` exports. Returns the

@@ -69,9 +69,8 @@ ending_by_exit(const Process *process, int status, Site site)
 }
 
 static void
-append_cause(GString *text, Job *job, const Fault *fault)
+append_cause(GString *text, const Machine *machine, const Fault *fault)
 {
-  const Machine *machine = job_machine(job);
   const int rank = machine_running_rank(machine);
 
   if (fault->signal == SIGSEGV && rank >= 0 &&
@@ -124,18 +123,20 @@ is_in_call(const Process *process, const Fault *fault)
 }
 
 static void
-describe_bad_buffer(GString *text, Job *job, const BufferOwner *buffer, const Fault *fault)
+describe_bad_buffer(GString *text, const Machine *machine, const BufferOwner *buffer,
+                    const Fault *fault)
 {
   g_string_printf(text, "rank %d crashed on the buffer of its %s", buffer->rank, buffer->call.name);
   append_place(text, "at", buffer->call.site);
-  append_time(text, machine_now(job_machine(job)));
-  append_cause(text, job, fault);
+  append_time(text, machine_now(machine));
+  append_cause(text, machine, fault);
   append_note(text, buffer->call.site,
               "this buffer is not valid memory, is too small, or was freed while in use");
 }
 
 static void
-describe_crash_in_rank(GString *text, Job *job, const Process *process, const Fault *fault)
+describe_crash_in_rank(GString *text, const Machine *machine, const Process *process,
+                       const Fault *fault)
 {
   const int frame = next_users_frame(fault, 0);
   const gboolean in_call = is_in_call(process, fault);
@@ -148,18 +149,18 @@ describe_crash_in_rank(GString *text, Job *job, const Process *process, const Fa
     append_place(text, in_call ? "at" : "somewhere past", process->site);
   else
     append_place(text, "at", fault->frames[frame]);
-  append_time(text, machine_now(job_machine(job)));
-  append_cause(text, job, fault);
+  append_time(text, machine_now(machine));
+  append_cause(text, machine, fault);
   if (frame >= 0)
     append_callers(text, fault, frame);
 }
 
 static void
-describe_crash_in_simulator(GString *text, Job *job, const Fault *fault)
+describe_crash_in_simulator(GString *text, const Machine *machine, const Fault *fault)
 {
   g_string_assign(text, "the run crashed outside any rank");
-  append_time(text, machine_now(job_machine(job)));
-  append_cause(text, job, fault);
+  append_time(text, machine_now(machine));
+  append_cause(text, machine, fault);
   for (int i = 0; i < MIN(fault->frame_count, CALLERS_SHOWN); i++)
     if (source_line(fault->frames[i]) != NULL)
       append_note(text, fault->frames[i], "the simulator was here");
@@ -167,64 +168,64 @@ describe_crash_in_simulator(GString *text, Job *job, const Fault *fault)
 
 /* The buffer that the library was moving, if the crash came of that. */
 static gboolean
-find_buffer_at_fault(Job *job, const Process *process, const Fault *fault, BufferOwner *buffer)
+find_buffer_at_fault(Checker *checker, const Process *process, const Fault *fault,
+                     BufferOwner *buffer)
 {
   const gboolean in_library = process == NULL || is_in_call(process, fault);
   const guintptr address = (guintptr) fault->address;
 
-  if (job_checker(job) == NULL || !in_library ||
-      (fault->signal != SIGSEGV && fault->signal != SIGBUS))
+  if (checker == NULL || !in_library || (fault->signal != SIGSEGV && fault->signal != SIGBUS))
     return FALSE;
   /* The CPU gives no address for a fault where no memory can lie. */
   return fault->address == FAULT_ADDRESS_WILD
-             ? checker_find_buffer(job_checker(job), (guintptr) 1 << 47, UINTPTR_MAX, buffer)
-             : checker_find_buffer(job_checker(job), address, address + 1, buffer);
+             ? checker_find_buffer(checker, (guintptr) 1 << 47, UINTPTR_MAX, buffer)
+             : checker_find_buffer(checker, address, address + 1, buffer);
 }
 
 GError *
-ending_by_crash(Job *job, const Process *process, const Fault *fault)
+ending_by_crash(const Machine *machine, Checker *checker, const Process *process,
+                const Fault *fault)
 {
   g_autoptr(GString) text = g_string_new(NULL);
   BufferOwner buffer;
 
-  if (find_buffer_at_fault(job, process, fault, &buffer))
-    describe_bad_buffer(text, job, &buffer, fault);
+  if (find_buffer_at_fault(checker, process, fault, &buffer))
+    describe_bad_buffer(text, machine, &buffer, fault);
   else if (process != NULL)
-    describe_crash_in_rank(text, job, process, fault);
+    describe_crash_in_rank(text, machine, process, fault);
   else
-    describe_crash_in_simulator(text, job, fault);
+    describe_crash_in_simulator(text, machine, fault);
   return error_of(ERROR_FAILED, text);
 }
 
 Standing *
-ending_standings(Job *job)
+ending_standings(const Machine *machine, int ranks)
 {
   static const StandingKind kinds[] = {[RANK_RUNNING] = STANDING_RUNNING,
                                        [RANK_BLOCKED] = STANDING_BLOCKED,
                                        [RANK_SPINNING] = STANDING_SPINNING,
                                        [RANK_ENDED] = STANDING_ENDED};
-  const int ranks = job_config(job)->ranks;
   Standing *standings = g_new(Standing, ranks);
   for (int rank = 0; rank < ranks; rank++) {
-    const RankState state = machine_rank_state(job_machine(job), rank);
+    const RankState state = machine_rank_state(machine, rank);
     standings[rank] = (Standing){kinds[state.activity], state.call};
   }
   return standings;
 }
 
 GError *
-ending_by_interrupt(Job *job, const Fault *fault)
+ending_by_interrupt(const Machine *machine, int ranks, const Fault *fault)
 {
-  g_autofree Standing *standings = ending_standings(job);
-  const int running = machine_running_rank(job_machine(job));
+  g_autofree Standing *standings = ending_standings(machine, ranks);
+  const int running = machine_running_rank(machine);
   const int frame = next_users_frame(fault, 0);
   if (running >= 0 && frame >= 0)
     standings[running] =
         (Standing){STANDING_RUNNING, {.name = "its own code", .site = fault->frames[frame]}};
 
-  g_autoptr(GArray) parties = standings_describe(standings, job_config(job)->ranks);
+  g_autoptr(GArray) parties = standings_describe(standings, ranks);
   g_autoptr(GString) text = g_string_new("interrupted");
-  append_time(text, machine_now(job_machine(job)));
+  append_time(text, machine_now(machine));
   for (guint i = 0; i < parties->len; i++) {
     const Party *party = &g_array_index(parties, Party, i);
     append_note(text, party->site, party->text);

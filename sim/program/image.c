@@ -1,293 +1,263 @@
 #include "sim/program/image.h"
 
 #include "sim/base/error.h"
-#include "sim/base/install_paths.h"
-#include "sim/check/source_lines.h"
-#include "sim/program/compiler_command.h"
-#include "sim/program/memory_file.h"
 
 #include <dlfcn.h>
-#include <libelf.h>
-#include <link.h>
 
-/* A pointer to a library function that each copy must have overwritten. */
+/* An address in each copy. */
 typedef struct {
+  guint file;
   gsize offset;
+} Place;
+
+/* A pointer that each copy must have overwritten, with the replacement or else with the target. */
+typedef struct {
+  Place pointer, target;
   AnyFunction *replacement;
 } Patch;
 
-typedef struct {
-  gsize offset, size;
-} Span;
-
-/* Offsets count from where a copy is loaded; 0 is none. */
 struct Image {
-  char *name;
-  char *bytes;
-  gsize size;
-  gsize mapped_size; /* the part of the file that the loader reads */
-  gsize extent;      /* of a copy in memory */
-  int mappings;
-  gsize descriptor, hooks;
-  Span constructors, destructors, globals;
+  Libraries *libraries;
+  ImageTraits traits;
   GArray *patches;
-  GPtrArray *mpi_calls; /* the names of the MPI functions that it imports */
+  GArray *constructors, *destructors; /* the Place of a pointer to each */
+  GHashTable *imports;
 };
 
-/* What a section holds. libelf has checked that it lies within the file. */
-static void *
-section_entries(Elf_Scn *section, gsize entry_size, gsize *count)
+static const ObjectFile *
+file_at(const Image *image, guint index)
 {
-  const Elf_Data *data = elf_getdata(section, NULL);
-  *count = data != NULL && data->d_buf != NULL ? data->d_size / entry_size : 0;
-  return *count > 0 ? data->d_buf : NULL;
+  return image->libraries->copied->pdata[index];
 }
 
-static const char *
-symbol_name(Elf *elf, Elf_Scn *table, const Elf64_Sym *symbol)
+static guint
+file_count(const Image *image)
 {
-  const char *name = elf_strptr(elf, elf64_getshdr(table)->sh_link, symbol->st_name);
-  return name != NULL ? name : "";
+  return image->libraries->copied->len;
 }
 
-static void
-read_symbols(Image *image, Elf *elf, Elf_Scn *table)
+/* Where the program or one of its libraries defines the symbol, if that definition is to win over
+ * one of the simulator's. The runtime keeps its own allocator and its own instances of templates,
+ * so the program must use those too. */
+static gboolean
+find_own_definition(const Image *image, const char *name, Place *place)
 {
-  gsize count;
-  Elf64_Sym *symbols = section_entries(table, sizeof *symbols, &count);
-  for (gsize i = 0; i < count; i++) {
-    const char *name = symbol_name(elf, table, &symbols[i]);
-    if (g_str_equal(name, "fencepost_program"))
-      image->descriptor = symbols[i].st_value;
-    if (g_str_equal(name, "fencepost_hooks"))
-      image->hooks = symbols[i].st_value;
-    /* The loader would let all copies share the statics of C++ templates and inline functions. */
-    if (ELF64_ST_BIND(symbols[i].st_info) == STB_GNU_UNIQUE)
-      symbols[i].st_info = ELF64_ST_INFO(STB_WEAK, ELF64_ST_TYPE(symbols[i].st_info));
-  }
-}
-
-/* Takes note of the constructors and destructors, and hides them from the loader. */
-static void
-read_dynamic_section(Image *image, Elf_Scn *section)
-{
-  gsize count;
-  Elf64_Dyn *entries = section_entries(section, sizeof *entries, &count);
-  for (gsize i = 0; i < count; i++) {
-    const Elf64_Sxword tag = entries[i].d_tag;
-    Span *span =
-        tag == DT_INIT_ARRAY || tag == DT_INIT_ARRAYSZ ? &image->constructors : &image->destructors;
-    if (tag == DT_INIT_ARRAY || tag == DT_FINI_ARRAY) {
-      span->offset = entries[i].d_un.d_ptr;
-    } else if (tag == DT_INIT_ARRAYSZ || tag == DT_FINI_ARRAYSZ) {
-      span->size = entries[i].d_un.d_val;
-      entries[i].d_un.d_val = 0;
-    }
-  }
-}
-
-static void
-read_relocations(Image *image, Elf *elf, Elf_Scn *section, FindReplacement find)
-{
-  Elf_Scn *table = elf_getscn(elf, elf64_getshdr(section)->sh_link);
-  gsize count, symbol_count;
-  const Elf64_Rela *relocations = section_entries(section, sizeof *relocations, &count);
-  const Elf64_Sym *symbols = section_entries(table, sizeof *symbols, &symbol_count);
-
-  for (gsize i = 0; i < count; i++) {
-    const gsize index = ELF64_R_SYM(relocations[i].r_info);
-    if (index >= symbol_count || symbols[index].st_shndx != SHN_UNDEF)
+  for (guint i = 0; i < file_count(image); i++) {
+    const Elf64_Sym *symbol = g_hash_table_lookup(file_at(image, i)->exports, name);
+    if (symbol == NULL || object_file_export(file_at(image, i), "malloc") != 0)
       continue;
-    const char *name = symbol_name(elf, table, &symbols[index]);
-    const Patch patch = {relocations[i].r_offset, find(name, image->hooks != 0)};
-    if (g_str_has_prefix(name, "MPI_"))
-      g_ptr_array_add(image->mpi_calls, g_strdup(name));
-    if (patch.replacement != NULL)
+    *place = (Place){i, symbol->st_value};
+    return ELF64_ST_BIND(symbol->st_info) != STB_WEAK || !g_str_has_prefix(name, "_Z");
+  }
+  return FALSE;
+}
+
+/* The loader looks in the simulator first, where a process would look in the program. */
+static void
+plan_patch(Image *image, guint file, const Reference *reference, FindReplacement find)
+{
+  const gboolean instrumented = image->traits.reports_accesses || image->traits.counts_work;
+  Patch patch = {.pointer = {file, reference->offset}};
+
+  if (find_own_definition(image, reference->symbol, &patch.target)) {
+    patch.target.offset += (gsize) reference->addend;
+    if (dlsym(RTLD_DEFAULT, reference->symbol) != NULL)
       g_array_append_val(image->patches, patch);
+    return;
   }
-}
-
-/* The linker puts the symbols before the relocations that refer to them. */
-static void
-read_sections(Image *image, Elf *elf, FindReplacement find)
-{
-  for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) != NULL;) {
-    const Elf64_Shdr *header = elf64_getshdr(section);
-    if (header == NULL || (header->sh_flags & SHF_ALLOC) == 0)
-      continue;
-    if (header->sh_type == SHT_DYNSYM)
-      read_symbols(image, elf, section);
-    else if (header->sh_type == SHT_DYNAMIC)
-      read_dynamic_section(image, section);
-    else if (header->sh_type == SHT_RELA)
-      read_relocations(image, elf, section, find);
-  }
+  g_hash_table_add(image->imports, (gpointer) reference->symbol);
+  patch.replacement = find(reference->symbol, instrumented);
+  if (patch.replacement != NULL)
+    g_array_append_val(image->patches, patch);
 }
 
 static void
-read_segments(Image *image, Elf *elf)
+list_functions(GArray *places, guint file, Extent pointers)
 {
-  Elf64_Phdr *segments = elf64_getphdr(elf);
-  gsize count = 0;
-  elf_getphdrnum(elf, &count);
+  for (gsize done = 0; done < pointers.size; done += sizeof(AnyFunction *))
+    g_array_append_vals(places, &(Place){file, pointers.offset + done}, 1);
+}
 
-  for (gsize i = 0; segments != NULL && i < count; i++) {
-    Elf64_Phdr *segment = &segments[i];
-    /* The pointers that we patch must stay writable. */
-    if (segment->p_type == PT_GNU_RELRO)
-      segment->p_type = PT_NULL;
-    if (segment->p_type != PT_LOAD)
-      continue;
-    if (segment->p_flags & PF_W)
-      image->globals = (Span){segment->p_vaddr, segment->p_memsz};
-    image->mapped_size = MAX(image->mapped_size, segment->p_offset + segment->p_filesz);
-    image->extent = MAX(image->extent, segment->p_vaddr + segment->p_memsz);
-    image->mappings += segment->p_memsz > segment->p_filesz ? 2 : 1;
+static Image *
+image_of(Libraries *libraries, FindReplacement find)
+{
+  Image *image = g_new(Image, 1);
+  *image = (Image){.libraries = libraries,
+                   .patches = g_array_new(FALSE, FALSE, sizeof(Patch)),
+                   .constructors = g_array_new(FALSE, FALSE, sizeof(Place)),
+                   .destructors = g_array_new(FALSE, FALSE, sizeof(Place)),
+                   .imports = g_hash_table_new(g_str_hash, g_str_equal)};
+
+  for (guint i = 0; i < file_count(image); i++) {
+    const guint index = g_array_index(libraries->init_order, guint, i);
+    const ObjectFile *file = file_at(image, index);
+    image->traits.reports_accesses |= object_file_export(file, "fencepost_hooks") != 0;
+    image->traits.counts_work |= object_file_export(file, "fencepost_counter") != 0;
+    image->traits.is_unoptimised |= file->is_unoptimised;
+    list_functions(image->constructors, index, file->constructors);
+    list_functions(image->destructors, index, file->destructors);
   }
+  for (guint i = 0; i < file_count(image); i++) {
+    const GArray *references = file_at(image, i)->references;
+    for (guint j = 0; j < references->len; j++)
+      plan_patch(image, i, &g_array_index(references, Reference, j), find);
+  }
+  return image;
 }
 
 Image *
-image_new(GBytes *file, const char *name, FindReplacement find, GError **error)
+image_new(GBytes *file, const char *path, FindReplacement find, GError **error)
 {
-  g_autoptr(Image) image = g_new0(Image, 1);
-  image->name = g_strdup(name);
-  image->size = g_bytes_get_size(file);
-  image->bytes = g_memdup2(g_bytes_get_data(file, NULL), image->size);
-  image->patches = g_array_new(FALSE, FALSE, sizeof(Patch));
-  image->mpi_calls = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(ObjectFile) program = object_file_new(file, path);
 
-  elf_version(EV_CURRENT);
-  Elf *elf = elf_memory(image->bytes, image->size);
-  const gboolean is_elf = elf_kind(elf) == ELF_K_ELF;
-  if (is_elf) {
-    read_segments(image, elf);
-    read_sections(image, elf, find);
+  if (program == NULL || object_file_export(program, "fencepost_program") == 0) {
+    error_input(error,
+                "%s is neither a C file nor a whole program built by simulate-cc, which takes the "
+                "place of mpicc",
+                path);
+    return NULL;
   }
-  elf_end(elf);
-
-  if (!is_elf)
-    error_input(error, "%s is neither a C file nor a program built by simulate-cc", name);
-  else if (image->descriptor == 0 || image->mapped_size > image->size)
-    error_input(error, "%s is not a whole program built by simulate-cc; use that in place of mpicc",
-                name);
-  else
-    return g_steal_pointer(&image);
-  return NULL;
+  Libraries *libraries = libraries_new(g_steal_pointer(&program), error);
+  return libraries != NULL ? image_of(libraries, find) : NULL;
 }
 
 void
 image_free(Image *image)
 {
+  g_hash_table_unref(image->imports);
+  g_array_unref(image->destructors);
+  g_array_unref(image->constructors);
   g_array_unref(image->patches);
-  g_ptr_array_unref(image->mpi_calls);
-  g_free(image->bytes);
-  g_free(image->name);
+  libraries_free(image->libraries);
   g_free(image);
 }
 
+ImageTraits
+image_traits(const Image *image)
+{
+  return image->traits;
+}
+
+const Libraries *
+image_libraries(const Image *image)
+{
+  return image->libraries;
+}
+
 gboolean
-image_is_instrumented(const Image *image)
+image_imports(const Image *image, const char *function)
 {
-  return image->hooks != 0;
+  return g_hash_table_contains(image->imports, function);
 }
 
-int
-image_mappings(const Image *image)
+/* ---- Copies ---- */
+
+static gpointer
+address_of(const ImageCopy *copy, Place place)
 {
-  return image->mappings;
+  return copy->bases[place.file] + place.offset;
 }
 
-gsize
-image_bytes(const Image *image)
+static gpointer
+export_of(const ImageCopy *copy, guint file, const char *symbol)
 {
-  return image->mapped_size;
+  const gsize offset = object_file_export(file_at(copy->image, file), symbol);
+  return offset != 0 ? address_of(copy, (Place){file, offset}) : NULL;
 }
 
-/* The simulator's functions come before any shared library's, so one there would never be called.
- */
-static gboolean
-check_mpi_calls(const Image *image, void *handle, GError **error)
+static void
+apply_patches(const ImageCopy *copy)
 {
-  for (guint i = 0; i < image->mpi_calls->len; i++) {
-    const char *name = g_ptr_array_index(image->mpi_calls, i);
-    Dl_info owner;
-    if (dladdr(dlsym(handle, name), &owner) != 0 &&
-        !g_str_has_suffix(owner.dli_fname, STUB_LIBRARY))
-      return error_input(error,
-                         "%s takes %s from the shared library %s; link a profiling wrapper as an "
-                         "object or a static library, and no other MPI library",
-                         image->name, name, owner.dli_fname);
+  for (guint i = 0; i < copy->image->patches->len; i++) {
+    const Patch *patch = &g_array_index(copy->image->patches, Patch, i);
+    gconstpointer target = address_of(copy, patch->target);
+    if (patch->replacement != NULL)
+      memcpy(address_of(copy, patch->pointer), &patch->replacement, sizeof patch->replacement);
+    else
+      memcpy(address_of(copy, patch->pointer), &target, sizeof target);
   }
-  return TRUE;
 }
 
-/* Only the first copy needs the rest of the file, with its line numbers. */
-static char *
-load_one(const Image *image, gboolean is_first, GError **error)
+static void
+connect_copy(ImageCopy *copy, WorkCounter *work)
 {
-  void *handle = memory_file_load(image->bytes, is_first ? image->size : image->mapped_size,
-                                  image->name, is_first, error);
-  struct link_map *object;
-  if (handle == NULL || dlinfo(handle, RTLD_DI_LINKMAP, &object) != 0)
-    return NULL;
-  if (is_first && !check_mpi_calls(image, handle, error))
-    return NULL;
+  const ObjectFile *program = file_at(copy->image, 0);
 
-  char *base = (char *) object->l_addr;
-  for (guint i = 0; i < image->patches->len; i++) {
-    const Patch *patch = &g_array_index(image->patches, Patch, i);
-    memcpy(base + patch->offset, &patch->replacement, sizeof patch->replacement);
+  apply_patches(copy);
+  copy->descriptor = export_of(copy, 0, "fencepost_program");
+  copy->globals = address_of(copy, (Place){0, program->globals.offset});
+  copy->globals_size = program->globals.size;
+  for (guint i = 0; i < file_count(copy->image); i++) {
+    GBytes *lengths = file_at(copy->image, i)->block_lengths;
+    ProgramCounter *counter = export_of(copy, i, "fencepost_counter");
+    if (copy->hooks == NULL)
+      copy->hooks = export_of(copy, i, "fencepost_hooks");
+    if (counter != NULL && lengths != NULL)
+      *counter = (ProgramCounter){work, (uintptr_t) copy->bases[i], g_bytes_get_data(lengths, NULL),
+                                  g_bytes_get_size(lengths) / sizeof *counter->lengths};
   }
-  return base;
-}
-
-static ImageCopy
-copy_at(const Image *image, char *base)
-{
-  return (ImageCopy){
-      .descriptor = (gpointer) (base + image->descriptor),
-      .hooks = image->hooks != 0 ? (gpointer) (base + image->hooks) : NULL,
-      .constructors = (gpointer) (base + image->constructors.offset),
-      .destructors = (gpointer) (base + image->destructors.offset),
-      .constructor_count = image->constructors.size / sizeof(StartFunction *),
-      .destructor_count = image->destructors.size / sizeof(FinishFunction *),
-      .globals = base + image->globals.offset,
-      .globals_size = image->globals.size,
-  };
 }
 
 static gboolean
-check_descriptor(const Image *image, const ProgramDescriptor *descriptor, GError **error)
+check_descriptor(const ImageCopy *copy, GError **error)
 {
-  if (descriptor->version != PROGRAM_INTERFACE_VERSION)
+  const char *name = file_at(copy->image, 0)->name;
+
+  if (copy->descriptor->version != PROGRAM_INTERFACE_VERSION)
     return error_input(error, "%s was built by another version of simulate-cc; build it again",
-                       image->name);
-  if (descriptor->main == NULL)
-    return error_input(error, "%s has no main function", image->name);
+                       name);
+  if (copy->descriptor->main == NULL)
+    return error_input(error, "%s has no main function", name);
   return TRUE;
 }
 
 ImageCopy *
-image_load(const Image *image, int count, GError **error)
+image_load(const Image *image, int count, WorkCounter *counter, GError **error)
 {
-  /* Loaded first, it is found even if we have moved since the program was linked. */
-  g_autofree char *stubs = install_path(INSTALL_LIBRARIES, STUB_LIBRARY);
-  dlopen(stubs, RTLD_NOW | RTLD_LOCAL);
+  g_autoptr(Loader) loader = loader_new(image->libraries);
+  g_autofree ImageCopy *copies =
+      g_malloc_n((gsize) count, sizeof *copies + file_count(image) * sizeof *copies->bases);
+  char **bases = (char **) (copies + count);
 
-  g_autofree ImageCopy *copies = g_new(ImageCopy, count);
-  const char *first = NULL;
-  for (int i = 0; i < count; i++) {
-    char *base = load_one(image, i == 0, error);
-    if (base == NULL) {
+  for (int i = 0; i < count; i++, bases += file_count(image)) {
+    copies[i] = (ImageCopy){.image = image, .bases = bases};
+    if (!loader_load(loader, bases, error)) {
       if (i > 0)
         g_prefix_error(error, "only %d of the %d ranks can be loaded: ", i, count);
       return NULL;
     }
-    first = i == 0 ? base : first;
-    source_add_copy(base, first, image->extent);
-    copies[i] = copy_at(image, base);
-    if (!check_descriptor(image, copies[i].descriptor, error))
+    connect_copy(&copies[i], counter);
+    if (!check_descriptor(&copies[i], error))
       return NULL;
   }
   return g_steal_pointer(&copies);
+}
+
+void
+image_copy_spread_hooks(const ImageCopy *copy)
+{
+  for (guint i = 0; copy->hooks != NULL && i < file_count(copy->image); i++) {
+    ProgramHooks *hooks = export_of(copy, i, "fencepost_hooks");
+    if (hooks != NULL)
+      *hooks = *copy->hooks;
+  }
+}
+
+StartFunction *
+image_copy_constructor(const ImageCopy *copy, gsize index)
+{
+  const GArray *places = copy->image->constructors;
+  if (index >= places->len)
+    return NULL;
+  return *(StartFunction **) address_of(copy, g_array_index(places, Place, index));
+}
+
+FinishFunction *
+image_copy_destructor(const ImageCopy *copy, gsize index)
+{
+  const GArray *places = copy->image->destructors;
+  if (index >= places->len)
+    return NULL;
+  return *(FinishFunction **) address_of(copy,
+                                         g_array_index(places, Place, places->len - 1 - index));
 }

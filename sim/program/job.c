@@ -1,7 +1,6 @@
 #include "sim/program/job.h"
 
 #include "sim/base/error.h"
-#include "sim/program/cpu_meter.h"
 #include "sim/program/endings.h"
 
 #include <signal.h>
@@ -16,7 +15,6 @@ struct Job {
   int (*main)(Process *process, gpointer data);
   gpointer main_data;
   void (*switched_to)(Process *process);
-  CpuMeter meter; /* one serves all: a rank's code is never left but through a pause */
 
   DeadlockReporter report_deadlock;
   gpointer deadlock_data;
@@ -160,26 +158,11 @@ job_before_calls(Job *job, void (*before)(Process *process, Site site))
   job->launch.before_call = before;
 }
 
-static void
-charge_measured_time(Process *process)
-{
-  const Time taken = cpu_meter_read(&job_of(process)->meter);
-  if (taken > 0)
-    transport_compute(process->endpoint, taken);
-}
-
-static void
-start_measuring(Process *process)
-{
-  cpu_meter_start(&job_of(process)->meter);
-}
-
 void
-job_measure_compute(Job *job)
+job_around_calls(Job *job, void (*paused)(Process *process), void (*resumed)(Process *process))
 {
-  cpu_meter_init(&job->meter);
-  job->launch.program_paused = charge_measured_time;
-  job->launch.program_resumed = start_measuring;
+  job->launch.program_paused = paused;
+  job->launch.program_resumed = resumed;
 }
 
 static void
@@ -215,8 +198,6 @@ run_rank(gpointer data)
 {
   Process *process = data;
   Job *job = job_of(process);
-  if (job->launch.program_resumed != NULL)
-    job->launch.program_resumed(process);
   job_exit_rank(job, process->rank, job->main(process, job->main_data), NULL);
 }
 
@@ -254,7 +235,7 @@ job_spawn(Job *job, gsize stack_size, int (*main)(Process *process, gpointer dat
 static GError *
 report_deadlock(Job *job)
 {
-  g_autofree Standing *standings = ending_standings(job);
+  g_autofree Standing *standings = ending_standings(job->machine, job->config.ranks);
   const Time now = machine_now(job->machine);
   g_autofree char *time = units_format_time(now);
   job->report_deadlock(job->config.events, now, standings, job->config.ranks, job->deadlock_data);
@@ -265,10 +246,10 @@ static GError *
 explain_outcome(Job *job, MachineOutcome outcome, const Process *running, const Fault *fault)
 {
   if (fault->signal == SIGINT)
-    return ending_by_interrupt(job, fault);
+    return ending_by_interrupt(job->machine, job->config.ranks, fault);
   if (fault->signal != 0) {
     job->culprit = running != NULL ? running->rank : -1;
-    return ending_by_crash(job, running, fault);
+    return ending_by_crash(job->machine, job->checker, running, fault);
   }
   if (job->stop != NULL) {
     job->culprit = job->stopper;

@@ -32,8 +32,9 @@ G_NORETURN void job_exit_rank(Job *job, int rank, int status, Site site);
 /* Has the function called whenever a spawned rank is about to run on its stack. */
 void job_on_switch(Job *job, void (*switched_to)(Process *process));
 
-/* Has each rank's CPU time outside MPI calls take simulated time. Call it before job_spawn. */
-void job_measure_compute(Job *job);
+/* Has them called when a rank leaves its own code, for MPI or for good, and when it returns. */
+void job_around_calls(Job *job, void (*paused)(Process *process),
+                      void (*resumed)(Process *process));
 
 /* Runs the spawned ranks, or those begun with machine_start, to their end. A run that ends badly
  * sets the ErrorCode that fits: a crash, an abort, a non-zero return, a fatal finding, a deadlock

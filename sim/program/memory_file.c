@@ -21,8 +21,8 @@ memory_file_new(const void *bytes, gsize size, GError **error)
 }
 
 /* The loader takes two files that had the same path for one. */
-static char *
-unique_path(int descriptor)
+char *
+memory_file_path(int descriptor)
 {
   static guint serial;
   GString *path = g_string_new("/");
@@ -43,7 +43,7 @@ memory_file_load(const void *bytes, gsize size, const char *name, gboolean keep_
   if (descriptor < 0)
     return NULL;
 
-  g_autofree char *path = unique_path(descriptor);
+  g_autofree char *path = memory_file_path(descriptor);
   void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   if (handle == NULL) {
     const char *reason = dlerror();

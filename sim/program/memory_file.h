@@ -6,6 +6,9 @@
 /* Returns the descriptor of a new one that holds the bytes, or -1 with an ERROR_INPUT. */
 int memory_file_new(const void *bytes, gsize size, GError **error);
 
+/* A new path to it, which the loader has not seen before. */
+char *memory_file_path(int descriptor);
+
 /* Loads the bytes as a shared object, apart from any that were loaded before, and returns dlopen's
  * handle. `name` is for messages. Looking up lines in it needs `keep_open`, which costs a
  * descriptor. */

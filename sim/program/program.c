@@ -1,8 +1,10 @@
 #include "sim/program/program.h"
 
 #include "sim/base/error.h"
+#include "sim/base/warning.h"
 #include "sim/program/accesses.h"
 #include "sim/program/compiler.h"
+#include "sim/program/compute.h"
 #include "sim/program/libc/cxx_state.h"
 #include "sim/program/libc/exit.h"
 #include "sim/program/libc/openmp.h"
@@ -21,6 +23,7 @@
 struct Program {
   char *path;
   Image *image;
+  Image *uninstrumented; /* of a source file that some run measures; else NULL */
 };
 
 gboolean
@@ -46,74 +49,81 @@ read_file(const char *path, GError **error)
   return file != NULL ? g_mapped_file_get_bytes(file) : NULL;
 }
 
-static gboolean
-mentions(GBytes *source, const char *word)
-{
-  gsize size;
-  const void *text = g_bytes_get_data(source, &size);
-  return size > 0 && memmem(text, size, word, strlen(word)) != NULL;
-}
-
-/* A loop that spins on memory ends only if we see its loads, whatever is being checked. */
-static gboolean
-needs_instrumenting(GBytes *source, const ProgramOptions *options)
-{
-  const gboolean may_spin = mentions(source, "volatile") || mentions(source, "atomic");
-  return options->check_memory || (may_spin && !options->measures_compute);
-}
-
 static Image *
-open_image(const char *path, const ProgramOptions *options, GError **error)
+open_image(const char *path, Instrumentation instrumentation, GError **error)
 {
-  g_autoptr(GBytes) file = read_file(path, error);
-  if (file == NULL)
-    return NULL;
-  g_autoptr(GBytes) built = program_is_source(path)
-                                ? compile_program(path, needs_instrumenting(file, options), error)
-                                : g_bytes_ref(file);
-  return built != NULL ? image_new(built, path, replacement_find, error) : NULL;
+  g_autoptr(GBytes) file = program_is_source(path) ? compile_program(path, instrumentation, error)
+                                                   : read_file(path, error);
+  return file != NULL ? image_new(file, path, replacement_find, error) : NULL;
 }
 
+/* A source file is instrumented in full whatever is checked, so that checking changes no time. */
 Program *
 program_open(const char *path, const ProgramOptions *options, GError **error)
 {
-  g_autoptr(Image) image = open_image(path, options, error);
-  if (image == NULL)
+  g_autoptr(Program) program = g_new0(Program, 1);
+
+  program->path = g_strdup(path);
+  if ((program->image = open_image(path, INSTRUMENT_ACCESSES, error)) == NULL)
     return NULL;
-  if (options->check_memory && !image_is_instrumented(image)) {
+  if (options->check_memory && !image_traits(program->image).reports_accesses) {
     error_input(error,
                 "--check memory cannot see the loads and stores of %s; build it with "
                 "`simulate-cc --check-memory`, or use --check calls",
                 path);
     return NULL;
   }
-  if (options->measures_compute && image_is_instrumented(image))
-    g_printerr("simulate: warning: %s is instrumented for --check memory, so compute=measured "
-               "finds it several times slower than it is\n",
-               path);
-
-  Program *program = g_new(Program, 1);
-  *program = (Program){g_strdup(path), g_steal_pointer(&image)};
-  return program;
+  if (options->measures_compute && !options->check_memory && program_is_source(path) &&
+      (program->uninstrumented = open_image(path, INSTRUMENT_NOTHING, error)) == NULL)
+    return NULL;
+  return g_steal_pointer(&program);
 }
 
 void
 program_free(Program *program)
 {
-  image_free(program->image);
+  g_clear_pointer(&program->uninstrumented, image_free);
+  g_clear_pointer(&program->image, image_free);
   g_free(program->path);
   g_free(program);
 }
 
-gboolean
-program_admit(const Program *program, int ranks, guint64 *memory, GError **error)
+int
+program_compute_model(const Program *program, const Settings *settings, gboolean repeats)
 {
+  if (settings->compute != COMPUTE_AUTO)
+    return settings->compute;
+  if (image_imports(program->image, "MPIX_Compute") ||
+      image_imports(program->image, "PMPIX_Compute"))
+    return COMPUTE_DECLARED;
+  if (image_traits(program->image).counts_work)
+    return COMPUTE_COUNTED;
+  return repeats ? COMPUTE_DECLARED : COMPUTE_MEASURED;
+}
+
+gboolean
+program_is_unoptimised(const Program *program)
+{
+  return image_traits(program->image).is_unoptimised;
+}
+
+gboolean
+program_admit(const Program *program, const Settings *settings, int ranks, guint64 *memory,
+              GError **error)
+{
+  const Footprint footprint = loader_footprint(image_libraries(program->image));
   g_autofree char *limit = NULL;
-  *memory = (guint64) ranks * (image_bytes(program->image) + BYTES_PER_RANK);
+
+  if (settings->compute == COMPUTE_COUNTED && !image_traits(program->image).counts_work)
+    return error_input(error,
+                       "compute=counted cannot count the work of %s; build it with "
+                       "`simulate-cc --count-work`",
+                       program->path);
+  *memory = (guint64) ranks * (footprint.bytes + BYTES_PER_RANK);
   if (!g_file_get_contents(MAPPING_LIMIT_FILE, &limit, NULL, NULL))
     return TRUE;
 
-  const int per_rank = image_mappings(program->image) + MAPPINGS_PER_STACK;
+  const int per_rank = footprint.mappings + MAPPINGS_PER_STACK;
   const gint64 most = (g_ascii_strtoll(limit, NULL, 10) - SPARE_MAPPINGS) / per_rank;
   if (ranks > most)
     return error_input(error,
@@ -123,6 +133,45 @@ program_admit(const Program *program, int ranks, guint64 *memory, GError **error
   return TRUE;
 }
 
+static void
+warn_of_compute(const Program *program, const Image *image, int model, const MachineConfig *config)
+{
+  const ImageTraits traits = image_traits(image);
+  const GPtrArray *files = image_libraries(image)->copied;
+
+  if (model == COMPUTE_MEASURED && (traits.counts_work || traits.reports_accesses))
+    events_warn(config->events, "compute",
+                "%s is instrumented, so compute=measured finds it several times slower than it is",
+                program->path);
+  if (model == COMPUTE_DECLARED &&
+      program_compute_model(program, config->settings, FALSE) == COMPUTE_MEASURED)
+    events_warn(
+        config->events, "compute",
+        "the computation of %s takes no time, since measuring it would not repeat; build it "
+        "with `simulate-cc --count-work`",
+        program->path);
+  for (guint i = 0; model == COMPUTE_COUNTED && i < files->len; i++) {
+    const ObjectFile *file = files->pdata[i];
+    if (file->block_lengths == NULL)
+      events_warn(config->events, "compute",
+                  "the computation in %s takes no time; build it with `simulate-cc --count-work`, "
+                  "or set compute=measured",
+                  file->name);
+  }
+}
+
+static void
+warn_of_shared_libraries(const Image *image, EventStream *events)
+{
+  const GPtrArray *paths = image_libraries(image)->shared;
+
+  for (guint i = 0; i < paths->len; i++)
+    events_warn(events, "shared-globals",
+                "all ranks share the globals of %s: a library with static thread-local storage "
+                "cannot be copied, nor can those that it needs",
+                (const char *) paths->pdata[i]);
+}
+
 static int
 run_rank(Process *process, G_GNUC_UNUSED gpointer unused)
 {
@@ -130,6 +179,8 @@ run_rank(Process *process, G_GNUC_UNUSED gpointer unused)
   if (job_checker(rank_of(process)->job) != NULL)
     checker_follow_program(job_checker(rank_of(process)->job), process, __builtin_frame_address(0));
   errno = 0;
+  if (process->launch->program_resumed != NULL)
+    process->launch->program_resumed(process);
   rank_run_to_exit(rank_of(process));
 }
 
@@ -162,6 +213,7 @@ run_ranks(const Program *program, Job *job, const ImageCopy *copies, GError **er
     Rank *rank = rank_new(job, job_process(job, i), &copies[i]);
     streams_attach(rank);
     accesses_attach(rank);
+    image_copy_spread_hooks(&rank->copy);
   }
   on_switch(job_process(job, 0));
 
@@ -181,19 +233,26 @@ gboolean
 program_run(const Program *program, Job *job, GError **error)
 {
   const MachineConfig *config = job_config(job);
-  g_autofree ImageCopy *copies = image_load(program->image, config->ranks, error);
+  const int model =
+      program_compute_model(program, config->settings, config->seeded || config->chooser != NULL);
+  const Image *image = model == COMPUTE_MEASURED && program->uninstrumented != NULL
+                           ? program->uninstrumented
+                           : program->image;
+  g_autofree ImageCopy *copies = image_load(image, config->ranks, &compute_counter, error);
   if (copies == NULL)
     return FALSE;
 
-  if (config->settings->compute == COMPUTE_MEASURED)
-    job_measure_compute(job);
+  warn_of_compute(program, image, model, config);
+  if (config->ranks > 1)
+    warn_of_shared_libraries(image, config->events);
+  compute_begin(job, model);
   job_on_switch(job, on_switch);
   job_before_calls(job, rma_polling_note_call);
   rma_polling_begin(config->events, config->settings);
   if (!job_spawn(job, config->settings->stack_size, run_rank, NULL, error))
     return FALSE;
 
-  if (image_is_instrumented(program->image))
+  if (image_traits(image).reports_accesses)
     spins_begin(config->events);
   const gboolean succeeded = run_ranks(program, job, copies, error);
   spins_end();

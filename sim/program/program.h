@@ -19,8 +19,15 @@ Program *program_open(const char *path, const ProgramOptions *options, GError **
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
-/* Refuses more ranks than can be loaded; else estimates the bytes that they need to start. */
-gboolean program_admit(const Program *program, int ranks, guint64 *memory, GError **error);
+/* What its own code takes time by: a value of the setting `compute` other than COMPUTE_AUTO.
+ * `repeats` says that the run must, as under a seed. */
+int program_compute_model(const Program *program, const Settings *settings, gboolean repeats);
+gboolean program_is_unoptimised(const Program *program);
+
+/* Refuses what it cannot do, such as more ranks than can be loaded; else estimates the bytes that
+ * they need to start. */
+gboolean program_admit(const Program *program, const Settings *settings, int ranks, guint64 *memory,
+                       GError **error);
 
 /* Loads a copy for each rank and runs them, failing as job_run does. The job's arguments are the
  * whole argv. The ranks write whole lines to descriptors 1 and 2, and rank 0 reads descriptor 0.

@@ -1,6 +1,5 @@
 /* Compiling on the fly, and simulate-cc in the places where mpicc is used. */
-#include "tests/support/command.h"
-#include "tests/support/suite.h"
+#include "tests/e2e/must_succeed.h"
 
 #define PROGRAMS "\"$SOURCE\"/tests/programs/running/"
 #define SIMULATE "simulate --platform star:2 --scenario "
@@ -48,14 +47,11 @@ a_makefile_builds_with_a_static_library(void)
 }
 
 static void
-a_wrapper_in_a_shared_library_is_refused(void)
+a_wrapper_may_be_a_shared_library(void)
 {
-  g_autoptr(Command) run =
-      command_run("simulate-cc -shared " PROGRAMS "profiler.c -o libwrapper.so && "
-                  "simulate-cc " PROGRAMS "hello.c -L. -lwrapper -o wrapped && "
-                  "LD_LIBRARY_PATH=. " SIMULATE "./wrapped");
-  ASSERT_INT(run->status, 2);
-  ASSERT_CONTAINS(run->err, "from the shared library ./libwrapper.so");
+  MUST_SUCCEED("simulate-cc -shared " PROGRAMS "profiler.c -o libwrapper.so && "
+               "simulate-cc " PROGRAMS "hello.c -L. -lwrapper -Wl,-rpath,'$ORIGIN' -o wrapped");
+  assert_runs_profiled("./wrapped");
 }
 
 static void
@@ -156,9 +152,8 @@ other_files_are_refused(void)
 
 TEST_MAIN(TEST(a_compile_error_shows_the_compilers_message),
           TEST(compiling_leaves_no_file_whatever_the_name),
-          TEST(a_makefile_builds_with_a_static_library),
-          TEST(a_wrapper_in_a_shared_library_is_refused), TEST(cmake_finds_us_as_mpi),
-          TEST(cmake_builds_cxx_with_us_as_the_compiler), TEST(show_prints_a_command_that_works),
-          TEST(link_tests_fail_only_on_a_missing_function),
+          TEST(a_makefile_builds_with_a_static_library), TEST(a_wrapper_may_be_a_shared_library),
+          TEST(cmake_finds_us_as_mpi), TEST(cmake_builds_cxx_with_us_as_the_compiler),
+          TEST(show_prints_a_command_that_works), TEST(link_tests_fail_only_on_a_missing_function),
           TEST(started_directly_a_program_runs_until_it_calls_mpi),
           TEST(checking_memory_needs_instrumentation), TEST(other_files_are_refused))

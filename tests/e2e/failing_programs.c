@@ -25,7 +25,8 @@ static Command *
 run_ending(const char *wrapper, const char *how, const char *options)
 {
   return command_run("{ test -e endings || simulate-cc -w " PROGRAMS "endings.c -o endings; } && "
-                     "%s simulate --platform star:4 --scenario ./endings %s -- %s",
+                     "%s simulate --platform star:4 --scenario ./endings --set compute=declared "
+                     "%s -- %s",
                      wrapper, options, how);
 }
 

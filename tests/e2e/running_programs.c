@@ -69,17 +69,6 @@ lines_never_mix_and_rank_0_reads_the_input(void)
   ASSERT_CONTAINS(run->err, "error of 1\n");
 }
 
-static void
-computation_takes_time_only_when_measured(void)
-{
-  g_autoptr(Command) declared = command_run(SIMULATE "work.c -n 4 --output -");
-  g_autoptr(Command) measured =
-      command_run(SIMULATE "work.c -n 4 --output - --set compute=measured");
-  ASSERT_NEAR(time_of(declared), 0, 0);
-  /* The ranks compute side by side, though we run them in turn. */
-  ASSERT_NEAR(time_of(measured), 0.029, 0.01);
-}
-
 /* The OSU benchmarks compute like this, and would otherwise find overlap where there is none. */
 static void
 reading_the_clock_makes_no_progress(void)
@@ -168,7 +157,6 @@ ranks_may_wait_within_parallel_regions(void)
 TEST_MAIN(TEST(each_rank_has_its_own_globals), TEST(globals_stay_apart_in_many_ranks),
           TEST(too_many_ranks_are_refused), TEST(libc_behaves_as_in_separate_processes),
           TEST(sleeps_and_clocks_are_simulated), TEST(lines_never_mix_and_rank_0_reads_the_input),
-          TEST(computation_takes_time_only_when_measured),
           TEST(reading_the_clock_makes_no_progress), TEST(spinning_on_window_memory_advances_time),
           TEST(instrumented_code_computes_the_same), TEST(cxx_objects_belong_to_their_rank),
           TEST(the_cxx_library_keeps_its_state_per_rank), TEST(each_rank_redirects_its_own_output),

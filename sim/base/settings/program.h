@@ -2,6 +2,8 @@
 #pragma once
 
 enum {
+  COMPUTE_AUTO,
   COMPUTE_DECLARED,
+  COMPUTE_COUNTED,
   COMPUTE_MEASURED
 };

@@ -10,7 +10,8 @@ static const char usage[] =
     "Usage: simulate-cc [OPTION]... FILE...\n"
     "Builds an MPI program, in C or C++, for `simulate --scenario PROGRAM`.\n"
     "\n"
-    "  --check-memory     instrument loads and stores, for `simulate --check memory`\n"
+    "  --count-work       instrument it so that its computation takes the same time in every run\n"
+    "  --check-memory     that, and its loads and stores, for `simulate --check memory`\n"
     "  -show              print the compiler's command instead of running it\n"
     "  -showme:compile    print only the flags for compiling\n"
     "  -showme:link       print only the flags for linking\n"
@@ -29,7 +30,7 @@ static const char *const dropped_flags[] = {"-static", "-static-pie", "-no-pie",
 
 typedef struct {
   GPtrArray *passed; /* the arguments that are the compiler's */
-  gboolean instrumented;
+  Instrumentation instrumentation;
   gboolean show;
   gboolean stops_early; /* before linking */
   gboolean shared;
@@ -40,7 +41,9 @@ static void
 take_argument(Request *request, char *argument)
 {
   if (g_str_equal(argument, "--check-memory")) {
-    request->instrumented = TRUE;
+    request->instrumentation = INSTRUMENT_ACCESSES;
+  } else if (g_str_equal(argument, "--count-work")) {
+    request->instrumentation = MAX(request->instrumentation, INSTRUMENT_BLOCKS);
   } else if (g_strv_contains(show_flags, argument)) {
     request->show = TRUE;
   } else if (g_strv_contains(show_compile_flags, argument)) {
@@ -56,20 +59,18 @@ take_argument(Request *request, char *argument)
 static void
 add_whole_command(GStrvBuilder *command, const Request *request)
 {
-  g_strv_builder_add(command, compiler_name());
+  add_compiler(command);
   add_default_flags(command);
   for (guint i = 0; i < request->passed->len; i++)
     g_strv_builder_add(command, g_ptr_array_index(request->passed, i));
-  add_required_flags(command, request->instrumented);
+  add_required_flags(command, request->instrumentation);
   if (request->stops_early || !(request->has_input || request->show))
     return;
 
   if (request->shared)
-    fputs("simulate-cc: warning: all ranks will share the globals of this shared library; those "
-          "of a static library are each rank's own\n",
-          stderr);
+    add_library_link_flags(command);
   else
-    add_link_flags(command);
+    add_program_link_flags(command);
   add_language_libraries(command);
 }
 
@@ -141,11 +142,11 @@ main(int argc, char **argv)
   }
   if (asks(&request, "-showme:compile")) {
     add_default_flags(command);
-    add_required_flags(command, request.instrumented);
+    add_required_flags(command, request.instrumentation);
     return print_command(command);
   }
   if (asks(&request, "-showme:link")) {
-    add_link_flags(command);
+    add_program_link_flags(command);
     return print_command(command);
   }
   add_whole_command(command, &request);

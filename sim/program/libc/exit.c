@@ -82,8 +82,8 @@ end_in_order(Rank *rank, int status, Site site)
     else
       handler.run_with_status(status, handler.argument);
   }
-  while (state->destructors_run < rank->copy.destructor_count)
-    rank->copy.destructors[rank->copy.destructor_count - ++state->destructors_run]();
+  for (FinishFunction *next; (next = image_copy_destructor(&rank->copy, state->destructors_run++));)
+    next();
   end_at_once(rank, status, site);
 }
 
@@ -112,8 +112,10 @@ void
 rank_run_to_exit(Rank *rank)
 {
   const int argc = (int) g_strv_length(rank->argv);
-  for (gsize i = 0; i < rank->copy.constructor_count; i++)
-    rank->copy.constructors[i](argc, rank->argv, environ);
+  StartFunction *constructor;
+
+  for (gsize i = 0; (constructor = image_copy_constructor(&rank->copy, i)) != NULL; i++)
+    constructor(argc, rank->argv, environ);
   end_in_order(rank, rank->copy.descriptor->main(argc, rank->argv, environ), NULL);
 }
 

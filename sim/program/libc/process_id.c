@@ -72,8 +72,6 @@ const Replacement process_id_replacements[] = {
     REPLACE("sched_getaffinity", rank_sched_getaffinity),
     REPLACE("sched_setaffinity", rank_sched_setaffinity),
     REPLACE("fopen", rank_fopen),
-    REPLACE("fopen64", rank_fopen),
     REPLACE("open", rank_open),
-    REPLACE("open64", rank_open),
     {0},
 };

@@ -1,8 +1,11 @@
 /* libc's generators, through their reentrant forms, so that each rank draws what a process would.
  */
+#include "sim/program/compute.h"
 #include "sim/program/libc/replacements.h"
 
 #include <stdlib.h>
+
+#define DRAW_TIME (4 * TIME_NS)
 
 typedef struct {
   struct random_data additive;
@@ -19,6 +22,7 @@ generators(void)
     state->table = (char *) state->own_table;
     initstate_r(1, state->table, sizeof state->own_table, &state->additive);
   }
+  compute_count(DRAW_TIME);
   return state;
 }
 

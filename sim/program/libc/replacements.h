@@ -16,10 +16,10 @@ typedef struct {
 
 /* Each ends with a zeroed row. */
 extern const Replacement argp_replacements[], clock_replacements[], exit_replacements[],
-    getopt_replacements[], heap_replacements[], host_replacements[], process_id_replacements[],
-    random_replacements[], static_replacements[], stream_replacements[];
+    getopt_replacements[], heap_replacements[], host_replacements[], plugin_replacements[],
+    process_id_replacements[], random_replacements[], static_replacements[], stream_replacements[];
 /* Only for an instrumented program. */
-extern const Replacement stdio_replacements[], string_replacements[];
+extern const Replacement math_replacements[], stdio_replacements[], string_replacements[];
 
-/* A FindReplacement. */
-AnyFunction *replacement_find(const char *name, gboolean instrumented);
+/* A FindReplacement. It knows a function by all of glibc's names for it. */
+AnyFunction *replacement_find(const char *symbol, gboolean instrumented);

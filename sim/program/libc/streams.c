@@ -227,6 +227,24 @@ rank_dprintf(int descriptor, const char *format, ...)
   return length;
 }
 
+G_GNUC_PRINTF(3, 0)
+static int
+rank_vdprintf_chk(int descriptor, G_GNUC_UNUSED int level, const char *format, va_list arguments)
+{
+  return rank_vdprintf(descriptor, format, arguments);
+}
+
+G_GNUC_PRINTF(3, 4)
+static int
+rank_dprintf_chk(int descriptor, G_GNUC_UNUSED int level, const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  const int length = rank_vdprintf(descriptor, format, arguments);
+  va_end(arguments);
+  return length;
+}
+
 static ssize_t
 rank_read(int descriptor, void *bytes, size_t length)
 {
@@ -352,6 +370,8 @@ const Replacement stream_replacements[] = {
     REPLACE("writev", rank_writev),
     REPLACE("dprintf", rank_dprintf),
     REPLACE("vdprintf", rank_vdprintf),
+    REPLACE("__dprintf_chk", rank_dprintf_chk),
+    REPLACE("__vdprintf_chk", rank_vdprintf_chk),
     REPLACE("read", rank_read),
     REPLACE("fileno", rank_fileno),
     REPLACE("fflush", rank_fflush),
@@ -360,7 +380,6 @@ const Replacement stream_replacements[] = {
     REPLACE("setbuf", rank_setbuf),
     REPLACE("setlinebuf", rank_setlinebuf),
     REPLACE("freopen", rank_freopen),
-    REPLACE("freopen64", rank_freopen),
     REPLACE("dup", rank_dup),
     REPLACE("dup2", rank_dup2),
     REPLACE("fclose", rank_fclose),

@@ -9,9 +9,13 @@ if(NOT link_line MATCHES "-dynamic-linker\"? \"?([^ \"]+)")
   message(FATAL_ERROR "The C compiler names no dynamic loader")
 endif()
 
-add_library(fencepost-rank STATIC descriptor.c hooks.c)
+add_library(fencepost-rank STATIC descriptor.c)
 target_include_directories(fencepost-rank PRIVATE "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(fencepost-rank PRIVATE DYNAMIC_LOADER="${CMAKE_MATCH_1}")
+
+# Shared libraries get these too.
+add_library(fencepost-hooks STATIC counter.c hooks.c)
+target_include_directories(fencepost-hooks PRIVATE "${PROJECT_SOURCE_DIR}")
 
 add_custom_command(OUTPUT mpi_functions.def
   COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DLIBRARY=$<TARGET_FILE:fencepost_mpi>"
@@ -20,4 +24,4 @@ add_custom_command(OUTPUT mpi_functions.def
 add_library(fencepost-mpi SHARED stubs.c mpi_functions.def)
 target_include_directories(fencepost-mpi PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
-install(TARGETS fencepost-rank fencepost-mpi DESTINATION lib/fencepost)
+install(TARGETS fencepost-rank fencepost-hooks fencepost-mpi DESTINATION lib/fencepost)
