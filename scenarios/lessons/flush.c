@@ -3,7 +3,7 @@
  * Rank 0 puts two blocks from one buffer. MPI_Win_flush_local is enough to fill the buffer again;
  * only after MPI_Win_flush may rank 1 be told to read.
  *
- *   simulate --platform star:2 --scenario flush.c --timeline flush.png
+ *   simulate --platform star:2 --scenario flush.c --set compute=declared --timeline flush.png
  */
 #include <mpi.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
  * first in a window that keeps accumulates in order, as MPI does by default, then in one that
  * need not.
  *
- *   simulate --platform star:2 --scenario ordering.c --timeline ordering.png
+ *   simulate --platform star:2 --scenario ordering.c --set compute=declared --timeline ordering.png
  */
 #include <mpi.h>
 #include <stdio.h>
