@@ -1,5 +1,6 @@
 #include "sim/cli/summary/summary.h"
 
+#include "scenarios/user_program.h"
 #include <math.h>
 
 #include "sim/base/error.h"
@@ -250,6 +251,26 @@ fill_side_by_side(const Summary *summary, TextTable *table)
 
 /* ---- Printing ---- */
 
+/* Each line once, however many runs it holds for. */
+static void
+describe_compute(const Summary *summary, GString *legend)
+{
+  const Scenario *program = summary->campaign->sweep->scenario;
+  gboolean takes_time = FALSE;
+
+  for (guint i = 0; i < summary->rows->len; i++) {
+    const char *model =
+        json_object_get_string_member(row_at(summary, i)->first->record, "compute_model");
+    const char *line = user_program_describe_compute(model);
+    takes_time |= !g_str_equal(model, "declared");
+    if (strstr(legend->str, line) == NULL)
+      g_string_append(legend, line);
+  }
+  if (takes_time && user_program_is_unoptimised(program))
+    g_string_append(legend, "The code was not optimised; for realistic times build it with "
+                            "`simulate-cc -O2 --count-work`.\n");
+}
+
 static void
 print_legend(const Summary *summary, FILE *stream)
 {
@@ -267,8 +288,8 @@ print_legend(const Summary *summary, FILE *stream)
   if (has_overlap)
     g_string_append(legend, "Overlap is the share of the time that computation hides, as the OSU "
                             "benchmarks take it.\n");
-  if (!json_object_get_boolean_member(row_at(summary, 0)->first->record, "deterministic"))
-    g_string_append(legend, "With compute=measured, times differ from one run to the next.\n");
+  if (summary->campaign->sweep->scenario->kind == SCENARIO_PROGRAM)
+    describe_compute(summary, legend);
   if (legend->len > 0)
     fprintf(stream, "\n%s", legend->str);
 }

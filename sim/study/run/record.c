@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "scenarios/user_program.h"
 #include "sim/study/results/json_text.h"
 #include "sim/study/sweep/run_command.h"
 #include "sim/study/sweep/setup.h"
@@ -189,6 +190,10 @@ static void
 set_other_options(JsonObject *record, const Sweep *sweep, const Run *run)
 {
   const gboolean overlaps = (sweep->scenario->axes & AXIS_OVERLAP) != 0;
+  const char *model =
+      sweep->scenario->kind == SCENARIO_PROGRAM
+          ? user_program_compute_model(sweep->scenario, &run->setup->settings, run->seeded)
+          : NULL;
   JsonArray *arguments = json_array_new();
 
   set_string(record, "requested_algorithm", run->algorithm != NULL ? run->algorithm->label : NULL);
@@ -205,9 +210,8 @@ set_other_options(JsonObject *record, const Sweep *sweep, const Run *run)
   for (char **argument = sweep->options->program_arguments; *argument != NULL; argument++)
     json_array_add_string_element(arguments, *argument);
   json_object_set_array_member(record, "arguments", arguments);
-  json_object_set_boolean_member(record, "deterministic",
-                                 sweep->scenario->kind != SCENARIO_PROGRAM ||
-                                     run->setup->settings.compute == COMPUTE_DECLARED);
+  set_string(record, "compute_model", model);
+  json_object_set_boolean_member(record, "deterministic", g_strcmp0(model, "measured") != 0);
 }
 
 /* These come last, and are never null. */
