@@ -27,7 +27,8 @@ endif()
 if(FENCEPOST_LTO AND CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   set(FENCEPOST_LTO_LAYERS base core platform network_models hosts runtime nbc_schedules
                            rma_protocols mpi)
-  add_link_options($<IF:$<STREQUAL:$<TARGET_PROPERTY:NAME>,simulate>,-flto=auto,-fno-lto>)
+  # Each file has had its warnings; inlining across files adds false ones about sizes.
+  add_link_options(-w $<IF:$<STREQUAL:$<TARGET_PROPERTY:NAME>,simulate>,-flto=auto,-fno-lto>)
 endif()
 
 # fencepost_layer(NAME [LINK libraries...] [EXCLUDE regex])
