@@ -1,6 +1,8 @@
 /* A send of any mode and size is either withdrawn or received, never both. On 2 ranks. */
 #include "expect.h"
 
+#include <string.h>
+
 #define LONG 100000
 
 typedef int Start(const void *, int, MPI_Datatype, int, int, MPI_Comm, MPI_Request *);
