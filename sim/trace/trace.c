@@ -46,6 +46,8 @@ trace_new(int ranks)
                    .flights = g_array_new(FALSE, FALSE, sizeof(Flight)),
                    .flight_kinds = g_array_new(FALSE, FALSE, sizeof(FlightKind)),
                    .marks = g_array_new(FALSE, FALSE, sizeof(Mark)),
+                   .choices = g_array_new(FALSE, FALSE, sizeof(Mark)),
+                   .sites = g_array_new(FALSE, FALSE, sizeof(SiteTotals)),
                    .notes = g_ptr_array_new(),
                    .code = g_hash_table_new(NULL, NULL),
                    .texts = g_string_chunk_new(4096)};
@@ -60,6 +62,8 @@ trace_free(Trace *trace)
   g_array_unref(trace->flights);
   g_array_unref(trace->flight_kinds);
   g_array_unref(trace->marks);
+  g_array_unref(trace->choices);
+  g_array_unref(trace->sites);
   g_clear_pointer(&trace->path, critical_path_free);
   g_ptr_array_unref(trace->notes);
   g_hash_table_unref(trace->code);
@@ -107,6 +111,14 @@ trace_shows_mark(const Trace *trace, const Mark *mark)
 {
   return mark->time >= trace->from && mark->time <= trace->to &&
          trace_lane_of(trace, mark->rank) >= 0;
+}
+
+const char *
+trace_span_continues(const Trace *trace, const Span *span)
+{
+  if (span->start < trace->from)
+    return span->end > trace->to ? "before and after" : "before";
+  return span->end > trace->to ? "after" : NULL;
 }
 
 gboolean

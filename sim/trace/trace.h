@@ -60,7 +60,8 @@ extern const SpanStyle span_styles[SPAN_KIND_COUNT];
 #define NO_PEER (-1)
 
 typedef struct {
-  Time start, end;
+  Time start, end;        /* true, though either may lie outside the part that is shown */
+  guint32 opened, closed; /* among things of one moment, causes have lower numbers than effects */
   const char *name;
   const char *place; /* "halo.c:31", or NULL */
   guint64 bytes;
@@ -74,7 +75,8 @@ typedef struct {
 
 typedef struct {
   int rank;
-  GArray *spans; /* by track, then by start */
+  const char *seat; /* "host 3, NIC 1", or NULL */
+  GArray *spans;    /* by track, then by start */
   guint rows[TRACK_COUNT];
 } Lane;
 
@@ -104,18 +106,29 @@ typedef struct {
   int number; /* of the finding, from 1; its repeats share it */
   gboolean is_note, is_repeat;
   const char *rule, *place, *text;
+  const char *remedy; /* or NULL */
 } Mark;
+
+/* A row of a program's profile, which is of the whole run. */
+typedef struct {
+  const char *call, *place;
+  guint64 calls;
+  double time, wait; /* in picoseconds, summed over the ranks */
+  int waited_for;    /* or NO_PEER */
+} SiteTotals;
 
 typedef struct {
   const char *title;
   int ranks;     /* of the run; the lanes may be fewer */
   Time duration; /* of the run */
-  Time from, to; /* the part that is shown; spans are cut to it */
+  Time from, to; /* the part that is shown */
   gboolean failed;
   gboolean has_windows;
   GArray *lanes; /* by rank */
   GArray *flights, *flight_kinds;
   GArray *marks;
+  GArray *choices;    /* of Mark: what led to a counterexample, in order */
+  GArray *sites;      /* of SiteTotals */
   CriticalPath *path; /* or NULL */
   GPtrArray *notes;   /* sentences on what is left out */
   GHashTable *code;   /* from a place to the text of that line, if its file can be read */
@@ -132,6 +145,9 @@ const char *trace_text(Trace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3
 /* The index of the rank's lane, or -1 if it is not shown. */
 int trace_lane_of(const Trace *trace, int rank);
 gboolean trace_shows_mark(const Trace *trace, const Mark *mark);
+/* "before", "after" or "before and after": where the span goes on beyond the part that is shown.
+ * NULL if it does not. */
+const char *trace_span_continues(const Trace *trace, const Span *span);
 /* Whether the axis goes on past the moment at which the run failed. */
 gboolean trace_shows_failure(const Trace *trace);
 /* Where a picture's axis ends: after a failure, far enough past the end to show who is stuck. */

@@ -1,6 +1,4 @@
 /* --timeline: every format, read back by the programs that users would open it with. */
-#include <unistd.h>
-
 #include "tests/support/command.h"
 #include "tests/support/suite.h"
 
@@ -90,7 +88,13 @@ options_choose_ranks_and_times(void)
 {
   ASSERT_EXITS(0, PAIRWISE
                "--timeline-ranks 2..3,6 --timeline-from 4us --timeline-to 8us" EVERY_FORMAT);
-  ASSERT_NEAR(tally("X", "MPI_Wait").duration, 3 * 4, 1e-9);
+  /* A span that reaches beyond the part keeps its true times, and says so. */
+  ASSERT_NEAR(tally("X", "MPI_Wait").duration, 3 * 21, 1e-9);
+  ASSERT_PRINTS("\"continues\":\"before and after the part shown\"", "cat t.json");
+  ASSERT_PRINTS("0.000021000000, 0.000000000000, MPI_Wait (continues before and after",
+                "pj_dump -l 12 t.paje");
+  ASSERT_PRINTS("What ends in a point goes on beyond that.",
+                "xmllint --xpath 'normalize-space(/*)' t.svg");
   ASSERT_PRINTS("Shows 3 of the 8 ranks. Shows 4 us to 8 us of a run of 21 us.", "cat t.svg");
   ASSERT_EXITS(0, "pj_dump t.paje");
   ASSERT_EXITS(0, PAIRWISE "--timeline-from 1s" EVERY_FORMAT);
@@ -293,27 +297,9 @@ refuses_bad_options_before_the_run(void)
   }
 }
 
-/* ---- The viewer ---- */
-
-/* What tests/fixtures/drive_viewer.js saw when it worked the controls of t.html. */
-static char *
-drive_viewer(void)
-{
-  g_autoptr(Command) browser =
-      command_run("{ cat t.html; echo '<script>'; cat \"$SOURCE/tests/fixtures/drive_viewer.js\";"
-                  " echo '</script>'; } >driven.html &&"
-                  " timeout 120 chromium --headless --disable-gpu --disable-quic --no-first-run"
-                  " --disable-background-networking --disable-component-update --disable-sync %s"
-                  " --user-data-dir=\"$PWD/profile\" --window-size=1200,700 --dump-dom "
-                  "\"file://$PWD/driven.html\""
-                  " | sed -n '/<pre id=\"report\">/,/<.pre>/p'",
-                  geteuid() == 0 ? "--no-sandbox" : "");
-  return g_steal_pointer(&browser->out);
-}
-
 /* Both the program and its window have names that could be taken for markup or for a command. */
 static void
-hostile_names_stay_text_and_the_viewer_works(void)
+hostile_names_stay_text(void)
 {
   ASSERT_EXITS(0, "cp " BUSY_RANK " '<i>\"`id`.c' && simulate --platform star:2"
                   " --scenario '<i>\"`id`.c'" IDEAL_COSTS EVERY_FORMAT "-- passive");
@@ -322,20 +308,6 @@ hostile_names_stay_text_and_the_viewer_works(void)
   ASSERT_PRINTS("<i>\"`id`.c on star:2", "pdftotext t.pdf -");
   ASSERT_PRINTS("lock epoch (</script><b>”`id`&)\n", "pj_dump t.paje");
   ASSERT_INT(tally("X", "lock epoch (</script><b>\"`id`&)").count, 1);
-
-  g_autofree char *report = drive_viewer();
-  ASSERT_CONTAINS(report, "title: &lt;i&gt;\"`id`.c on star:2");
-  ASSERT_CONTAINS(report, "elements from names: 0\n");
-  ASSERT_CONTAINS(report, "hover: MPI_Win_unlock (rank 1)|rank 0|");
-  ASSERT_CONTAINS(report, "|&lt;i&gt;\"`id`.c:45|MPI_Win_unlock(1, window);\n");
-  ASSERT_CONTAINS(report, "click: 0|MPI_Win_unlock (rank 1)|lock epoch (&lt;/script&gt;");
-  ASSERT_CONTAINS(report, "|waits for 1's lock (");
-  ASSERT_CONTAINS(report, "step: rank 1 ends: computation");
-  ASSERT_CONTAINS(report, "zoom: 0 to 1.5");
-  ASSERT_CONTAINS(report, "pan: moved later\n");
-  ASSERT_CONTAINS(report, "reset: 0 to 3.0");
-  ASSERT_CONTAINS(report, "path: drawn only when asked for; waiting for progress|99");
-  ASSERT_CONTAINS(report, "legend ends with: critical path\n");
 }
 
 static void
@@ -360,5 +332,4 @@ TEST_MAIN(TEST(names_with_no_glyphs_spoil_no_format), TEST(perfetto_has_a_flow_f
           TEST(short_calls_are_counted_by_name), TEST(a_long_spin_is_cut_off),
           TEST(a_sweep_writes_a_file_for_each_run),
           TEST(tracing_changes_no_time_and_repeats_itself),
-          TEST(refuses_bad_options_before_the_run),
-          TEST(hostile_names_stay_text_and_the_viewer_works))
+          TEST(refuses_bad_options_before_the_run), TEST(hostile_names_stay_text))

@@ -5,6 +5,7 @@
 #include "sim/study/observers/explain_path.h"
 #include "sim/study/sweep/parameters.h"
 #include "sim/study/sweep/run_files.h"
+#include "sim/trace/profile/profiler.h"
 #include "sim/trace/recorder.h"
 #include "tools/plot/timeline/timeline.h"
 
@@ -87,6 +88,7 @@ typedef struct {
   Selection selection;
   Recorder *shown; /* of the overlap run if --compute is given, else of the run that `time` is of */
   Recorder *pure;  /* of that run, if --explain needs it beside the other */
+  Profiler *profiler; /* of a program, for a page */
 } Tracing;
 
 static gboolean
@@ -117,6 +119,10 @@ attach(const RunContext *context)
     config.selection = &tracing->selection;
   config.overlap_run = options->compute != NULL;
   tracing->shown = recorder_new(machine->events, &config);
+  for (char **path = options->timelines; path != NULL && *path != NULL; path++)
+    if (timeline_is_page(*path) && context->sweep->scenario->kind == SCENARIO_PROGRAM &&
+        tracing->profiler == NULL)
+      tracing->profiler = profiler_new(machine->events, machine->ranks);
   return tracing;
 }
 
@@ -163,6 +169,37 @@ title_of(Trace *trace, const Tracing *tracing, const RunContext *context)
                     recorder_holds_overlap_run(tracing->shown) ? " (overlap run)" : "");
 }
 
+static void
+add_profile(Trace *trace, const Profile *profile)
+{
+  g_autoptr(GPtrArray) sites = profile_sites(profile);
+  g_autoptr(GHashTable) culprits = profile_culprits(profile);
+
+  for (guint i = 0; i < sites->len; i++) {
+    const CallSite *site = sites->pdata[i];
+    const Culprit *culprit = g_hash_table_lookup(culprits, site);
+    const SiteTotals totals = {
+        site->call,
+        site->line != NULL ? trace_text(trace, "%s:%d", site->line->file, site->line->line) : NULL,
+        site->totals.calls,
+        site->totals.time,
+        totals_wait(&site->totals),
+        culprit != NULL ? culprit->rank : NO_PEER};
+    g_array_append_val(trace->sites, totals);
+  }
+}
+
+static void
+add_seats(Trace *trace, const RunContext *context)
+{
+  const MachineConfig *machine = job_config(context->job);
+
+  for (guint i = 0; machine->host_of_rank != NULL && i < trace->lanes->len; i++) {
+    Lane *lane = &g_array_index(trace->lanes, Lane, i);
+    lane->seat = trace_text(trace, "host %d", machine->host_of_rank[lane->rank]);
+  }
+}
+
 /* Misuse has its findings. Any other failure of one rank gets a mark like theirs. */
 static Trace *
 take_trace(const Tracing *tracing, const RunContext *context)
@@ -177,6 +214,9 @@ take_trace(const Tracing *tracing, const RunContext *context)
 
   Trace *trace = recorder_take_trace(tracing->shown);
   trace->title = title_of(trace, tracing, context);
+  add_seats(trace, context);
+  if (tracing->profiler != NULL)
+    add_profile(trace, profiler_stop(tracing->profiler, trace->duration));
   if (failure != NULL && !has_culprit)
     g_ptr_array_add(trace->notes, (gpointer) trace_text(trace, "The run failed: %s.", reason));
   return trace;
@@ -221,6 +261,7 @@ release(gpointer state)
 
   recorder_free(tracing->shown);
   g_clear_pointer(&tracing->pure, recorder_free);
+  g_clear_pointer(&tracing->profiler, profiler_free);
   selection_clear(&tracing->selection);
   g_free(tracing);
 }

@@ -149,8 +149,13 @@ append_line(GString *paje, const Trace *trace, const Line *line)
     const Span *span = line->subject;
     g_string_append_printf(paje, " T%d r%d.%d.%u", span_track(span), line->rank, span_track(span),
                            span->row);
+    const char *continues = trace_span_continues(trace, span);
+    g_autofree char *marked =
+        continues != NULL
+            ? g_strdup_printf("%s (continues %s the part shown)", span->name, continues)
+            : NULL;
     if (line->kind == PAJE_PUSH)
-      append_quoted(paje, span->name);
+      append_quoted(paje, marked != NULL ? marked : span->name);
   } else if (line->kind == PAJE_EVENT) {
     g_string_append_printf(paje, " FINDING r%d %s", line->rank,
                            ((const Mark *) line->subject)->rule);

@@ -90,8 +90,10 @@ thread_of(Track track, guint row)
 }
 
 static void
-append_span(GString *json, const Span *span, int process)
+append_span(GString *json, const Trace *trace, const Span *span, int process)
 {
+  const char *continues = trace_span_continues(trace, span);
+
   begin_slice(json, span->name, track_names[span_track(span)], process,
               thread_of(span_track(span), span->row), span->start, span->end);
   g_string_append(json, ",\"args\":{");
@@ -105,11 +107,13 @@ append_span(GString *json, const Span *span, int process)
   if (span->kind == SPAN_LOCK_SHARED || span->kind == SPAN_LOCK_EXCLUSIVE)
     g_string_append_printf(json, ",\"exclusive\":%s",
                            span->kind == SPAN_LOCK_EXCLUSIVE ? "true" : "false");
+  if (continues != NULL)
+    g_string_append_printf(json, ",\"continues\":\"%s the part shown\"", continues);
   g_string_append(json, span->unfinished ? ",\"unfinished\":true}}" : "}}");
 }
 
 static void
-append_lane(GString *json, const Lane *lane)
+append_lane(GString *json, const Trace *trace, const Lane *lane)
 {
   const int process = lane->rank + 1;
   g_autofree char *name = g_strdup_printf("rank %d", lane->rank);
@@ -120,7 +124,7 @@ append_lane(GString *json, const Lane *lane)
     for (guint row = 0; row < lane->rows[track]; row++)
       append_name(json, "thread_name", process, thread_of(track, row), track_names[track]);
   for (guint i = 0; i < lane->spans->len; i++)
-    append_span(json, lane_span(lane, i), process);
+    append_span(json, trace, lane_span(lane, i), process);
 }
 
 /* A flow must begin and end in slices, so each end gets one of a nanosecond. */
@@ -186,7 +190,7 @@ trace_to_perfetto(const Trace *trace)
   json_append_string(json, trace->title);
   g_string_append(json, "},\"traceEvents\":[");
   for (guint i = 0; i < trace->lanes->len; i++)
-    append_lane(json, trace_lane(trace, i));
+    append_lane(json, trace, trace_lane(trace, i));
   for (guint i = 0; i < trace->flights->len; i++) {
     append_flight_end(json, trace, i, FALSE);
     append_flight_end(json, trace, i, TRUE);

@@ -34,6 +34,7 @@ begin_call(Sketch *sketch, RankSketch *rank, const Event *event)
 {
   rank->call = span_of(event, SPAN_CALL, event->call.name);
   rank->call.place = sketch_place(sketch, event->call.site);
+  rank->call.opened = sketch->order;
   rank->in_call = rank->only_polls = TRUE;
   if (rank->call.place == NULL)
     return;
@@ -54,6 +55,7 @@ end_call(Sketch *sketch, RankSketch *rank, Time end)
   if (rank->only_polls && before != NULL && before->name == rank->call.name &&
       before->place == rank->call.place) {
     before->end = end - sketch->origin;
+    before->closed = sketch->order;
     before->repeats++;
     return;
   }
@@ -143,7 +145,8 @@ add_work(Sketch *sketch, RankSketch *rank, const Event *event)
 
 /* ---- Collectives ---- */
 
-static void
+/* Returns its `opened`, or 0 if it was not kept open. */
+static guint32
 forget_open_step(RankSketch *rank, guint64 key)
 {
   GList *link = rank->open_steps.head;
@@ -151,9 +154,11 @@ forget_open_step(RankSketch *rank, guint64 key)
   while (link != NULL && ((const OpenSpan *) link->data)->key != key)
     link = link->next;
   if (link == NULL)
-    return;
-  g_free(link->data);
+    return 0;
+
+  g_autofree OpenSpan *open = link->data;
   g_queue_delete_link(&rank->open_steps, link);
+  return open->span.opened;
 }
 
 /* Those inside a fence or a window's set-up would crowd out what the program itself does. */
@@ -172,10 +177,10 @@ add_step(Sketch *sketch, RankSketch *rank, const Event *event)
   }
   span.bytes = step->bytes;
   if (event->kind == EVENT_STEP) {
-    forget_open_step(rank, key);
+    span.opened = forget_open_step(rank, key);
     sketch_keep(sketch, rank, span);
   } else if (rank->open_steps.length < OPEN_STEP_LIMIT) {
-    sketch_open(&rank->open_steps, span, key);
+    sketch_open(sketch, &rank->open_steps, span, key);
   }
 }
 
@@ -191,7 +196,7 @@ begin_collective(Sketch *sketch, RankSketch *rank, const Event *event)
     rank->call.communicates = TRUE;
   if (g_strcmp0(g_hash_table_lookup(sketch->window_calls, GSIZE_TO_POINTER(event->op)),
                 SET_UP_LABEL) != 0)
-    sketch_open(&rank->open, span, event->op);
+    sketch_open(sketch, &rank->open, span, event->op);
 }
 
 void

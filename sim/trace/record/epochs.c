@@ -42,11 +42,12 @@ describe_peers(Sketch *sketch, const Group *group)
 }
 
 static void
-open_span(RankSketch *rank, SpanKind kind, const char *name, WindowId id, int peer, Time start)
+open_span(const Sketch *sketch, RankSketch *rank, SpanKind kind, const char *name, WindowId id,
+          int peer, Time start)
 {
   const Span span = {
       .start = start, .name = name, .place = rank->call.place, .peer = peer, .kind = kind};
-  sketch_open(&rank->open, span, id);
+  sketch_open(sketch, &rank->open, span, id);
 }
 
 /* ---- Epochs ---- */
@@ -69,7 +70,7 @@ enter_access(Sketch *sketch, RankSketch *rank, WindowId id, AccessState access, 
   sketch_close(sketch, rank, SPAN_MAYBE_FENCE, SPAN_PASSIVE, id, NO_PEER, time);
   window->access = access;
   if (access != ACCESS_NONE)
-    open_span(rank, epochs[access].kind,
+    open_span(sketch, rank, epochs[access].kind,
               trace_text(sketch->trace, "%s%s%s", epochs[access].name,
                          access == ACCESS_START ? window->peers : "", window->suffix),
               id, NO_PEER, time);
@@ -83,7 +84,7 @@ enter_exposure(Sketch *sketch, RankSketch *rank, WindowId id, ExposureState expo
   sketch_close(sketch, rank, SPAN_EXPOSURE, SPAN_EXPOSURE, id, NO_PEER, time);
   window->exposure = exposure;
   if (exposure == EXPOSURE_POSTED)
-    open_span(rank, SPAN_EXPOSURE,
+    open_span(sketch, rank, SPAN_EXPOSURE,
               trace_text(sketch->trace, "exposed to %s%s", window->peers, window->suffix), id,
               NO_PEER, time);
 }
@@ -160,12 +161,12 @@ on_lock(Sketch *sketch, RankSketch *rank, const LockEvent *lock, Time time)
 
   switch (lock->change) {
   case LOCK_REQUESTED:
-    open_span(rank, SPAN_LOCK_WAIT, lock_label(sketch, rank, "waits for", lock), lock->window, peer,
-              time);
+    open_span(sketch, rank, SPAN_LOCK_WAIT, lock_label(sketch, rank, "waits for", lock),
+              lock->window, peer, time);
     break;
   case LOCK_GRANTED:
     sketch_close(sketch, rank, SPAN_LOCK_WAIT, SPAN_LOCK_WAIT, lock->window, peer, time);
-    open_span(rank, lock->exclusive ? SPAN_LOCK_EXCLUSIVE : SPAN_LOCK_SHARED,
+    open_span(sketch, rank, lock->exclusive ? SPAN_LOCK_EXCLUSIVE : SPAN_LOCK_SHARED,
               lock_label(sketch, rank, "holds", lock), lock->window, peer, time);
     break;
   case LOCK_RELEASED:

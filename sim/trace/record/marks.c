@@ -48,6 +48,10 @@ marks_add(Sketch *sketch, const Event *event)
     if (party->rank < 0 || (!is_new(sketch, &mark) && mark.is_repeat))
       continue;
     mark.text = trace_text(sketch->trace, "%s", party->text);
+    if (!mark.is_note)
+      mark.remedy =
+          trace_text(sketch->trace, "%s",
+                     finding->remedy != NULL ? finding->remedy : rule_info(finding->rule)->remedy);
     g_array_append_val(sketch->trace->marks, mark);
   }
 }

@@ -30,6 +30,7 @@ struct Sketch {
   RankSketch *ranks; /* one for each lane */
   Time origin;
   gboolean stopped;
+  guint32 order;       /* counts the events */
   Time last_change;    /* when the last thing other than a repeated poll happened */
   GArray *flight_ids;  /* the EventId of each flight */
   GHashTable *places;  /* from SourceLine to text */
@@ -49,7 +50,7 @@ const char *sketch_place(Sketch *sketch, Site site);
 
 /* Keeps the span if the selection shows any of it. */
 gboolean sketch_keep(Sketch *sketch, RankSketch *rank, Span span);
-void sketch_open(GQueue *open, Span span, guint64 key);
+void sketch_open(const Sketch *sketch, GQueue *open, Span span, guint64 key);
 /* Ends the oldest open span that has this key and peer and is of a kind from `first` to `last`. */
 void sketch_close(Sketch *sketch, RankSketch *rank, SpanKind first, SpanKind last, guint64 key,
                   int peer, Time end);

@@ -125,15 +125,19 @@ sketch_keep(Sketch *sketch, RankSketch *rank, Span span)
   if (sketch->stopped || span.start > sketch->selection.to || span.end < from ||
       (span.end == from && !is_instant))
     return FALSE;
-  span.start = MAX(span.start, from);
+  span.start = MAX(span.start, 0);
+  span.closed = sketch->order;
+  span.opened = span.opened != 0 ? span.opened : sketch->order;
   g_array_append_val(rank->spans, span);
   return TRUE;
 }
 
 void
-sketch_open(GQueue *open, Span span, guint64 key)
+sketch_open(const Sketch *sketch, GQueue *open, Span span, guint64 key)
 {
-  const OpenSpan opened = {span, key};
+  OpenSpan opened = {span, key};
+
+  opened.span.opened = sketch->order;
   g_queue_push_tail(open, g_memdup2(&opened, sizeof opened));
 }
 
@@ -173,6 +177,7 @@ sketch_add(Sketch *sketch, const Event *event, Time waited)
 {
   if (sketch->trace == NULL)
     return;
+  sketch->order++;
   if (event->kind == EVENT_FINDING) {
     marks_add(sketch, event);
     return;
@@ -259,13 +264,12 @@ sketch_stop(Sketch *sketch, Time end, gboolean failed)
 }
 
 static void
-cut_spans(GArray *spans, Time to)
+drop_later_spans(GArray *spans, Time to)
 {
   guint kept = 0;
 
   for (guint i = 0; i < spans->len; i++) {
     Span span = g_array_index(spans, Span, i);
-    span.end = MIN(span.end, to);
     if (span.start <= to)
       g_array_index(spans, Span, kept++) = span;
   }
@@ -298,7 +302,7 @@ sketch_finish(Sketch *sketch)
   free_ranks(sketch);
   for (guint i = 0; i < trace->lanes->len; i++) {
     Lane *lane = &g_array_index(trace->lanes, Lane, i);
-    cut_spans(lane->spans, trace->to);
+    drop_later_spans(lane->spans, trace->to);
     rows_assign(lane);
   }
   flights_finish(trace);

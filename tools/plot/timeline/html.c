@@ -126,7 +126,8 @@ append_styles(Page *page)
 static void
 append_lane(Page *page, const Lane *lane)
 {
-  g_string_append_printf(next_element(page->json), "\n{\"rank\":%d,\"spans\":[", lane->rank);
+  g_string_append_printf(next_element(page->json), "\n{\"rank\":%d,\"seat\":%d,\"spans\":[",
+                         lane->rank, text_index(page, lane->seat));
   for (guint i = 0; i < lane->spans->len; i++) {
     const Span *span = lane_span(lane, i);
     if (page->omits[span_track(span)])
@@ -135,7 +136,8 @@ append_lane(Page *page, const Lane *lane)
     const int label = text_index(page, text), place = text_index(page, span->place);
     const int code = text_index(page, g_hash_table_lookup(page->trace->code, span->place));
     APPEND_ROW(page->json, span->start, span->end - span->start, span->kind, span->row, label,
-               place, code, (gint64) span->bytes, span->unfinished);
+               place, code, (gint64) span->bytes, span->unfinished, span->opened,
+               (gint64) span->closed - span->opened);
   }
   g_string_append(page->json, "]}");
 }
@@ -154,13 +156,33 @@ append_events(Page *page)
     APPEND_ROW(page->json, flight->sent, flight->arrived - flight->sent, flight->waited,
                flight->source, flight->target, flight->kind, (gint64) flight->bytes);
   }
-  g_string_append(page->json, "],\n\"marks\":[");
-  for (guint i = 0; i < trace->marks->len; i++) {
-    const Mark *mark = trace_mark(trace, i);
-    const int rule = text_index(page, mark->rule), place = text_index(page, mark->place),
-              text = text_index(page, mark->text);
+  g_string_append_c(page->json, ']');
+}
+
+static void
+append_marks(Page *page, const char *name, const GArray *marks)
+{
+  g_string_append_printf(page->json, ",\n\"%s\":[", name);
+  for (guint i = 0; i < marks->len; i++) {
+    const Mark *mark = &g_array_index(marks, Mark, i);
+    const int rule = text_index(page, mark->rule), place = text_index(page, mark->place);
+    const int text = text_index(page, mark->text), remedy = text_index(page, mark->remedy);
+    const int code = text_index(page, g_hash_table_lookup(page->trace->code, mark->place));
     APPEND_ROW(page->json, mark->time, mark->rank, mark->number, mark->is_note, mark->is_repeat,
-               rule, place, text);
+               rule, place, text, code, remedy);
+  }
+  g_string_append_c(page->json, ']');
+}
+
+static void
+append_profile(Page *page)
+{
+  g_string_append(page->json, ",\n\"sites\":[");
+  for (guint i = 0; i < page->trace->sites->len; i++) {
+    const SiteTotals *site = &g_array_index(page->trace->sites, SiteTotals, i);
+    const int call = text_index(page, site->call), place = text_index(page, site->place);
+    g_string_append_printf(next_element(page->json), "[%d,%d,%" G_GUINT64_FORMAT ",%.0f,%.0f,%d]",
+                           call, place, site->calls, site->time, site->wait, site->waited_for);
   }
   g_string_append_c(page->json, ']');
 }
@@ -198,6 +220,9 @@ append_trace(Page *page)
   append_texts(page->json, "notes", (const char *const *) page->notes->pdata, page->notes->len);
   append_styles(page);
   append_events(page);
+  append_marks(page, "marks", trace->marks);
+  append_marks(page, "choices", trace->choices);
+  append_profile(page);
   append_path(page);
   append_texts(page->json, "texts", (const char *const *) page->texts->pdata, page->texts->len);
   g_string_append_c(page->json, '}');

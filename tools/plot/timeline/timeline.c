@@ -33,6 +33,12 @@ timeline_is_picture(const char *path)
   return output_file_format(path, extensions, NULL) < PICTURE_FORMAT_COUNT;
 }
 
+gboolean
+timeline_is_page(const char *path)
+{
+  return output_file_format(path, extensions, NULL) == FORMAT_HTML;
+}
+
 static GBytes *
 render(const Trace *trace, int format, gboolean draw_path, GError **error)
 {

@@ -7,6 +7,7 @@
 gboolean timeline_check_name(const char *path, GError **error);
 
 gboolean timeline_is_picture(const char *path);
+gboolean timeline_is_page(const char *path);
 
 /* Pictures draw the critical path only if asked to; the other formats always hold it. */
 gboolean timeline_write(const Trace *trace, const char *path, gboolean draw_path, GError **error);

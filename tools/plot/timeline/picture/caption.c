@@ -111,7 +111,7 @@ draw_legend(Pen *pen, const Layout *layout, double top)
 /* ---- Findings and notes ---- */
 
 static double
-draw_finding_line(Pen *pen, const Mark *mark, double top)
+draw_finding_line(Pen *pen, const Trace *trace, const Mark *mark, double top)
 {
   const char *slash = mark->place != NULL ? strrchr(mark->place, '/') : NULL;
   g_autoptr(GString) text = g_string_new(slash != NULL ? slash + 1 : mark->place);
@@ -119,6 +119,10 @@ draw_finding_line(Pen *pen, const Mark *mark, double top)
   g_string_append_printf(text, "%s%s", mark->place != NULL ? ": " : "", mark->text);
   if (!mark->is_note)
     g_string_append_printf(text, " [%s]", mark->rule);
+  if (!trace_shows_mark(trace, mark)) {
+    g_autofree char *time = units_format_time(mark->time);
+    g_string_append_printf(text, " (at %s, outside the part shown)", time);
+  }
   pen_mark(pen, (Point){MARGIN + 6, top + 8}, mark->number, mark->is_note);
   return top + 4 +
          pen_paragraph(pen, legend_font, (Point){MARGIN + 17, top + 3}, TEXT_WIDTH - 17, text->str);
@@ -137,7 +141,7 @@ draw_findings(Pen *pen, const Trace *trace, double top, GString *notes)
     lines = mark->number > findings ? 0 : lines + 1;
     findings = mark->number;
     if (findings <= FINDINGS_LISTED && lines <= NOTES_LISTED)
-      top = draw_finding_line(pen, mark, top);
+      top = draw_finding_line(pen, trace, mark, top);
   }
   if (findings > FINDINGS_LISTED)
     g_string_append_printf(notes, "Of %d findings, the first %d are listed. ", findings,
@@ -154,6 +158,8 @@ draw_caption(Pen *pen, const Layout *layout, double top)
   top = draw_findings(pen, trace, draw_legend(pen, layout, top), notes);
   for (guint i = 0; i < trace->notes->len; i++)
     g_string_append_printf(notes, "%s ", (const char *) trace->notes->pdata[i]);
+  if (trace->from <= trace->duration && (trace->from > 0 || trace->to < trace->duration))
+    g_string_append(notes, "What ends in a point goes on beyond that. ");
   for (guint i = 0; i < layout->notes->len; i++)
     g_string_append_printf(notes, "%s ", (const char *) layout->notes->pdata[i]);
   if (notes->len == 0)

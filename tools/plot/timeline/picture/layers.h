@@ -10,6 +10,8 @@ void draw_frame(Pen *pen, const Layout *layout);
 gint64 round_step(gint64 range, int parts);
 
 /* spans.c */
+/* Marks the spans that go on beyond the part that is shown. */
+void draw_continuations(Pen *pen, const Layout *layout);
 void draw_spans(Pen *pen, const Layout *layout);
 /* shading.c: in place of draw_spans, when there are too many. */
 void draw_shading(Pen *pen, const Layout *layout);

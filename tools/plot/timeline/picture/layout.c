@@ -270,8 +270,10 @@ layout_span(const Layout *layout, guint lane, const Span *span, Box *box)
   if (span->row >= layout->tracks[span_track(span)].rows)
     return FALSE;
   *box = layout_row(layout, lane, span_track(span), span->row);
-  box->x = layout_x(layout, span->start);
-  box->width = layout_x(layout, span->unfinished ? layout->horizon : span->end) - box->x;
+  box->x = layout_x(layout, MAX(span->start, layout->trace->from));
+  box->width =
+      layout_x(layout, span->unfinished ? layout->horizon : MIN(span->end, layout->trace->to)) -
+      box->x;
   return TRUE;
 }
 

@@ -35,6 +35,8 @@ draw_all(Pen *pen, const Layout *layout)
   draw_title(pen, layout->trace);
   draw_frame(pen, layout);
   (layout->shaded ? draw_shading : draw_spans)(pen, layout);
+  if (!layout->in_panels)
+    draw_continuations(pen, layout);
   if (layout->has_arrows)
     draw_waits(pen, layout);
   if (layout->has_path && !path_on_top)

@@ -2,7 +2,7 @@
 
 /** More arrows than this would hide everything else. */
 const ARROW_LIMIT = 3000;
-const MARK_RADIUS = 8;
+const HIGHLIGHT = "#ffb000";
 const FONT = "11px system-ui, sans-serif";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
@@ -62,6 +62,29 @@ function outlineAndLabel(pen, box, span) {
 }
 
 /**
+ * A point at each end of the box that is not the span's real end.
+ * @param {Pen} pen
+ * @param {View} view
+ * @param {Box} box
+ * @param {Span} span
+ */
+function paintContinuation(pen, view, { x, y, width, height }, span) {
+  const tips = [span.start < view.from && [x, -6], span.end > view.to && [x + width, 6]];
+  for (const tip of tips) {
+    if (!tip || height < 6 || isWork(span)) continue;
+    pen.beginPath();
+    pen.moveTo(tip[0], y);
+    pen.lineTo(tip[0] + tip[1], y + height / 2);
+    pen.lineTo(tip[0], y + height);
+    pen.fillStyle = span.kind.colour;
+    pen.fill();
+    pen.strokeStyle = "#000a";
+    pen.lineWidth = 0.6;
+    pen.stroke();
+  }
+}
+
+/**
  * @param {Pen} pen
  * @param {View} view
  * @param {number} lane
@@ -73,6 +96,7 @@ function drawLane(pen, view, lane) {
     const box = view.spanBox(lane, span);
     if (box === undefined) continue;
     paintSpan(pen, box, span.kind);
+    paintContinuation(pen, view, box, span);
     drawn.push([box, span]);
   }
   for (const [box, span] of drawn) outlineAndLabel(pen, box, span);
@@ -102,17 +126,81 @@ function paintArrow(pen, [from, to], kind) {
  * @param {Pen} pen
  * @param {View} view
  * @param {Flight[]} flights
+ * @param {number} opacity
  */
-function drawFlights(pen, view, flights) {
+function drawFlights(pen, view, flights, opacity) {
   pen.fillStyle = view.trace.colours.wait;
   for (const flight of flights) {
     const [, to] = view.arrow(flight);
     if (view.trace.laneOfRank.has(flight.target))
       pen.fillRect(to.x, to.y - 2, view.x(flight.arrived + flight.waited) - to.x, 4);
   }
-  pen.globalAlpha = 0.15 + 0.85 * Math.min(1, Math.sqrt(120 / flights.length));
+  pen.globalAlpha = opacity;
   for (const flight of flights) paintArrow(pen, view.arrow(flight), flight.kind);
   pen.globalAlpha = 1;
+}
+
+/**
+ * A packet lies over the lanes that it leaves and reaches, and under those that it only passes.
+ * @param {Pen} pen
+ * @param {View} view
+ * @param {Flight[]} flights
+ */
+function drawLanesAndFlights(pen, view, flights) {
+  const opacity = 0.15 + 0.85 * Math.min(1, Math.sqrt(120 / flights.length));
+  for (const lane of view.visibleLanes()) {
+    if (view.isCompact) {
+      drawLane(pen, view, lane);
+      continue;
+    }
+    const { rank } = view.trace.lanes[lane];
+    /** @param {Flight} flight */
+    const isOwn = ({ source, target }) => source === rank || target === rank;
+    pen.save();
+    pen.beginPath();
+    pen.rect(0, view.laneTop(lane), view.width, view.pitch);
+    pen.clip();
+    drawFlights(
+      pen,
+      view,
+      flights.filter((flight) => !isOwn(flight)),
+      opacity / 2,
+    );
+    drawLane(pen, view, lane);
+    drawFlights(pen, view, flights.filter(isOwn), opacity);
+    pen.restore();
+  }
+  if (view.isCompact) drawFlights(pen, view, flights, opacity);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {View} view
+ * @param {Item | undefined} item
+ */
+function highlight(pen, view, item) {
+  pen.strokeStyle = HIGHLIGHT;
+  pen.lineWidth = 3;
+  if (item?.is === "span") {
+    const box = view.spanBox(view.trace.laneOfRank.get(item.rank) ?? 0, item);
+    if (box !== undefined) pen.strokeRect(box.x, box.y, box.width, box.height);
+  } else if (item?.is === "flight") {
+    pen.lineWidth = 6;
+    strokeLine(pen, ...view.arrow(item));
+    paintArrow(pen, view.arrow(item), item.kind);
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {View} view
+ */
+function drawHighlights(pen, view) {
+  for (const lane of view.site === undefined ? [] : view.visibleLanes())
+    for (const span of view.trace.lanes[lane].spans)
+      if (isFromSite(span, view.site)) highlight(pen, view, span);
+  highlight(pen, view, view.selected);
+  highlight(pen, view, view.hovered);
 }
 
 /**
@@ -146,17 +234,21 @@ function drawPath(pen, view) {
  * @param {View} view
  */
 function drawMarks(pen, view) {
-  const { marks, colours } = view.trace;
-  for (const mark of [...marks].reverse()) {
-    const centre = view.markCentre(mark);
-    if (centre === undefined) continue;
-    const [disc, ink] = mark.isNote ? ["#fff", colours.finding] : [colours.finding, "#fff"];
+  const placed = view.placedMarks();
+  pen.strokeStyle = view.trace.colours.finding;
+  pen.lineWidth = 1.5;
+  for (const { home, centre } of placed) strokeLine(pen, home, centre);
+  for (const { mark, centre } of placed) {
+    const colour = mark.isChoice ? "#004488" : view.trace.colours.finding;
+    const [disc, ink] = mark.isNote ? ["#fff", colour] : [colour, "#fff"];
     pen.beginPath();
     pen.arc(centre.x, centre.y, MARK_RADIUS, 0, 2 * Math.PI);
     pen.fillStyle = disc;
     pen.fill();
-    pen.strokeStyle = pen.fillStyle = ink;
-    pen.lineWidth = 1.5;
+    const isDescribed = mark === view.selected || mark === view.hovered;
+    pen.fillStyle = ink;
+    pen.strokeStyle = isDescribed ? HIGHLIGHT : ink;
+    pen.lineWidth = isDescribed ? 3 : 1.5;
     pen.stroke();
     pen.fillText(String(mark.number), centre.x, centre.y + 0.5);
   }
@@ -195,19 +287,24 @@ function drawAxis(pen, view) {
  */
 function drawLaneNames(pen, view) {
   const stride = roundStep(16 / view.pitch);
+  /** @param {number} lane */
+  const isNamed = (lane) =>
+    lane === view.lane || (lane % stride === 0 && Math.abs(lane - view.lane) * view.pitch >= 14);
   pen.textAlign = "right";
-  for (const lane of view.visibleLanes().filter((index) => index % stride === 0)) {
+  for (const lane of view.visibleLanes().filter(isNamed)) {
     const { y, height } = view.programRow(lane);
+    pen.fillStyle = "#fff3c4";
+    if (lane === view.lane) pen.fillRect(0, y + height / 2 - 8, LABEL_WIDTH - MARK_RADIUS, 16);
     pen.fillStyle = "#1a1a1a";
     pen.font = `bold ${FONT}`;
     pen.fillText(
       `rank ${view.trace.lanes[lane].rank}`,
       LABEL_WIDTH - 10,
-      Math.max(y + height / 2, view.fitsRanks ? AXIS_HEIGHT + 6 : -Infinity),
+      Math.max(y + height / 2, view.isCompact ? AXIS_HEIGHT + 6 : -Infinity),
     );
     pen.fillStyle = "#666";
     pen.font = FONT;
-    for (const [track, { offset }] of view.fitsRanks ? [] : view.tracks)
+    for (const [track, { offset }] of view.isCompact ? [] : view.tracks)
       pen.fillText(track, LABEL_WIDTH - 10, view.laneTop(lane) + offset + OTHER_ROW / 2);
   }
   pen.textAlign = "center";
@@ -251,9 +348,9 @@ function drawView(pen, view, flights) {
   clipBelowAxis(pen, 0, view);
   drawLaneNames(pen, view);
   clipBelowAxis(pen, LABEL_WIDTH - MARK_RADIUS, view);
-  for (const lane of view.visibleLanes()) drawLane(pen, view, lane);
-  drawFlights(pen, view, flights);
+  drawLanesAndFlights(pen, view, flights);
   if (view.showsPath) drawPath(pen, view);
+  drawHighlights(pen, view);
   if (view.trace.showsFailure) drawMoment(pen, view, view.trace.to, view.trace.colours.finding);
   drawMoment(pen, view, view.cursor, "#000");
   drawMarks(pen, view);

@@ -9,6 +9,9 @@ const LANE_GAP = 12;
 /** Where few lanes leave room, the gaps grow by up to this, which makes the arrows longer. */
 const SPARE_GAP = 40;
 const ROW_LIMIT = 8;
+/** Lanes up to this tall have only the program's row. */
+const COMPACT_PITCH = PROGRAM_ROW + LANE_GAP;
+const MARK_RADIUS = 8;
 /** In picoseconds. */
 const NARROWEST_VIEW = 100;
 
@@ -24,12 +27,20 @@ class View {
     this.scroll = 0;
     this.width = 1;
     this.height = 1;
-    /** Squeezes in every rank, and shows only its program's row. */
-    this.fitsRanks = false;
+    /** The lanes' height: 0 squeezes in every rank, and Infinity shows all their rows. */
+    this.wantedPitch = Infinity;
     this.showsPath = false;
     this.showsPackets = true;
     /** The moment that the panel describes. */
     this.cursor = trace.from;
+    /** The index of the lane that the keys work on. */
+    this.lane = 0;
+    /** @type {Item | undefined} what the panel describes */
+    this.selected = undefined;
+    /** @type {Item | undefined} what the tooltip describes */
+    this.hovered = undefined;
+    /** @type {Site | undefined} chosen in the profile */
+    this.site = undefined;
 
     /** @type {Map<string, {offset: number, rows: number}>} */
     this.tracks = new Map();
@@ -58,11 +69,23 @@ class View {
     return Math.max(1, this.width - LABEL_WIDTH - RIGHT_MARGIN);
   }
 
+  get plotHeight() {
+    return Math.max(1, this.height - AXIS_HEIGHT);
+  }
+
+  get isCompact() {
+    return this.wantedPitch <= COMPACT_PITCH;
+  }
+
   /** From one lane to the next. */
   get pitch() {
-    const fitting = (this.height - AXIS_HEIGHT) / this.trace.lanes.length;
-    if (this.fitsRanks) return Math.min(PROGRAM_ROW + LANE_GAP, fitting);
+    const fitting = this.plotHeight / this.trace.lanes.length;
+    if (this.isCompact) return Math.min(COMPACT_PITCH, Math.max(fitting, this.wantedPitch));
     return Math.max(this.fullPitch, Math.min(this.fullPitch + SPARE_GAP, Math.floor(fitting)));
+  }
+
+  get rank() {
+    return this.trace.lanes[this.lane].rank;
   }
 
   /** @param {number} time */
@@ -88,15 +111,15 @@ class View {
   /** The indices of the lanes on the screen. */
   visibleLanes() {
     const first = Math.max(0, this.laneAt(AXIS_HEIGHT));
-    const end = Math.min(this.trace.lanes.length, this.laneAt(this.height) + 1);
+    const end = Math.min(this.trace.lanes.length, this.laneAt(this.height - 1e-6) + 1);
     return Array.from({ length: Math.max(0, end - first) }, (_, i) => first + i);
   }
 
   /** @param {number} lane */
   programRow(lane) {
     const share = this.pitch < 4 ? 1 : PROGRAM_ROW / (PROGRAM_ROW + LANE_GAP);
-    const height = this.fitsRanks ? this.pitch * share : PROGRAM_ROW;
-    const gap = this.fitsRanks ? this.pitch - height : LANE_GAP;
+    const height = this.isCompact ? this.pitch * share : PROGRAM_ROW;
+    const gap = this.isCompact ? this.pitch - height : LANE_GAP;
     const y = this.laneTop(lane) + gap / 2;
     // Thinner rows would let the white through and look pale.
     return height < 1 ? { y: Math.floor(y), height: 1 } : { y, height };
@@ -114,7 +137,7 @@ class View {
     const width = this.x(Math.min(span.end, this.to)) - x;
     const track = this.tracks.get(span.kind.track);
     if (track === undefined) return { x, width, ...this.programRow(lane) };
-    if (this.fitsRanks || span.row >= track.rows) return undefined;
+    if (this.isCompact || span.row >= track.rows) return undefined;
     return {
       x,
       width,
@@ -147,21 +170,42 @@ class View {
     ];
   }
 
-  /** @param {Mark} mark */
-  markCentre(mark) {
-    const lane = this.trace.laneOfRank.get(mark.rank);
-    if (lane === undefined) return undefined;
-    const { y, height } = this.programRow(lane);
-    return { x: this.x(mark.time), y: y + height / 2 };
+  /** Those on the screen. One that would hide another moves aside. */
+  placedMarks() {
+    /** @type {{mark: Mark, home: Point, centre: Point}[]} */
+    const placed = [];
+    /** @type {Set<string>} */
+    const taken = new Set();
+    const size = 2 * MARK_RADIUS + 1;
+    for (const mark of this.trace.marks) {
+      if (!isShown(this.trace, mark) || mark.time < this.from || mark.time > this.to) continue;
+      const { y, height } = this.programRow(this.trace.laneOfRank.get(mark.rank) ?? 0);
+      if (y + height < AXIS_HEIGHT || y > this.height) continue;
+      const home = { x: this.x(mark.time), y: y + height / 2 };
+      const step = home.x > this.width / 2 ? -size : size;
+      const row = Math.round(home.y / size);
+      let { x } = home;
+      const cells = () =>
+        [Math.floor(x / size), Math.ceil(x / size)].map((column) => `${row} ${column}`);
+      while (cells().some((cell) => taken.has(cell))) x += step;
+      // Repeats, which can be on every rank, would only crowd out the rest.
+      if (mark.isRepeat && x !== home.x) continue;
+      for (const cell of cells()) taken.add(cell);
+      placed.push({ mark, home, centre: { x, y: home.y } });
+    }
+    return placed;
   }
 
+  /** Those that leave or reach a lane on the screen. */
   visibleFlights() {
     if (!this.showsPackets) return [];
-    return this.trace.flights.filter((flight) => {
-      if (flight.sent > this.to || flight.arrived + flight.waited < this.from) return false;
-      const [from, to] = this.arrow(flight);
-      return Math.max(from.y, to.y) >= AXIS_HEIGHT && Math.min(from.y, to.y) <= this.height;
-    });
+    const ranks = new Set(this.visibleLanes().map((lane) => this.trace.lanes[lane].rank));
+    return this.trace.flights.filter(
+      (flight) =>
+        flight.sent <= this.to &&
+        flight.arrived + flight.waited >= this.from &&
+        (ranks.has(flight.source) || ranks.has(flight.target)),
+    );
   }
 
   /**
@@ -186,12 +230,49 @@ class View {
   }
 
   /**
+   * @param {number} wanted the new wantedPitch
+   * @param {number} [y] the height that stays where it is; else the current lane's
+   */
+  setPitch(wanted, y = Math.max(AXIS_HEIGHT, Math.min(this.laneTop(this.lane), this.height))) {
+    const lanesAbove = (y - AXIS_HEIGHT + this.scroll) / this.pitch;
+    this.wantedPitch = wanted;
+    this.scroll = lanesAbove * this.pitch - (y - AXIS_HEIGHT);
+    this.pan(0, 0);
+  }
+
+  /**
+   * @param {number} factor above 1 makes the lanes taller
+   * @param {number} [y] as for setPitch
+   */
+  zoomRanks(factor, y) {
+    const pitch = Math.min(this.pitch * factor, COMPACT_PITCH);
+    if (factor > 1 && this.pitch >= COMPACT_PITCH) this.setPitch(Infinity, y);
+    else if (pitch * this.trace.lanes.length <= this.plotHeight) this.setPitch(0, y);
+    else this.setPitch(this.isCompact ? pitch : COMPACT_PITCH, y);
+  }
+
+  /**
+   * Makes the lane the current one, and brings it on to the screen.
+   * @param {number} lane
+   */
+  goToLane(lane) {
+    this.lane = Math.max(0, Math.min(lane, this.trace.lanes.length - 1));
+    const top = this.laneTop(this.lane) - AXIS_HEIGHT;
+    const isFar = top < -2 * this.pitch || top > this.plotHeight + this.pitch;
+    const overhang = Math.max(0, top + this.pitch - this.plotHeight);
+    this.pan(
+      0,
+      isFar ? top - Math.max(0, this.plotHeight - this.pitch) / 2 : Math.min(top, overhang),
+    );
+  }
+
+  /**
    * @param {number} dx
    * @param {number} dy
    */
   pan(dx, dy) {
-    const overflow = this.pitch * this.trace.lanes.length - (this.height - AXIS_HEIGHT);
-    this.show(this.timeAt(LABEL_WIDTH + dx), this.to - this.from);
+    const overflow = this.pitch * this.trace.lanes.length - this.plotHeight;
+    if (dx !== 0) this.show(this.timeAt(LABEL_WIDTH + dx), this.to - this.from);
     this.scroll = Math.max(0, Math.min(this.scroll + dy, overflow));
   }
 
@@ -201,7 +282,7 @@ class View {
    */
   goTo(time) {
     const length = this.to - this.from;
-    this.cursor = time;
-    if (time < this.from || time > this.to) this.show(time - length / 2, length);
+    this.cursor = Math.max(this.trace.from, Math.min(time, this.trace.to));
+    if (time < this.from || time > this.to) this.show(this.cursor - length / 2, length);
   }
 }
