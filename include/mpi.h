@@ -32,6 +32,7 @@ extern "C" {
 #include "fencepost/mpi/environment.h"
 #include "fencepost/mpi/errors.h"
 #include "fencepost/mpi/info.h"
+#include "fencepost/mpi/io.h"
 #include "fencepost/mpi/one_sided.h"
 #include "fencepost/mpi/ops.h"
 #include "fencepost/mpi/point_to_point.h"

@@ -8,6 +8,7 @@ set(counted_sources
   datatypes/constructors.c
   datatypes/pack.c
   datatypes/sizes.c
+  io/read_write.c
   one_sided/creation.c
   one_sided/operations.c
   ops.c

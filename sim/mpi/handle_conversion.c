@@ -17,6 +17,7 @@
 
 CONVERSIONS(Comm, MPI_Comm);
 CONVERSIONS(Errhandler, MPI_Errhandler);
+CONVERSIONS(File, MPI_File);
 CONVERSIONS(Group, MPI_Group);
 CONVERSIONS(Info, MPI_Info);
 CONVERSIONS(Message, MPI_Message);

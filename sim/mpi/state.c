@@ -5,6 +5,7 @@ mpi_state_new(G_GNUC_UNUSED Process *process)
 {
   MpiState *state = g_new0(MpiState, 1);
   state->last_error_class = state->last_error_code = MPI_ERR_LASTCODE;
+  state->file_errhandler = errhandler_returning();
   return state;
 }
 
@@ -20,6 +21,7 @@ mpi_state_free(gpointer data)
   g_clear_pointer(&state->allocations, g_hash_table_unref);
   g_clear_pointer(&state->error_codes, g_hash_table_unref);
   g_clear_pointer(&state->partitioned_counts, g_hash_table_unref);
+  errhandler_unref(state->file_errhandler);
   info_free(state->environment);
   g_free(state);
 }

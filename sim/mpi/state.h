@@ -42,6 +42,7 @@ typedef struct {
   GHashTable *error_codes;        /* the program's own, by number */
   int last_error_class, last_error_code;
   Info *environment;
+  Errhandler *file_errhandler; /* of MPI_FILE_NULL, which new files inherit */
 } MpiState;
 
 gpointer mpi_state_new(Process *process);

@@ -2,6 +2,7 @@
  * names end in _c. MPI_Aint and MPI_Count are the same type here. */
 #include "collectives.h"
 #include "datatypes.h"
+#include "io.h"
 #include "one_sided.h"
 #include "point_to_point.h"
 
