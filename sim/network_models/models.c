@@ -2,10 +2,12 @@
 
 #include "sim/base/error.h"
 #include "sim/network_models/links.h"
+#include "sim/network_models/order.h"
 
-extern const NetworkModel fifo_network, flow_network, loggops_network;
+extern const NetworkModel fifo_network, packet_network, flow_network, loggops_network;
 
-static const NetworkModel *const models[] = {&fifo_network, &flow_network, &loggops_network};
+static const NetworkModel *const models[] = {&fifo_network, &packet_network, &flow_network,
+                                             &loggops_network};
 
 const char *const *
 network_names(void)
@@ -41,9 +43,9 @@ network_new(const NetworkConfig *config, GError **error)
   g_autoptr(Network) network = g_new0(Network, 1);
 
   network->config = *config;
-  network->nics = model->needs_platform ? platform_hosts(config->platform) : config->ranks;
-  if (model->needs_platform)
-    links_init(network);
+  network->nics = model->needs_platform
+                      ? platform_hosts(config->platform) * platform_nics_per_host(config->platform)
+                      : config->ranks;
   return model->init == NULL || model->init(network, error) ? g_steal_pointer(&network) : NULL;
 }
 
@@ -52,6 +54,8 @@ network_free(Network *network)
 {
   if (network->config.model->clear != NULL)
     network->config.model->clear(network);
+  g_clear_pointer(&network->router, router_free);
+  order_clear(network);
   g_free(network->state);
   g_free(network->links);
   g_free(network);
@@ -69,12 +73,12 @@ network_missing_route(const Network *network)
 GArray *
 network_link_loads(const Network *network)
 {
-  GArray *loads = g_array_sized_new(FALSE, FALSE, sizeof(LinkLoad), network->link_count);
+  GArray *loads = g_array_sized_new(FALSE, FALSE, sizeof(LinkLoad), network->link_table.count);
 
-  for (int i = 0; i < network->link_count; i++) {
-    const LinkState *link = &network->links[i];
-    const LinkLoad load = {
-        link->bytes, time_from_picoseconds(link->picoseconds_per_byte * (double) link->bytes)};
+  for (guint32 i = 0; i < network->link_table.count; i++) {
+    const guint64 bytes = network->links[i].bytes;
+    const LinkLoad load = {bytes,
+                           time_of_part(0, bytes, links_get(network, i)->picoseconds_per_byte)};
     g_array_append_val(loads, load);
   }
   return loads;
@@ -84,6 +88,6 @@ void
 network_reset_traffic(Network *network)
 {
   network->traffic = (Traffic){0};
-  for (int i = 0; i < network->link_count; i++)
+  for (guint32 i = 0; i < network->link_table.count; i++)
     network->links[i].bytes = 0;
 }

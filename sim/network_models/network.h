@@ -2,8 +2,10 @@
  * the other. It knows nothing of ranks, CPUs or what a message carries. */
 #pragma once
 
+#include "sim/base/id_map.h"
 #include "sim/core/engine.h"
 #include "sim/platform/platform.h"
+#include "sim/platform/route_cursor.h"
 
 typedef struct Network Network;
 typedef struct Message Message;
@@ -35,9 +37,11 @@ struct Message {
   /* Set by `carry`: the next ordered message between the two ranks is kept until this has left. */
   guint8 holds_connection;
   /* The model's own, and not cleared for it. */
-  guint32 hop;
+  union {
+    RouteCursor cursor;
+    guint32 obstacles;
+  };
   Time tail;
-  gpointer state;
 };
 
 typedef struct {
@@ -52,7 +56,7 @@ typedef struct {
   void (*carry)(Message *message);
 } NetworkModel;
 
-/* Counted when sent, since the start or the last network_reset_traffic. */
+/* Since the start or the last network_reset_traffic. */
 typedef struct {
   guint64 messages; /* this and the next by the hosts, which also count those within one */
   guint64 wire_bytes;
@@ -74,6 +78,7 @@ typedef struct {
   int ranks;
   const int *host_of_rank;
   guint32 seed;
+  EventStream *events; /* for warnings; may be NULL */
 } NetworkConfig;
 
 struct Network {
@@ -83,8 +88,14 @@ struct Network {
   gboolean reorders;
   Time quiet_at; /* when the last gap that the model has charged is over */
   Traffic traffic;
+  const Sender *other_job; /* whose bytes load the links but are not in `traffic`; may be NULL */
+  /* links.c, for a model that has a platform */
+  struct Router *router;
+  LinkTable link_table;
   LinkState *links;
-  int link_count;
+  double injection_pace, ejection_pace; /* picoseconds per byte; 0 where a NIC has no cap */
+  /* order.c: by connection its last message under way, and by message its place */
+  IdMap newest, places;
   gboolean lacks_route; /* a message needed one, and halted the engine */
   int unrouted_source, unrouted_target;
   gpointer state; /* the model's own */

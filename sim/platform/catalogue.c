@@ -45,7 +45,7 @@ platform_catalogue(void)
 
   for (char **name = files; *name != NULL; name++)
     add_entry(entries, *name, summarise_shipped(*name));
-  for (const Shape *shape = shapes; shape->name != NULL; shape++)
+  for (const ShapeForm *shape = shape_forms; shape->name != NULL; shape++)
     add_entry(entries, shape->syntax, g_strdup(shape->summary));
   return entries;
 }

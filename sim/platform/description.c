@@ -143,3 +143,13 @@ description_layout(const Description *description)
   }
   return layout;
 }
+
+GArray *
+description_switch_leaders(const Description *description)
+{
+  GArray *leaders = g_array_new(FALSE, FALSE, sizeof(int));
+  for (int host = 0; host < (int) description->hosts->len; host++)
+    if (description_host(description, host)->switch_id == (int) leaders->len)
+      g_array_append_val(leaders, host);
+  return leaders;
+}

@@ -1,8 +1,8 @@
-/* All that is known of a platform before SimGrid sees it. */
+/* All that is known of a platform file before SimGrid sees it. */
 #pragma once
 
 #include "sim/platform/element.h"
-#include "sim/platform/platform.h"
+#include "sim/platform/link.h"
 #include "sim/platform/wiring.h"
 
 /* On a fat tree: a factor for the bandwidth of each level's links, from the hosts up. */
@@ -29,14 +29,16 @@ typedef struct {
   GStringChunk *names;
   GArray *hosts; /* of HostEntry, in our order; switches are numbered in it too */
   int switches, groups, link_count;
-  int *group_of_host;      /* NULL unless there are several groups */
-  GHashTable *points;      /* the name of each host, router and zone, to its element */
-  GHashTable *links;       /* that of each <link> and <backbone>, to its element */
-  GArray *tree_levels;     /* of TreeLevel */
-  GPtrArray *properties;   /* every <prop> */
-  const Element *top;      /* the innermost element that holds all the hosts */
-  const Element *cluster;  /* `top` if it is a cluster and there are no other routes, or NULL */
-  Wiring wiring;           /* of that cluster */
+  int *group_of_host;     /* NULL unless there are several groups */
+  GHashTable *points;     /* the name of each host, router and zone, to its element */
+  GHashTable *links;      /* that of each <link> and <backbone>, to its element */
+  GArray *tree_levels;    /* of TreeLevel */
+  GPtrArray *properties;  /* every <prop> */
+  const Element *top;     /* the innermost element that holds all the hosts */
+  const Element *cluster; /* `top` if it is a cluster and there are no other routes, or NULL */
+  Wiring wiring;          /* of that cluster */
+  const Element *winding; /* a dragonfly cluster with several chassis, or NULL */
+  gboolean has_torus;
   gboolean is_plain_torus; /* it is a torus whose positions are in the order of our numbers */
 } Description;
 
@@ -57,6 +59,9 @@ int description_find_host(const Description *description, const char *name);
 const Element *description_common_zone(const Description *description, int first, int second);
 
 Layout description_layout(const Description *description);
+
+/* The first host of each switch, as a new array of int. */
+GArray *description_switch_leaders(const Description *description);
 
 /* The passes of description_read. */
 gboolean inventory_take(Description *description, GError **error);

@@ -3,9 +3,12 @@
 
 #include "sim/platform/platform.h"
 
-/* Shares the route's bandwidth with the other flows until `bytes` (at least 1) have passed, with
- * no latency: the caller adds it. `done` is given that moment. It runs inside SimGrid's kernel, so
- * it must do no more than put an event on the heap. */
+/* Before the others. It hands SimGrid the links, if the platform is not one that it has loaded. */
+gboolean flows_prepare(Platform *platform, GError **error);
+
+/* Between two NICs. Shares the static route's bandwidth with the other flows until `bytes` (at
+ * least 1) have passed, with no latency: the caller adds it. `done` is given that moment. It runs
+ * inside SimGrid's kernel, so it must do no more than put an event on the heap. */
 void flows_start(Platform *platform, int source, int target, guint64 bytes,
                  void (*done)(gpointer data, Time when), gpointer data);
 

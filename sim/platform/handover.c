@@ -1,8 +1,8 @@
-/* Hands a clean platform to SimGrid, and turns all its ways of refusing one into errors. */
+#include "sim/platform/handover.h"
 
 #include "sim/base/error.h"
-#include "sim/platform/loaded.h"
 #include "sim/platform/simgrid.h"
+#include "sim/platform/simgrid_routes.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -33,9 +33,8 @@ descriptor_path(int descriptor)
   return g_strdup_printf("/proc/self/fd/%d", descriptor);
 }
 
-/* NULL, or what went wrong. */
-static char *
-load(const Description *description, const char *xml)
+char *
+handover_xml(const char *xml)
 {
   const int file = memfd_create("platform", MFD_CLOEXEC);
   g_autofree char *path = descriptor_path(file);
@@ -44,6 +43,14 @@ load(const Description *description, const char *xml)
       write(file, xml, length) == length ? simgrid_load(path) : g_strdup(g_strerror(errno));
 
   close(file);
+  return complaint;
+}
+
+static char *
+load(const Description *description, const char *xml)
+{
+  char *complaint = handover_xml(xml);
+
   for (guint i = 0; complaint == NULL && i < description->hosts->len; i++)
     simgrid_number_host(description_host(description, (int) i)->name);
   return complaint;
@@ -94,7 +101,7 @@ report_complaint(const Description *description, const GPtrArray *origins, const
 static void
 try_routes(const Description *description, Trial *trial)
 {
-  g_autoptr(GArray) leaders = switch_leaders(description);
+  g_autoptr(GArray) leaders = description_switch_leaders(description);
   g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(guint32));
   const int *hosts = (const int *) leaders->data;
   const gsize count = leaders->len;
@@ -163,12 +170,20 @@ try_in_child(const Description *description, const char *xml, const GPtrArray *o
   return passed;
 }
 
+/* One bare cluster leaves SimGrid nothing to refuse, but for the names of switches' limiters. */
+static gboolean
+is_fully_checked(const Description *description)
+{
+  return description->root->children->pdata[0] == description->cluster &&
+         !element_has(description->cluster, "limiter_link");
+}
+
 gboolean
-handover(const Description *description, gboolean trusted, GError **error)
+handover(const Description *description, GError **error)
 {
   g_autoptr(GPtrArray) origins = g_ptr_array_new();
   g_autofree char *xml = element_write(description->root, origins);
-  if (!trusted && !try_in_child(description, xml, origins, error))
+  if (!is_fully_checked(description) && !try_in_child(description, xml, origins, error))
     return FALSE;
 
   g_autofree char *complaint = load(description, xml);

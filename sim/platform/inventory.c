@@ -120,7 +120,7 @@ read_topology(Element *cluster, int hosts, Wiring *wiring, GError **error)
 }
 
 static gboolean
-add_tree_levels(GArray *levels, const Element *cluster, const Wiring *tree, GError **error)
+add_tree_levels(GArray *levels, const Element *cluster, Wiring *tree, GError **error)
 {
   const char *property = element_property(cluster, LEVEL_SCALES_PROPERTY);
   g_auto(GStrv) scales = property != NULL ? g_strsplit(property, ",", -1) : NULL;
@@ -134,13 +134,14 @@ add_tree_levels(GArray *levels, const Element *cluster, const Wiring *tree, GErr
     TreeLevel level = {.end = end, .link_class = i == 0 ? LINK_HOST : above_leaves, .scale = 1};
     if (scales != NULL && !units_parse_real(scales[i], 1e-30, 1e6, &level.scale, error))
       return element_blame(cluster, error);
+    tree->widths[i] = level.scale;
     g_array_append_val(levels, level);
   }
   return TRUE;
 }
 
 static gboolean
-declare_cluster(Inventory *inventory, const Element *cluster, const Wiring *wiring, GError **error)
+declare_cluster(Inventory *inventory, const Element *cluster, Wiring *wiring, GError **error)
 {
   const char *id = element_get(cluster, "id");
   g_autofree char *router = element_has(cluster, "router_id")
@@ -167,6 +168,9 @@ add_host_range(Inventory *inventory, Element *element, GError **error)
       return FALSE;
     description->cluster = element;
     description->wiring = wiring;
+    description->has_torus |= wiring.kind == WIRING_TORUS;
+    if (wiring.kind == WIRING_DRAGONFLY && wiring.sizes[DRAGONFLY_CHASSIS] > 1)
+      description->winding = element;
   }
   inventory->links += wiring_links(&wiring);
 

@@ -1,9 +1,10 @@
-/* A loaded platform, as the files that implement platform.h and flows.h see it. */
+/* A loaded platform, as the files that implement platform.h, router.h and flows.h see it. */
 #pragma once
 
-#include "sim/platform/description.h"
-
-typedef struct Router Router;
+#include "sim/platform/graph.h"
+#include "sim/platform/platform.h"
+#include "sim/platform/shape.h"
+#include "sim/platform/simgrid_routes.h"
 
 /* One moment on both clocks: when the network last became busy. */
 typedef struct {
@@ -16,31 +17,23 @@ typedef struct {
   Time now;
   FlowOrigin origin;
   guint64 under_way;
-  GPtrArray *ended;
+  GPtrArray *ended; /* NULL until flows_prepare */
 } FlowClock;
 
 struct Platform {
-  Description *description;
-  Link *links;
-  int link_count;
-  Router *router;
+  Platform *earlier; /* that this process loaded */
+  char *name;
+  Shape *shape;             /* or else */
+  Description *description; /* of its file */
+  Layout layout;
+  int nics_per_host;
+  gboolean splits_ties;
+
+  PortGraph *graph; /* NULL unless it is one regular network */
+  LinkTable links;
+  gboolean has_simgrid_links; /* else they are the graph's ports, and SimGrid has not seen it */
+  RouteCache *routes;         /* where the static routes are SimGrid's; else the graph gives them */
+  GArray *route;              /* the latest of those */
+  char *host_names;           /* of a shape: a slot for each host, filled when it is asked for */
   FlowClock flows;
 };
-
-/* handover.c: gives SimGrid the platform. Unless it is `trusted`, a child process tries it first,
- * so that an abort is an error. */
-gboolean handover(const Description *description, gboolean trusted, GError **error);
-
-/* links.c: a new array of SimGrid's links, with their classes, and slowed as the settings ask. */
-Link *links_collect(const Description *description, const Settings *settings, GError **error);
-
-/* routes.c */
-gboolean router_check_ties(const Description *description, const Settings *settings,
-                           GError **error);
-Router *router_new(const Description *description, const Settings *settings);
-/* Past the caches. The route lies in `links`, an array of guint32. */
-Route route_from_simgrid(const Description *description, int source, int target, GArray *links);
-void report_missing_route(const Description *description, int source, int target, GError **error);
-
-/* survey.c: the first host of each switch, as a new array of int. */
-GArray *switch_leaders(const Description *description);

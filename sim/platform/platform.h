@@ -1,29 +1,14 @@
-/* A platform: its hosts, links and routes, loaded through SimGrid.
+/* A platform: its hosts, links and routes. A shape's are computed, and a file's are SimGrid's.
  *
- * SimGrid has one engine per process, so a process loads at most one platform. */
+ * SimGrid has one engine per process, so a process loads at most one file. */
 #pragma once
 
 #include "sim/base/transport.h"
+#include "sim/platform/link.h"
 
 typedef struct Platform Platform;
 /* A platform that has been read and checked, and that SimGrid has not seen yet. */
 typedef struct PlatformSource PlatformSource;
-
-typedef enum {
-  LINK_HOST,   /* to or from a host */
-  LINK_LOCAL,  /* within a group or subtree */
-  LINK_GLOBAL, /* between groups, or to the top of the tree */
-  LINK_CLASS_COUNT,
-} LinkClass;
-
-/* One direction of a split-duplex link, or a whole shared one. */
-typedef struct {
-  const char *name;
-  Time latency;
-  double bandwidth;    /* bytes per second, after link.degraded */
-  gboolean is_fatpipe; /* every transfer gets the whole bandwidth */
-  LinkClass link_class;
-} Link;
 
 /* A shape's syntax or a shipped file, with one line about it. */
 typedef struct {
@@ -48,10 +33,11 @@ Layout platform_source_layout(const PlatformSource *source);
 gboolean platform_source_is_shape(const PlatformSource *source);
 /* Applies the <prop>s that name settings. */
 gboolean platform_source_apply(const PlatformSource *source, Settings *settings, GError **error);
-/* The SimGrid XML that platform_load would use. */
+/* The platform as a SimGrid file. */
 char *platform_source_xml(const PlatformSource *source, const Settings *settings, GError **error);
 
-/* Reads only the link.* settings. The platform lasts as long as the process. */
+/* Reads only the link.* settings, node.nics and node.rails. The platform lasts as long as the
+ * process. */
 Platform *platform_load(const PlatformSource *source, const Settings *settings, GError **error);
 
 /* Hosts are numbered from 0, in the order of the numbers in their names. */
@@ -59,17 +45,17 @@ int platform_hosts(const Platform *platform);
 const char *platform_host_name(const Platform *platform, int host);
 /* All but host_of_rank. */
 Layout platform_layout(const Platform *platform);
-const Link *platform_links(const Platform *platform, int *count);
+const LinkTable *platform_links(const Platform *platform);
+char *platform_link_name(const Platform *platform, guint32 link);
+/* NIC k of host h is number h * this + k. */
+int platform_nics_per_host(const Platform *platform);
 
-typedef struct {
-  const guint32 *links; /* indices into platform_links, in the order of travel */
-  int length;
-  Time extra_latency; /* what the route has beyond its links' own; it may have no link */
-  gboolean is_missing;
-} Route;
-
-/* The route between two different hosts, valid until the next call. Called for every packet. */
+/* The static route between two NICs of different hosts, valid until the next call. */
 Route platform_route(Platform *platform, int source, int target);
+/* No route between two different hosts has less, under any routing. TIME_LIMIT if there is none. */
+Time platform_least_latency(Platform *platform, int source, int target);
+/* Of all the links at a host, one way. Infinite unless the platform is one regular network. */
+double platform_host_bandwidth(const Platform *platform);
 /* Sets an ERROR_INPUT that names the file, the line and the hosts. */
 void platform_explain_missing_route(Platform *platform, int source, int target, GError **error);
 /* Fails, in the same words, if the ranks fall into parts with no route between them. */

@@ -3,7 +3,7 @@
 #include "sim/base/error.h"
 #include "sim/base/units.h"
 #include "sim/platform/quantity.h"
-#include "sim/platform/routing.h"
+#include "sim/platform/zones.h"
 
 typedef enum {
   VALUE_TEXT,
@@ -313,7 +313,7 @@ clean_element(Element *element, GPtrArray *warnings, GError **error)
     else
       return FALSE;
   }
-  if (element_is(element, "zone") && !routing_adapt(element, warnings, error))
+  if (element_is(element, "zone") && !zone_adapt_routing(element, warnings, error))
     return FALSE;
   g_ptr_array_sort(element->children, compare_stages);
   return TRUE;

@@ -1,6 +1,11 @@
 /* The largest platforms that we load. docs/platforms.md states each. */
 #pragma once
 
+/* Of a shape. A packet's cursor has 24 bits for a vertex, and there are fewer than cables. */
+#define GRAPH_TERMINAL_LIMIT (1 << 22)
+#define GRAPH_CABLE_LIMIT ((1 << 24) - 2)
+
+/* Of all that SimGrid loads: a file, or a shape under the flow model. */
 #define PLATFORM_FILE_LIMIT (64 << 20)
 #define PLATFORM_HOST_LIMIT (1 << 18)
 #define PLATFORM_LINK_LIMIT (1 << 20)

@@ -5,18 +5,14 @@
 #include "sim/base/error.h"
 #include "sim/base/install_paths.h"
 #include "sim/base/text_file.h"
-#include "sim/platform/shape.h"
+#include "sim/platform/shape_xml.h"
 #include "sim/platform/size_limits.h"
 
 /* What SimGrid takes, rounded up from the peak memory of large shapes. */
 #define BYTES_PER_HOST 1280
 #define BYTES_PER_LINK 1664
-
-struct PlatformSource {
-  char *name;
-  GString *file;            /* its bytes; NULL for a shape */
-  Description *description; /* under the default settings */
-};
+/* What a shape's link takes in our own tables, both ways, under the fifo model. */
+#define BYTES_PER_CABLE 40
 
 static void
 report_unknown(const char *name, GError **error)
@@ -25,7 +21,7 @@ report_unknown(const char *name, GError **error)
   if (colon != NULL) {
     g_autofree char *kind = g_strndup(name, colon - name);
     g_autoptr(GPtrArray) kinds = g_ptr_array_new_null_terminated(0, NULL, TRUE);
-    for (const Shape *shape = shapes; shape->name != NULL; shape++)
+    for (const ShapeForm *shape = shape_forms; shape->name != NULL; shape++)
       g_ptr_array_add(kinds, (gpointer) shape->name);
     error_unknown_name(error, "platform shape", kind, (const char *const *) kinds->pdata);
     return;
@@ -54,12 +50,9 @@ find_file(const char *name, GError **error)
 }
 
 Description *
-platform_source_describe(const PlatformSource *source, const Settings *settings, GError **error)
+platform_source_describe(const PlatformSource *source, GError **error)
 {
-  if (source->file != NULL)
-    return description_read(source->name, source->file->str, source->file->len, error);
-  g_autofree char *xml = shape_xml(source->name, settings, error);
-  return xml != NULL ? description_read(source->name, xml, strlen(xml), error) : NULL;
+  return description_read(source->name, source->file->str, source->file->len, error);
 }
 
 PlatformSource *
@@ -68,14 +61,16 @@ platform_source_open(const char *name, GError **error)
   g_autoptr(PlatformSource) source = g_new0(PlatformSource, 1);
   Settings settings;
 
-  settings_init(&settings);
   source->name = g_strdup(name);
-  if (shape_find(name) == NULL) {
-    source->file = find_file(name, error);
-    if (source->file == NULL)
-      return NULL;
+  if (shape_find(name) != NULL) {
+    source->shape = shape_new(name, error);
+    return source->shape != NULL ? g_steal_pointer(&source) : NULL;
   }
-  source->description = platform_source_describe(source, &settings, error);
+  source->file = find_file(name, error);
+  if (source->file == NULL)
+    return NULL;
+  settings_init(&settings);
+  source->description = platform_source_describe(source, error);
   if (source->description == NULL || !platform_source_apply(source, &settings, error))
     return NULL;
   return g_steal_pointer(&source);
@@ -88,6 +83,7 @@ platform_source_free(PlatformSource *source)
     return;
   if (source->file != NULL)
     g_string_free(source->file, TRUE);
+  g_clear_pointer(&source->shape, shape_free);
   description_free(source->description);
   g_free(source->name);
   g_free(source);
@@ -96,12 +92,14 @@ platform_source_free(PlatformSource *source)
 int
 platform_source_hosts(const PlatformSource *source)
 {
-  return (int) source->description->hosts->len;
+  return platform_source_layout(source).hosts;
 }
 
 guint64
 platform_source_memory(const PlatformSource *source)
 {
+  if (source->shape != NULL)
+    return (guint64) wiring_links(&source->shape->wiring) * BYTES_PER_CABLE;
   return (guint64) source->description->hosts->len * BYTES_PER_HOST +
          (guint64) source->description->link_count * BYTES_PER_LINK;
 }
@@ -109,25 +107,34 @@ platform_source_memory(const PlatformSource *source)
 int
 platform_source_find_host(const PlatformSource *source, const char *name)
 {
-  return description_find_host(source->description, name);
+  return source->shape != NULL ? shape_find_host(source->shape, name)
+                               : description_find_host(source->description, name);
 }
 
 Layout
 platform_source_layout(const PlatformSource *source)
 {
-  return description_layout(source->description);
+  return source->shape != NULL ? source->shape->layout : description_layout(source->description);
 }
 
 gboolean
 platform_source_is_shape(const PlatformSource *source)
 {
-  return source->file == NULL;
+  return source->shape != NULL;
 }
 
 char *
 platform_source_xml(const PlatformSource *source, const Settings *settings, GError **error)
 {
-  g_autoptr(Description) description = platform_source_describe(source, settings, error);
+  if (source->shape == NULL)
+    return element_write(source->description->root, NULL);
+
+  g_autofree char *xml = shape_xml(source->shape, settings, error);
+  if (xml == NULL) {
+    g_prefix_error(error, "platform '%s' cannot be written: ", source->name);
+    return NULL;
+  }
+  g_autoptr(Description) description = description_read(source->name, xml, strlen(xml), error);
   return description != NULL ? element_write(description->root, NULL) : NULL;
 }
 
@@ -157,6 +164,9 @@ holds_all_hosts(const Description *description, const Element *element)
 gboolean
 platform_source_apply(const PlatformSource *source, Settings *settings, GError **error)
 {
+  if (source->shape != NULL)
+    return TRUE;
+
   const GPtrArray *properties = source->description->properties;
   for (guint i = 0; i < properties->len; i++) {
     const Element *property = properties->pdata[i];

@@ -2,7 +2,16 @@
 #pragma once
 
 #include "sim/platform/description.h"
+#include "sim/platform/platform.h"
+#include "sim/platform/shape.h"
 
-/* A new description of the platform under these settings, which change a shape's links. */
-Description *platform_source_describe(const PlatformSource *source, const Settings *settings,
-                                      GError **error);
+/* It has a shape, or else a file and its description. */
+struct PlatformSource {
+  char *name;
+  Shape *shape;
+  GString *file; /* its bytes */
+  Description *description;
+};
+
+/* A new description of its file. */
+Description *platform_source_describe(const PlatformSource *source, GError **error);

@@ -1,18 +1,16 @@
 /* What a platform's routes add up to: its diameter, and which hosts they join. */
 
 #include "sim/platform/loaded.h"
+#include "sim/platform/simgrid.h"
 
 /* Past about this many pairs of switches, the diameter is sought from a sample of them. */
 #define SURVEYED_ROUTES 250000
 
-GArray *
-switch_leaders(const Description *description)
+static Route
+route_between_hosts(Platform *platform, int source, int target)
 {
-  GArray *leaders = g_array_new(FALSE, FALSE, sizeof(int));
-  for (int host = 0; host < (int) description->hosts->len; host++)
-    if (description_host(description, host)->switch_id == (int) leaders->len)
-      g_array_append_val(leaders, host);
-  return leaders;
+  const int nics = platform->nics_per_host;
+  return platform_route(platform, source * nics, target * nics);
 }
 
 /* Returns the route's length. */
@@ -22,7 +20,7 @@ survey_route(Platform *platform, int source, int target, PlatformFigures *figure
   if (source == target)
     return 0;
 
-  const Route route = platform_route(platform, source, target);
+  const Route route = route_between_hosts(platform, source, target);
   figures->diameter = MAX(figures->diameter, route.length);
   if (route.is_missing && !figures->lacks_routes) {
     figures->lacks_routes = TRUE;
@@ -48,25 +46,44 @@ find_farthest(Platform *platform, int source, const GArray *targets, PlatformFig
   return farthest;
 }
 
+/* Returns the first host of each switch. A switch's other hosts are as far from all else as its
+ * first, but not from each other. */
+static GArray *
+survey_switches(Platform *platform, PlatformFigures *figures)
+{
+  const Description *description = platform->description;
+  GArray *leaders = description != NULL ? description_switch_leaders(description)
+                                        : g_array_new(FALSE, FALSE, sizeof(int));
+
+  for (int host = 0; host < platform_hosts(platform); host++) {
+    const guint leaf = description != NULL
+                           ? description_host(description, host)->switch_id
+                           : host / wiring_hosts_per_switch(&platform->shape->wiring);
+    if (leaf == leaders->len)
+      g_array_append_val(leaders, host);
+    survey_route(platform, host, g_array_index(leaders, int, leaf), figures);
+  }
+  return leaders;
+}
+
 static void
 survey_routes(Platform *platform, PlatformFigures *figures)
 {
-  const Description *description = platform->description;
+  const PortGraph *graph = platform->graph;
 
-  if (description->is_plain_torus && !element_has(description->cluster, "limiter_link")) {
-    for (int i = 0; i < description->wiring.levels; i++)
-      figures->diameter += description->wiring.sizes[i] / 2;
+  if (graph != NULL && graph->wiring.kind == WIRING_TORUS) {
+    for (int i = 0; i < graph->wiring.levels; i++)
+      figures->diameter += graph->wiring.sizes[i] / 2;
     return;
   }
 
-  g_autoptr(GArray) leaders = switch_leaders(description);
+  g_autoptr(GArray) leaders = survey_switches(platform, figures);
   const gsize count = leaders->len;
   const gsize stride = 1 + count * count / SURVEYED_ROUTES;
-  /* A switch's other hosts are as far from all else as its first, but not from each other. */
-  for (int host = 0; host < platform_hosts(platform); host++) {
-    const int leader = g_array_index(leaders, int, description_host(description, host)->switch_id);
-    survey_route(platform, host, leader, figures);
-  }
+  /* From one rail to another. */
+  if (platform->nics_per_host > 1 && figures->hosts > 1)
+    figures->diameter =
+        MAX(figures->diameter, platform_route(platform, 0, platform->nics_per_host + 1).length);
   for (gsize i = 0; i < count; i += stride) {
     const int farthest = find_farthest(platform, g_array_index(leaders, int, i), leaders, figures);
     if (stride > 1)
@@ -80,8 +97,12 @@ platform_figures(Platform *platform)
   PlatformFigures figures = {.hosts = platform_hosts(platform)};
 
   survey_routes(platform, &figures);
-  for (int i = 0; i < platform->link_count; i++) {
-    const char *name = platform->links[i].name;
+  if (!platform->has_simgrid_links) {
+    figures.links = (int) platform->graph->cables;
+    return figures;
+  }
+  for (int i = 0; i < (int) platform->links.count; i++) {
+    const char *name = simgrid_link(i).name;
     figures.links += !g_str_has_suffix(name, "_DOWN") ||
                      g_hash_table_contains(platform->description->links, name);
   }
@@ -122,7 +143,7 @@ routes_are_transitive(const Element *zone)
 gboolean
 platform_check_joined(Platform *platform, const int *host_of_rank, int ranks, GError **error)
 {
-  if (platform->description->cluster != NULL)
+  if (platform->description == NULL || platform->description->cluster != NULL)
     return TRUE;
 
   g_autoptr(GArray) leaders = leaders_in_use(platform->description, host_of_rank, ranks);
@@ -135,8 +156,8 @@ platform_check_joined(Platform *platform, const int *host_of_rank, int ranks, GE
   for (guint from = 0; from < MIN(joined, sources); from++) {
     for (guint to = joined; to < leaders->len; to++) {
       const int host = hosts[to];
-      if (!platform_route(platform, hosts[from], host).is_missing ||
-          !platform_route(platform, host, hosts[from]).is_missing) {
+      if (!route_between_hosts(platform, hosts[from], host).is_missing ||
+          !route_between_hosts(platform, host, hosts[from]).is_missing) {
         hosts[to] = hosts[joined];
         hosts[joined++] = host;
       }
@@ -145,4 +166,14 @@ platform_check_joined(Platform *platform, const int *host_of_rank, int ranks, GE
   if (joined < leaders->len)
     report_missing_route(platform->description, hosts[0], hosts[joined], error);
   return joined == leaders->len;
+}
+
+/* Where neither way has a route, the words do not depend on who sent first. */
+void
+platform_explain_missing_route(Platform *platform, int source, int target, GError **error)
+{
+  const gboolean swaps =
+      target < source && route_between_hosts(platform, target, source).is_missing;
+  report_missing_route(platform->description, swaps ? target : source, swaps ? source : target,
+                       error);
 }

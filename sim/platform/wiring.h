@@ -1,4 +1,4 @@
-/* The regular networks that one <cluster> can be. */
+/* The numbers that describe a regular network: a shape, or one <cluster>. */
 #pragma once
 
 #include "sim/base/transport.h"
@@ -10,9 +10,11 @@ typedef enum {
   WIRING_TORUS,
   WIRING_FAT_TREE,
   WIRING_DRAGONFLY,
+  WIRING_DRAGONFLY_PLUS,
 } WiringKind;
 
-/* A dragonfly's levels. */
+/* A dragonfly's levels. Dragonfly+ has leaves for routers, their parents for spines, and one
+ * chassis. */
 enum {
   DRAGONFLY_HOSTS,
   DRAGONFLY_ROUTERS,
@@ -26,14 +28,25 @@ typedef struct {
   WiringKind kind;
   int levels;
   int sizes[WIRING_MAX_LEVELS];
-  int parents[WIRING_MAX_LEVELS]; /* of a fat tree's nodes, from the hosts up */
-  int cables[WIRING_MAX_LEVELS];  /* to each of those parents */
+  int parents[WIRING_MAX_LEVELS];   /* of a fat tree's nodes, from the hosts up */
+  int cables[WIRING_MAX_LEVELS];    /* to each of those parents; between each two groups */
+  double widths[WIRING_MAX_LEVELS]; /* a factor for the bandwidth of each level's cables */
 } Wiring;
+
+/* With one parent, one cable and a width of 1 at each level, and no sizes yet. */
+Wiring wiring_plain(WiringKind kind, int levels);
 
 /* Reads a cluster's `topology` and `topo_parameters`. A flat one is sized by `hosts`. */
 gboolean wiring_parse(Wiring *wiring, const char *kind, const char *parameters, int hosts,
                       GError **error);
+gboolean wiring_check_size(const Wiring *wiring, int most_hosts, int most_links, GError **error);
+/* Whether SimGrid can load it as a cluster. */
 gboolean wiring_check_limits(const Wiring *wiring, GError **error);
+
+/* Gives each NIC the place of a host, as node.nics and node.rails say. */
+gboolean wiring_add_nics(Wiring *wiring, const Settings *settings, GError **error);
+gboolean wiring_has_rails(const Settings *settings);
+gboolean wiring_has_groups(const Wiring *wiring);
 
 /* Real numbers, since what users type can overflow any integer. */
 double wiring_hosts(const Wiring *wiring);

@@ -39,10 +39,11 @@ the_ranks_of_a_host_share_its_link(void)
 }
 
 static void
-a_short_message_waits_for_one_chunk_of_a_long_one(void)
+a_short_message_shares_the_link_with_a_long_one(void)
 {
-  expect("star:3", LONG_AND_SHORT, 2 + 100 + 16, 2 + 2 * 16);
-  expect(CAPPED_RING, LONG_AND_SHORT, 1 + 100 + 16, 1 + 2 * 16);
+  /* Under fifo the long one has the link for as long between each two of its 4 packets. */
+  expect("star:3", LONG_AND_SHORT, 2 + 16 + 3 * 4, 2 + 2 * 16);
+  expect(CAPPED_RING, LONG_AND_SHORT, 1 + 16 + 3 * 4, 1 + 2 * 16);
 }
 
 static void
@@ -55,7 +56,7 @@ the_long_one_loses_only_the_short_ones_bytes(void)
 static void
 a_cap_above_the_links_rate_changes_nothing(void)
 {
-  expect("star:3 --set nic.bandwidth=4GB/s", LONG_AND_SHORT, 2 + 100 + 16, 2 + 2 * 16);
+  expect("star:3 --set nic.bandwidth=4GB/s", LONG_AND_SHORT, 2 + 16 + 3 * 4, 2 + 2 * 16);
 }
 
 static void
@@ -70,7 +71,7 @@ a_fatpipe_limits_each_pair_but_not_their_sum(void)
 }
 
 TEST_MAIN(TEST(an_incast_takes_the_sum_of_its_sizes), TEST(the_ranks_of_a_host_share_its_link),
-          TEST(a_short_message_waits_for_one_chunk_of_a_long_one),
+          TEST(a_short_message_shares_the_link_with_a_long_one),
           TEST(the_long_one_loses_only_the_short_ones_bytes),
           TEST(a_cap_above_the_links_rate_changes_nothing),
           TEST(a_fatpipe_limits_each_pair_but_not_their_sum))

@@ -79,7 +79,7 @@ static void
 split_ties_are_refused_where_they_cannot_hold(void)
 {
   g_autoptr(Command) flow = command_run(
-      "simulate --platform torus:4 --scenario ibarrier --set link.ties=split --network flow");
+      "simulate --platform torus.xml --scenario ibarrier --set link.ties=split --network flow");
   scratch_write("limited.xml", "<platform version='4.1'><cluster id='c' prefix='n' suffix='' "
                                "radical='0-3' speed='1Gf' bw='1GBps' lat='1us' topology='TORUS' "
                                "topo_parameters='4' limiter_link='1GBps'/></platform>");

@@ -23,8 +23,10 @@ prepare(const Sweep *sweep, GError **error)
 }
 
 static void
-append_link(GString *csv, const Link *link, const LinkLoad *load, Time time)
+append_link(GString *csv, const Platform *platform, guint32 index, const LinkLoad *load, Time time)
 {
+  const Link *link = link_table_get(platform_links(platform), index);
+  g_autofree char *name = platform_link_name(platform, index);
   const double figures[] = {
       link->bandwidth,
       time_to_seconds(link->latency),
@@ -33,7 +35,7 @@ append_link(GString *csv, const Link *link, const LinkLoad *load, Time time)
       time > 0 ? (double) load->busy / (double) time : 0,
   };
 
-  csv_append_text(csv, link->name);
+  csv_append_text(csv, name);
   g_string_append_printf(csv, ",%s", link_class_names[link->link_class]);
   for (gsize i = 0; i < G_N_ELEMENTS(figures); i++)
     json_text_append_real(g_string_append_c(csv, ','), figures[i]);
@@ -44,17 +46,16 @@ static gboolean
 finish(G_GNUC_UNUSED gpointer state, const RunContext *context, GError **error)
 {
   const GArray *loads = context->measurement->link_loads;
-  int count = 0;
 
   if (context->sweep->options->links == NULL || loads == NULL)
     return TRUE;
 
-  const Link *links = platform_links(job_config(context->job)->platform, &count);
+  const Platform *platform = job_config(context->job)->platform;
   g_autofree char *path =
       run_file_name(context->sweep, context->run, context->sweep->options->links);
   g_autoptr(GString) csv = g_string_new("link,class,bandwidth,latency,bytes,busy,utilization\n");
   for (guint i = 0; i < loads->len; i++)
-    append_link(csv, &links[i], &g_array_index(loads, LinkLoad, i), context->measurement->time);
+    append_link(csv, platform, i, &g_array_index(loads, LinkLoad, i), context->measurement->time);
   return output_file_write(path, csv->str, (gssize) csv->len, error);
 }
 

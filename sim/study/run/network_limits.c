@@ -16,42 +16,35 @@ static Time
 route_latency(gconstpointer data, int from, int to)
 {
   const MachineConfig *config = data;
-  int count = 0;
 
-  if (host_of(config, from) == host_of(config, to))
-    return config->settings->node_latency;
-
-  const Link *links = platform_links(config->platform, &count);
-  const Route route = platform_route(config->platform, host_of(config, from), host_of(config, to));
-  Time latency = route.is_missing ? TIME_LIMIT : route.extra_latency;
-  for (int i = 0; i < route.length; i++)
-    latency = MIN(latency + links[route.links[i]].latency, TIME_LIMIT);
-  return latency;
+  return host_of(config, from) == host_of(config, to)
+             ? config->settings->node_latency
+             : platform_least_latency(config->platform, host_of(config, from), host_of(config, to));
 }
 
-/* Over the links by which the routes to the other ranks leave a host, or theirs reach it. */
+/* Over the links by which the static routes to the other ranks leave a host, or theirs reach it. */
 static double
 links_bandwidth(const MachineConfig *config, int host, Direction direction)
 {
   g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-  int count = 0;
-  const Link *links = platform_links(config->platform, &count);
+  const int nics = platform_nics_per_host(config->platform);
   double bandwidth = 0;
 
-  for (int peer = 0; peer < config->ranks; peer++) {
-    const int other = host_of(config, peer);
-    if (other == host)
+  for (int i = 0; i < config->ranks * nics; i++) {
+    const int own = host * nics + i % nics, other = host_of(config, i / nics) * nics + i % nics;
+    if (other == own)
       continue;
-    const Route route = direction == OUTWARDS ? platform_route(config->platform, host, other)
-                                              : platform_route(config->platform, other, host);
+    const Route route = direction == OUTWARDS ? platform_route(config->platform, own, other)
+                                              : platform_route(config->platform, other, own);
     if (route.is_missing)
       continue;
     if (route.length == 0)
       return INFINITY;
-    const Link *link = &links[route.links[direction == OUTWARDS ? 0 : route.length - 1]];
+    const guint32 index = route.links[direction == OUTWARDS ? 0 : route.length - 1];
+    const Link *link = link_table_get(platform_links(config->platform), index);
     if (link->is_fatpipe)
       return INFINITY;
-    if (g_hash_table_add(used, (gpointer) link))
+    if (g_hash_table_add(used, GUINT_TO_POINTER(index)))
       bandwidth += link->bandwidth;
   }
   return bandwidth > 0 ? bandwidth : INFINITY;
@@ -62,9 +55,14 @@ host_bandwidth(gconstpointer data, int rank, Direction direction)
 {
   const MachineConfig *config = data;
   const Settings *settings = config->settings;
+  const int host = host_of(config, rank);
+  const gboolean is_static =
+      settings->link_routing == LINK_ROUTING_AUTO || settings->link_routing == LINK_ROUTING_STATIC;
+  const double cap = direction == OUTWARDS ? settings->nic_bandwidth : settings->nic_ejection;
 
-  return fmin(links_bandwidth(config, host_of(config, rank), direction),
-              direction == OUTWARDS ? settings->nic_bandwidth : settings->nic_ejection);
+  return fmin(is_static ? links_bandwidth(config, host, direction)
+                        : platform_host_bandwidth(config->platform),
+              cap * platform_nics_per_host(config->platform));
 }
 
 /* ---- Under LogGOPS, where every rank has a NIC of its own ---- */

@@ -30,6 +30,7 @@ check_traffic(gconstpointer data)
   Time ends[G_N_ELEMENTS(traffic->transfers)] = {0};
   int count = 0;
 
+  CU_ASSERT(flows_prepare(platform, NULL));
   for (const Transfer *next = traffic->transfers; next->bytes > 0; next++, count++) {
     for (int stop = 0; stop <= count; stop++) /* it may stop at the end of each earlier one */
       flows_advance(platform, next->start);

@@ -38,9 +38,10 @@ static const Mistake found_on_reading[] = {
   {"dragonfly:4x8", "expected 3"},
   {"star:1000000000", "too many hosts"},
   {"torus:65536x65536x99999999999999999999", "too many hosts"},
-  {"torus:8x8x8x8x8x8", "links are too many"},
-  {"fattree:8x8x8x8x8", "minutes to wire"},
-  {"dragonfly:1x2x1000", "links between routers"},
+  {"torus:8x8x8x8x8x8x8x2", "links are too many"},
+  {"dragonfly:1x2x10000", "links are too many"},
+  {RANGE(COSTS "radical='0-32767' topology='FAT_TREE' topo_parameters='5;8,8,8,8,8;1,8,8,8,8;1,1,1,1,1'"),
+   "minutes to wire"},
   {"<platform>\n<zone id='z' rou", "p.xml:2: not well-formed XML"},
   {"<platform>\n<zone id='z' routing='Full'>", "p.xml:2: not well-formed XML"},
   {"<!DOCTYPE platform [\n<!ENTITY a 'x'><!ENTITY b '&a;&a;'>]><platform>&b;</platform>",
@@ -229,7 +230,7 @@ static void
 all_that_is_listed_opens(void)
 {
   g_autoptr(GPtrArray) entries = platform_catalogue();
-  ASSERT_INT(entries->len, 8);
+  ASSERT_INT(entries->len, 9);
   for (guint i = 0; i < entries->len; i++) {
     const PlatformEntry *entry = entries->pdata[i];
     g_autoptr(PlatformSource) source = platform_source_open(entry->name, NULL);

@@ -82,17 +82,36 @@ static const Network networks[] = {
   {"fattree-tapered.xml", tree_hops, {8, 4}, {32, 40, 4}, 4},
   {"dragonfly:2x4x3", dragonfly_hops, {2, 4, 3}, {24, 24 + 18 + 3, 5}, 3},
   {"dragonfly:2x3x10", dragonfly_hops, {2, 3, 10}, {60, 60 + 30 + 45, 5}, 10},
+  {"dragonfly:3x4x4", dragonfly_hops, {3, 4, 4}, {48, 48 + 24 + 6, 5}, 4},
+  {"dragonfly:2x3x1", dragonfly_hops, {2, 3, 1}, {6, 9, 3}, 0},
   {"dragonfly:1x1x3", dragonfly_hops, {1, 1, 3}, {3, 6, 3}, 3},
   {"dragonfly.xml", dragonfly_hops, {4, 4, 4}, {64, 64 + 24 + 6, 5}, 4},
   {TOPOLOGY("FAT_TREE", "2;4,4;1,2;1,2", "0-15", ""), tree_hops, {4, 4}, {16, 32, 4}, 4},
   {TOPOLOGY("FAT_TREE", "2;4,2;2,2;1,1", "0-7", ""), tree_hops, {4, 2}, {8, 24, 4}, 2},
   {TOPOLOGY("DRAGONFLY", "2,1;2,1;3,1;2", "0-23", ""), NULL, {0}, {24, 24 + 12 + 6 + 1, 7}, 2},
   {TOPOLOGY("TORUS", "4,2", "4-7,0-3", ""), NULL, {0}, {8, 16, 3}, 0},
+  {TOPOLOGY("TORUS", "4,3", "0-11", "sharing_policy='SHARED'"), torus_hops, {4, 3}, {12, 24, 3}, 0},
+  {TOPOLOGY("FAT_TREE", "3;2,3,2;2,3,2;1,1,1", "0-11", ""), tree_hops, {2, 3, 2}, {12, 24 + 36 + 24, 6}, 6},
   {TOPOLOGY("TORUS", "4", "0-3", "limiter_link='1GBps'"), NULL, {0}, {4, 8, 5}, 0},
   {TOPOLOGY("FLAT", "", "0-3", "limiter_link='1GBps'"), NULL, {0}, {4, 8, 4}, 0},
   {two_clusters, NULL, {0}, {7, 9, 5}, 2},
 };
 /* clang-format on */
+
+/* Of a shape, SimGrid loads the file that is written for it. */
+static Platform *
+load_beside_simgrid(const char *name)
+{
+  g_autoptr(PlatformSource) source = open_platform(name, NULL);
+  Settings settings;
+
+  settings_init(&settings);
+  if (platform_source_is_shape(source)) {
+    g_autofree char *xml = platform_source_xml(source, &settings, NULL);
+    load_platform(xml, "");
+  }
+  return load_platform(name, "");
+}
 
 static void
 check_route(const Network *network, Platform *platform, int source, int target)
@@ -101,8 +120,11 @@ check_route(const Network *network, Platform *platform, int source, int target)
   simgrid_route(source, target, expected);
   const Route route = platform_route(platform, source, target);
 
-  CU_ASSERT(route.length == (int) expected->len &&
-            memcmp(route.links, expected->data, expected->len * sizeof(guint32)) == 0);
+  ASSERT_INT(route.length, expected->len);
+  for (int i = 0; i < MIN(route.length, (int) expected->len); i++) {
+    g_autofree char *name = platform_link_name(platform, route.links[i]);
+    CU_ASSERT_STRING_EQUAL(name, simgrid_link(g_array_index(expected, guint32, i)).name);
+  }
   ASSERT_INT(route.extra_latency, 0);
   if (network->hops != NULL)
     ASSERT_INT(route.length, network->hops(network, source, target));
@@ -112,7 +134,7 @@ static void
 check_network(gconstpointer data)
 {
   const Network *network = data;
-  Platform *platform = load_platform(network->platform, "");
+  Platform *platform = load_beside_simgrid(network->platform);
   const int hosts = platform_hosts(platform);
   const int *groups = platform_layout(platform).group_of_host;
 
@@ -138,7 +160,7 @@ static void
 check_collisions(gconstpointer data)
 {
   const Network *network = data;
-  Platform *platform = load_platform(network->platform, "");
+  Platform *platform = load_beside_simgrid(network->platform);
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
 
   for (int i = 0; i < 20000; i++) {
@@ -150,8 +172,9 @@ check_collisions(gconstpointer data)
 static void
 routes_stay_right_when_the_cache_is_too_small(void)
 {
+  scratch_folder();
   in_child(check_collisions,
-           &(Network){.platform = "fattree:2x16x32", .hops = tree_hops, .sizes = {2, 16, 32}});
+           &(Network){.platform = TOPOLOGY("FLAT", "", "0-1023", "limiter_link='1GBps'")});
 }
 
 typedef struct {
@@ -166,12 +189,11 @@ check_classes(gconstpointer data)
   const Crossing *crossing = data;
   Platform *platform = load_platform(crossing->platform, "");
   const Route route = platform_route(platform, crossing->source, crossing->target);
-  int count;
-  const Link *links = platform_links(platform, &count);
+  const LinkTable *links = platform_links(platform);
 
   ASSERT_INT(route.length, strlen(crossing->classes));
   for (int i = 0; i < route.length; i++)
-    ASSERT_INT("HLG"[links[route.links[i]].link_class], crossing -> classes[i]);
+    ASSERT_INT("HLG"[link_table_get(links, route.links[i])->link_class], crossing -> classes[i]);
 }
 
 static void
@@ -184,6 +206,8 @@ links_have_their_classes(void)
       {"fattree:2x2x2", 0, 7, "HLGGLH"},
       {"dragonfly.xml", 0, 63, "HLGLH"},
       {"dragonfly:1x2x5", 0, 9, "HLGLH"},
+      {"dragonfly+:2x3x4", 0, 2, "HLLH"},
+      {"dragonfly+:2x3x4", 0, 23, "HLGLH"},
       {two_clusters, 0, 6, "HLHHH"},
   };
   EACH_IN_CHILD(check_classes, crossings);
@@ -212,12 +236,11 @@ check_taper(gconstpointer data)
 {
   const double taper = *(const double *) data;
   g_autofree char *settings = g_strdup_printf("link.bandwidth=1GB/s link.taper=%g", taper);
-  int count;
-  const Link *links = platform_links(load_platform("fattree:8x2x2", settings), &count);
+  const LinkTable *links = platform_links(load_platform("fattree:8x2x2", settings));
   double total[LINK_CLASS_COUNT] = {0};
 
-  for (int i = 0; i < count; i++)
-    total[links[i].link_class] += links[i].bandwidth;
+  for (guint32 i = 0; i < links->count; i++)
+    total[link_table_get(links, i)->link_class] += link_table_get(links, i)->bandwidth;
   ASSERT_NEAR(total[LINK_HOST], 2 * 32e9, 1);
   ASSERT_NEAR(total[LINK_LOCAL], 2 * 32e9 / taper, 1);
   ASSERT_NEAR(total[LINK_GLOBAL], 2 * 32e9 / taper / taper, 1);

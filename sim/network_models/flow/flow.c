@@ -1,8 +1,7 @@
 /* The flow model: SimGrid shares each link's bandwidth among the messages that cross it. The
  * route's latency is added afterwards, so that a pair's messages can follow each other in order
  * with no pause between them. */
-#include "sim/base/error.h"
-#include "sim/network_models/injection.h"
+#include "sim/network_models/flow/injection.h"
 #include "sim/network_models/links.h"
 #include "sim/platform/flows.h"
 
@@ -15,8 +14,8 @@ typedef struct {
   } nics[];
 } Flows;
 
-/* A message's `tail` is its latency. Its `hop` counts how many of the links and the two NICs' caps
- * its last byte has yet to pass. */
+/* A message's `tail` is its latency. Its `obstacles` are those of the links and the two NICs' caps
+ * that its last byte has yet to pass. */
 
 static void
 finish(Message *message)
@@ -32,7 +31,7 @@ pass_obstacle(gpointer data)
 {
   Message *message = data;
 
-  if (--message->hop == 0)
+  if (--message->obstacles == 0)
     finish(message);
 }
 
@@ -68,12 +67,18 @@ carry(Message *message)
   Engine *engine = network->config.engine;
   Flows *flows = network->state;
   Platform *platform = network->config.platform;
-  const gboolean needs_links =
-      links_route(message, &message->tail).length > 0 && message->bytes > 0;
+  const IdleRoute idle = links_survey(message);
+  const gboolean needs_links = idle.route.length > 0 && message->bytes > 0;
   const Settings *settings = network->config.settings;
 
-  message->hop = needs_links + !isinf(settings->nic_bandwidth) + !isinf(settings->nic_ejection);
-  if (message->hop == 0) {
+  for (int hop = 0; hop < idle.route.length; hop++) {
+    const guint32 link = idle.route.links[hop];
+    links_count(network, message, link, links_get(network, link)->link_class, message->bytes);
+  }
+  message->tail = idle.latency;
+  message->obstacles =
+      needs_links + !isinf(settings->nic_bandwidth) + !isinf(settings->nic_ejection);
+  if (message->obstacles == 0) {
     finish(message);
     return;
   }
@@ -101,11 +106,7 @@ init(Network *network, GError **error)
   Flows *flows = g_malloc0(sizeof *flows + network->nics * sizeof *flows->nics);
 
   network->state = flows;
-  return platform_layout(network->config.platform).dimensions == 0 ||
-         network->config.settings->link_ties == LINK_TIES_UPWARDS ||
-         error_input(
-             error,
-             "the network model flow takes SimGrid's own routes, so it needs link.ties=upwards");
+  return links_init(network, NULL, error) && flows_prepare(network->config.platform, error);
 }
 
 static void

@@ -4,4 +4,4 @@
 #include "sim/platform/element.h"
 
 /* For a zone whose attributes and children are clean. Fails if it has too many members. */
-gboolean routing_adapt(Element *zone, GPtrArray *warnings, GError **error);
+gboolean zone_adapt_routing(Element *zone, GPtrArray *warnings, GError **error);

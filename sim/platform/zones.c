@@ -1,4 +1,4 @@
-#include "sim/platform/routing.h"
+#include "sim/platform/zones.h"
 
 #include "sim/platform/size_limits.h"
 
@@ -138,7 +138,7 @@ warn_of_linkless_hosts(const GPtrArray *members, GPtrArray *warnings)
 }
 
 gboolean
-routing_adapt(Element *zone, GPtrArray *warnings, GError **error)
+zone_adapt_routing(Element *zone, GPtrArray *warnings, GError **error)
 {
   g_autoptr(GPtrArray) members = members_of(zone);
 

@@ -1,4 +1,4 @@
-#include "sim/network_models/injection.h"
+#include "sim/network_models/flow/injection.h"
 
 #include "sim/base/sorting.h"
 
