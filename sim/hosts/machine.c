@@ -55,7 +55,8 @@ connect_network(Machine *machine, GError **error)
                                  .platform = config->platform,
                                  .ranks = config->ranks,
                                  .host_of_rank = machine->layout.host_of_rank,
-                                 .seed = config->seeded ? config->seed : 0};
+                                 .seed = config->seeded ? config->seed : 0,
+                                 .events = config->events};
 
   machine->network = network_new(&network, error);
   wire_init(machine);

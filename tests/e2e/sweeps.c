@@ -162,8 +162,8 @@ the_estimate_of_memory_counts_the_platform_and_the_trace(void)
 {
   /* ASan cannot start in so small an address space. */
 #ifndef __SANITIZE_ADDRESS__
-  g_autoptr(Command) platform =
-      command_run("ulimit -v 1000000; simulate --platform torus:64x64x64 --scenario ibarrier -n 2");
+  g_autoptr(Command) platform = command_run(
+      "ulimit -v 400000; simulate --platform torus:256x128x128 --scenario ibarrier -n 2");
   g_autoptr(Command) trace =
       command_run("ulimit -v 1000000; simulate --platform star:1500 --scenario iallreduce "
                   "--algorithm ring --size 64KiB --no-data --explain");

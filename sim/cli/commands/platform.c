@@ -21,12 +21,12 @@ range_text(char *least, char *most)
 static void
 print_link_class(const Platform *platform, LinkClass link_class)
 {
-  int count = 0;
-  const Link *links = platform_links(platform, &count);
+  const LinkTable *links = platform_links(platform);
   Link least = {.latency = TIME_LIMIT, .bandwidth = G_MAXDOUBLE};
   Link most = {.latency = -1};
 
-  for (const Link *link = links; link < links + count; link++) {
+  for (guint32 i = 0; i < links->count; i++) {
+    const Link *link = link_table_get(links, i);
     if (link->link_class != link_class)
       continue;
     least.latency = MIN(least.latency, link->latency);

@@ -61,7 +61,6 @@ explain_links(const RunContext *context)
 {
   const GArray *loads = context->measurement->link_loads;
   g_autoptr(GPtrArray) used = g_ptr_array_new();
-  int count = 0;
 
   for (guint i = 0; loads != NULL && i < loads->len; i++)
     if (g_array_index(loads, LinkLoad, i).bytes > 0)
@@ -74,14 +73,16 @@ explain_links(const RunContext *context)
           LEAST_BUSY_SHARE)
     return;
 
-  const Link *links = platform_links(job_config(context->job)->platform, &count);
+  const Platform *platform = job_config(context->job)->platform;
   g_string_append_printf(context->explanation, "Busiest links, of %u in use\n", used->len);
   for (guint i = 0; i < MIN(used->len, LINKS_NAMED); i++) {
     const LinkLoad *load = used->pdata[i];
-    const Link *link = &links[load - &g_array_index(loads, LinkLoad, 0)];
+    const guint32 index = load - &g_array_index(loads, LinkLoad, 0);
+    const Link *link = link_table_get(platform_links(platform), index);
+    g_autofree char *name = platform_link_name(platform, index);
     g_autofree char *bytes = units_format_bytes(load->bytes);
     g_string_append_printf(context->explanation, "  %5.1f%% busy %10s  %-6s  %s\n",
                            100 * share_of(load->busy, context->measurement->time), bytes,
-                           link_class_names[link->link_class], link->name);
+                           link_class_names[link->link_class], name);
   }
 }

@@ -31,7 +31,8 @@ setup_base_settings(const NamedPlatform *platform, const char *rma, Settings *se
 gboolean
 setting_shapes_platform(const Setting *setting)
 {
-  return g_str_has_prefix(setting->name, "link.");
+  return g_str_has_prefix(setting->name, "link.") || g_str_equal(setting->name, "node.nics") ||
+         g_str_equal(setting->name, "node.rails");
 }
 
 gboolean
