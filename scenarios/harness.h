@@ -19,6 +19,7 @@ typedef struct {
    * if there is nothing to compare. */
   char *(*check)(gpointer state);
   void (*release)(gpointer state);
+  gboolean blocking; /* the one call also waits, and there is no overlap run */
 } Operation;
 
 gboolean harness_run_operation(Job *job, const Operation *operation, gconstpointer plan,

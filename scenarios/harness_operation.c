@@ -64,7 +64,8 @@ leave_wait(gpointer data)
 static void
 wait_for_request(Runner *runner)
 {
-  enter(runner, "MPI_Wait");
+  if (!runner->drive->operation->blocking)
+    enter(runner, "MPI_Wait");
   if (runner->request == NULL)
     leave_wait(runner);
   else
@@ -118,7 +119,11 @@ start(gpointer data)
   enter(runner, runner->drive->operation->call);
   runner->request = runner->drive->operation->start(runner->state);
   runner->slices_done = 0;
-  if (runner->request != NULL)
+  if (runner->request == NULL)
+    return;
+  if (runner->drive->operation->blocking)
+    wait_for_request(runner);
+  else
     machine_leave_then(endpoint, (Callback){compute_or_wait, runner});
 }
 
@@ -153,7 +158,7 @@ harness_run_operation(Job *job, const Operation *operation, gconstpointer plan,
   Drive drive = {.operation = operation, .plan = plan};
 
   stopwatch_init(&drive.watch, job, workload, measurement);
-  drive.watch.computes = TRUE;
+  drive.watch.computes = !operation->blocking;
   for (int rank = 0; rank < ranks; rank++) {
     runners[rank] = (Runner){.drive = &drive, .process = job_process(job, rank)};
     machine_start(runners[rank].process->endpoint, (Callback){prepare, &runners[rank]});

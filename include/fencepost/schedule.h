@@ -73,6 +73,10 @@ typedef struct {
   long long on_host, in_group, between_groups; /* latencies */
 } WaveCosts;
 
+/* The library's own: a user's algorithm has no need of them. */
+typedef struct CollRules CollRules;
+typedef struct CollPreset CollPreset;
+
 /* One rank's view of a call. Data is packed: blocks lie end to end, in the order of the ranks or
  * neighbours, whatever datatypes and displacements the program gave. */
 typedef struct {
@@ -102,6 +106,7 @@ typedef struct {
   size_t segment; /* coll.segment; 0 leaves it to the algorithm */
   bool in_turn;   /* coll.fanout: a tree's rank serves one child at a time */
   WaveCosts wave;
+  const CollRules *rules; /* coll.select, for the phases of a composite algorithm */
 } CollArgs;
 
 /* ---- Buffers ---- */
@@ -207,6 +212,8 @@ typedef struct {
    * allreduce, scan or all-to-all. If it is not, such a call begins with a copy of its input. The
    * other collectives need no care. */
   bool works_in_place;
+
+  const CollPreset *preset; /* NULL, except in the copies that `auto` runs */
 } CollAlgorithm;
 
 /* A user's file defines this, ended by a row without a name. */

@@ -8,9 +8,15 @@
 #define VECTOR_LIMIT ((guint64) 1 << 56)
 
 typedef struct {
-  Collective collective;
+  CollForm kind;
   const char *call;
 } Details;
+
+CollForm
+collective_scenario_call(const Scenario *scenario)
+{
+  return ((const Details *) scenario->details)->kind;
+}
 
 CollArgs
 collective_run_shape(Collective collective, const RunOutline *run)
@@ -25,10 +31,21 @@ collective_run_shape(Collective collective, const RunOutline *run)
   return shape;
 }
 
+static CollArgs
+shape_of(const Scenario *scenario, const RunOutline *run)
+{
+  const CollForm kind = collective_scenario_call(scenario);
+  CollArgs shape = collective_run_shape(kind.collective, run);
+
+  shape.blocking = kind.blocking;
+  return shape;
+}
+
 static gboolean
 makes_sense(const CollArgs *shape, const Settings *settings, GError **error)
 {
   const CollectiveInfo *info = collective_info(shape->collective);
+  const char *name = call_name((CollForm){shape->collective, shape->blocking});
 
   if (shape->root < 0 || shape->root >= shape->size)
     return error_input(error, "the root is %d, but the ranks are 0 to %d", shape->root,
@@ -36,11 +53,11 @@ makes_sense(const CollArgs *shape, const Settings *settings, GError **error)
   if (shape->bytes % shape->element != 0)
     return error_input(error,
                        "%s sums 32-bit integers, so its size must be a multiple of 4, not %zu",
-                       info->name, shape->bytes);
+                       name, shape->bytes);
   if (shape->bytes > VECTOR_LIMIT / shape->size)
     return error_input(error, "the size times the ranks may be at most 64 PiB");
   if (info->output == SIDE_PER_NEIGHBOR && settings->coll_in_place)
-    return error_input(error, "%s cannot run with coll.in_place=yes", info->name);
+    return error_input(error, "%s cannot run with coll.in_place=yes", name);
   return TRUE;
 }
 
@@ -48,8 +65,7 @@ gboolean
 collective_admit(const Scenario *scenario, const RunOutline *run, Estimate *estimate,
                  GError **error)
 {
-  const Details *details = scenario->details;
-  const CollArgs shape = collective_run_shape(details->collective, run);
+  const CollArgs shape = shape_of(scenario, run);
   const CollAlgorithm *named =
       run->algorithms != NULL ? run->algorithms->named[shape.collective] : NULL;
 
@@ -77,52 +93,28 @@ run_collective(const Scenario *scenario, Job *job, const Workload *workload,
   const Process *first = job_process(job, 0);
   const RunOutline outline = {
       .workload = workload, .settings = first->settings, .ranks = first->size};
-  const CollArgs shape = collective_run_shape(details->collective, &outline);
+  const CollArgs shape = shape_of(scenario, &outline);
 
   return makes_sense(&shape, first->settings, error) &&
          exchange_run(job, details->call, &shape, workload, measurement, error);
 }
 
-#define ROW(collective, stem, more_axes, text)                                                     \
-  &(const Scenario)                                                                                \
-  {                                                                                                \
-    .name = "i" stem, .summary = (text), .kind = SCENARIO_COLLECTIVE,                              \
-    .axes = AXIS_ALGORITHM | AXIS_OVERLAP | (more_axes),                                           \
-    .details = &(const Details){collective, "MPI_I" stem}, .admit = admit, .run = run_collective   \
-  }
+#define SCENARIO(collective, blocking, own_name, call, more_axes, text)                            \
+  &(const Scenario){.name = (own_name),                                                            \
+                    .summary = (text),                                                             \
+                    .kind = SCENARIO_COLLECTIVE,                                                   \
+                    .axes = AXIS_ALGORITHM | (more_axes),                                          \
+                    .details = &(const Details){{collective, blocking}, call},                     \
+                    .admit = admit,                                                                \
+                    .run = run_collective},
 
 static const Scenario *const scenarios[] = {
-    ROW(COLL_BARRIER, "barrier", 0, "no rank leaves before all have entered"),
-    ROW(COLL_BCAST, "bcast", AXIS_SIZE | AXIS_ROOT, "the root's data goes to every rank"),
-    ROW(COLL_GATHER, "gather", AXIS_SIZE | AXIS_ROOT, "the root gets a block from each rank"),
-    ROW(COLL_GATHERV, "gatherv", AXIS_SIZE | AXIS_ROOT, "igather with uneven blocks"),
-    ROW(COLL_SCATTER, "scatter", AXIS_SIZE | AXIS_ROOT, "each rank gets a block from the root"),
-    ROW(COLL_SCATTERV, "scatterv", AXIS_SIZE | AXIS_ROOT, "iscatter with uneven blocks"),
-    ROW(COLL_ALLGATHER, "allgather", AXIS_SIZE, "every rank gets every rank's block"),
-    ROW(COLL_ALLGATHERV, "allgatherv", AXIS_SIZE, "iallgather with uneven blocks"),
-    ROW(COLL_ALLTOALL, "alltoall", AXIS_SIZE, "each rank sends each rank a block of its own"),
-    ROW(COLL_ALLTOALLV, "alltoallv", AXIS_SIZE, "ialltoall with uneven blocks"),
-    ROW(COLL_ALLTOALLW, "alltoallw", AXIS_SIZE,
-        "ialltoall with uneven blocks, each with its own type"),
-    ROW(COLL_REDUCE, "reduce", AXIS_SIZE | AXIS_ROOT,
-        "the root gets the sum of all ranks' vectors"),
-    ROW(COLL_ALLREDUCE, "allreduce", AXIS_SIZE, "every rank gets the sum of all ranks' vectors"),
-    ROW(COLL_REDUCE_SCATTER_BLOCK, "reduce_scatter_block", AXIS_SIZE,
-        "each rank gets one block of the sum"),
-    ROW(COLL_REDUCE_SCATTER, "reduce_scatter", AXIS_SIZE,
-        "ireduce_scatter_block with uneven blocks"),
-    ROW(COLL_SCAN, "scan", AXIS_SIZE, "each rank gets the sum up to and with its own vector"),
-    ROW(COLL_EXSCAN, "exscan", AXIS_SIZE, "each rank gets the sum of the lower ranks' vectors"),
-    ROW(COLL_NEIGHBOR_ALLGATHER, "neighbor_allgather", AXIS_SIZE,
-        "one block goes to all neighbours on a periodic grid"),
-    ROW(COLL_NEIGHBOR_ALLGATHERV, "neighbor_allgatherv", AXIS_SIZE,
-        "ineighbor_allgather with uneven blocks"),
-    ROW(COLL_NEIGHBOR_ALLTOALL, "neighbor_alltoall", AXIS_SIZE,
-        "each neighbour on a periodic grid gets a block of its own"),
-    ROW(COLL_NEIGHBOR_ALLTOALLV, "neighbor_alltoallv", AXIS_SIZE,
-        "ineighbor_alltoall with uneven blocks"),
-    ROW(COLL_NEIGHBOR_ALLTOALLW, "neighbor_alltoallw", AXIS_SIZE,
-        "ineighbor_alltoall with uneven blocks, each with its own type"),
+#define ROW(collective, name, call, axes, text)                                                    \
+  SCENARIO(collective, FALSE, "i" name, "MPI_I" name, AXIS_OVERLAP | (axes), text)
+#include "scenarios/collectives/collectives.def"
+#define ROW(collective, name, call, axes, text)                                                    \
+  SCENARIO(collective, TRUE, name, "MPI_" call, axes, "the blocking call: " text)
+#include "scenarios/collectives/collectives.def"
     NULL,
 };
 

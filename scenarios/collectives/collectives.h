@@ -3,6 +3,8 @@
 
 #include "scenarios/collectives/estimate.h"
 
+CollForm collective_scenario_call(const Scenario *scenario);
+
 /* The call that a run makes, as sample_call_new takes it, with no topology yet. */
 CollArgs collective_run_shape(Collective collective, const RunOutline *run);
 

@@ -213,6 +213,7 @@ start(gpointer state)
   CollectiveCall call = {.collective = args->collective,
                          .comm = self->comm,
                          .root = args->root,
+                         .blocking = args->blocking,
                          .op = self->plan->op,
                          .in_place = view.args.in_place,
                          .no_data = self->plan->no_data,
@@ -276,8 +277,8 @@ exchange_run(Job *job, const char *call, const CollArgs *shape, const Workload *
              Measurement *measurement, GError **error)
 {
   const CollectiveInfo *info = collective_info(shape->collective);
-  const Operation operation = {call, prepare, start, info->output != SIDE_NONE ? check : NULL,
-                               release};
+  const Operation operation = {
+      call, prepare, start, info->output != SIDE_NONE ? check : NULL, release, shape->blocking};
   CollArgs placed = *shape;
 
   placed.topology = collective_topology(comm_world(job_process(job, 0)));

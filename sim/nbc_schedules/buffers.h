@@ -10,6 +10,16 @@ const char *slot_name(Slot slot);
 int input_block_count(const CollArgs *args);
 int output_block_count(const CollArgs *args);
 
+/* Where a library counts elements. Only a reduction knows its datatype to be the same at all
+ * ranks, so other data is taken for 32-bit words if it can be. */
+static inline gsize
+assumed_element(const CollArgs *args)
+{
+  if (collective_info(args->collective)->reduces)
+    return args->element;
+  return args->bytes % 4 == 0 && !collective_info(args->collective)->uneven ? 4 : 1;
+}
+
 /* Where part `index` begins if `units` are dealt evenly into `parts`. */
 static inline gsize
 even_cut(gsize units, int index, int parts)

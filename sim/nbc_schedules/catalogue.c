@@ -2,6 +2,8 @@
 
 #include "sim/base/error.h"
 #include "sim/nbc_schedules/algorithms/algorithms.h"
+#include "sim/nbc_schedules/selection/mpich.h"
+#include "sim/nbc_schedules/selection/select.h"
 
 #include <string.h>
 
@@ -39,7 +41,7 @@ algorithm_is_shipped(const CollAlgorithm *algorithm)
   for (gsize i = 0; i < G_N_ELEMENTS(shipped); i++)
     if (shipped[i] == algorithm)
       return TRUE;
-  return FALSE;
+  return algorithm->preset != NULL;
 }
 
 void
@@ -189,12 +191,49 @@ algorithm_choice_parse(AlgorithmChoice *choice, const Catalogue *catalogue, cons
   return automatic || choice->named[collective] != NULL;
 }
 
+/* It is algorithm_choose that reports a file that cannot be read. */
+static const CollRules *
+rules_or_default(const Settings *settings)
+{
+  const CollRules *rules = selection_in_force(settings, NULL);
+  return rules != NULL ? rules : mpich_default_rules();
+}
+
+CollArgs
+coll_args_init(Collective collective, int rank, int size, const Settings *settings)
+{
+  return (CollArgs){.collective = collective,
+                    .rank = rank,
+                    .size = size,
+                    .element = 1,
+                    .commutative = true,
+                    .predefined = true,
+                    .exact = true,
+                    .radix = (int) settings->coll_radix,
+                    .window = (int) settings->coll_window,
+                    .segment = settings->coll_segment,
+                    .in_turn = settings->coll_fanout == COLL_FANOUT_IN_TURN,
+                    .wave = {settings->coll_wave_overhead, settings->coll_wave_host,
+                             settings->coll_wave_group, settings->coll_wave_global},
+                    .rules = rules_or_default(settings)};
+}
+
+const CollAlgorithm *
+algorithm_auto(const CollArgs *args, const Settings *settings)
+{
+  return rules_choose(rules_or_default(settings), args, NULL);
+}
+
 const CollAlgorithm *
 algorithm_choose(const AlgorithmChoice *choice, const CollArgs *args, const Settings *settings,
                  GError **error)
 {
   const CollAlgorithm *named = choice != NULL ? choice->named[args->collective] : NULL;
+  const CollRules *rules = selection_in_force(settings, error);
+
+  if (rules == NULL)
+    return NULL;
   if (named == NULL)
-    return algorithm_auto(args, settings);
+    return rules_choose(rules, args, error);
   return algorithm_admits(named, args, error) ? named : NULL;
 }

@@ -1,7 +1,7 @@
 /* The algorithms that there are, ours and users', and which of them a run uses. */
 #pragma once
 
-#include "sim/nbc_schedules/collective.h"
+#include "sim/nbc_schedules/restrictions.h"
 
 typedef struct Catalogue Catalogue;
 
@@ -22,17 +22,13 @@ const CollAlgorithm *catalogue_find(const Catalogue *catalogue, Collective colle
 
 gboolean algorithm_is_shipped(const CollAlgorithm *algorithm);
 gboolean algorithm_serves(const CollAlgorithm *algorithm, Collective collective);
-/* All its restrictions, for a listing: "a commutative op, a power-of-two number of ranks", or "".
- */
-char *algorithm_describe_needs(const CollAlgorithm *algorithm);
-/* The first thing that it needs and the call lacks, "a commutative op", or NULL. The same at every
- * rank. Without a topology in `args`, restrictions on that are taken as met. */
-const char *algorithm_lacks(const CollAlgorithm *algorithm, const CollArgs *args);
-/* The same as an ERROR_INPUT: "iallgather's recursive-doubling needs a power-of-two number of..."
- */
-gboolean algorithm_admits(const CollAlgorithm *algorithm, const CollArgs *args, GError **error);
+
+/* A call of no bytes with root 0, an element of 1, a commutative, predefined and exact op, no
+ * topology yet, and the parameters and rules of the settings. */
+CollArgs coll_args_init(Collective collective, int rank, int size, const Settings *settings);
 
 /* What `auto` runs, by the rules that coll.select names. It admits the call, and all ranks agree.
+ * Where a tuning file would be refused, the library's default stands in.
  */
 const CollAlgorithm *algorithm_auto(const CollArgs *args, const Settings *settings);
 
@@ -46,6 +42,7 @@ struct AlgorithmChoice {
 gboolean algorithm_choice_parse(AlgorithmChoice *choice, const Catalogue *catalogue,
                                 const char *text, GError **error);
 
-/* The algorithm for a call; `choice` may be NULL. Fails as algorithm_admits does. */
+/* The algorithm for a call; `choice` may be NULL. Fails as algorithm_admits does, or
+ * if the tuning file cannot be read or chooses what cannot serve the call. */
 const CollAlgorithm *algorithm_choose(const AlgorithmChoice *choice, const CollArgs *args,
                                       const Settings *settings, GError **error);

@@ -57,20 +57,18 @@ collective_find(const char *name, Collective *collective, GError **error)
   return error_unknown_name(error, "collective", name, names);
 }
 
-CollArgs
-coll_args_init(Collective collective, int rank, int size, const Settings *settings)
+const char *
+call_name(CollForm call)
 {
-  return (CollArgs){.collective = collective,
-                    .rank = rank,
-                    .size = size,
-                    .element = 1,
-                    .commutative = true,
-                    .predefined = true,
-                    .exact = true,
-                    .radix = (int) settings->coll_radix,
-                    .window = (int) settings->coll_window,
-                    .segment = settings->coll_segment,
-                    .in_turn = settings->coll_fanout == COLL_FANOUT_IN_TURN,
-                    .wave = {settings->coll_wave_overhead, settings->coll_wave_host,
-                             settings->coll_wave_group, settings->coll_wave_global}};
+  return collectives[call.collective].name + (call.blocking ? 1 : 0);
+}
+
+gboolean
+call_find(const char *name, CollForm *call)
+{
+  call->blocking = *name != 'i';
+  for (call->collective = 0; call->collective < COLL_COUNT; call->collective++)
+    if (g_str_equal(name, call_name(*call)))
+      return TRUE;
+  return FALSE;
 }

@@ -27,9 +27,26 @@ const CollectiveInfo *collective_info(Collective collective);
 /* Ignores letter case and takes "allreduce" for "iallreduce". Else ERROR_INPUT. */
 gboolean collective_find(const char *name, Collective *collective, GError **error);
 
-/* A call of no bytes with root 0, an element of 1, a commutative, predefined and exact op, no
- * topology yet, and the radix, window and segment of the settings. */
-CollArgs coll_args_init(Collective collective, int rank, int size, const Settings *settings);
+/* A collective in its blocking or its nonblocking form. */
+typedef struct {
+  Collective collective;
+  gboolean blocking;
+} CollForm;
+
+/* "allreduce" or "iallreduce" */
+const char *call_name(CollForm call);
+gboolean call_find(const char *name, CollForm *call);
+
+#define SEGMENT_WHOLE G_MAXSIZE
+
+/* What a tuning rule fixes of its algorithm's arguments. A zero leaves the setting in force. */
+struct CollPreset {
+  int radix;
+  gsize segment;
+  gsize default_segment; /* only if coll.segment is 0 */
+  gboolean in_turn;
+  gboolean blocking; /* the call that the rule is for; this one always holds */
+};
 
 /* The same call as every rank sees it. What `args` fills in lasts until it is next called. */
 typedef struct {

@@ -30,6 +30,26 @@ within(Buf whole, Buf block)
   return sched_slice(whole, block.offset, block.length);
 }
 
+static void
+call_builder(Sched *sched, const CollAlgorithm *algorithm, const CollArgs *args)
+{
+  const CollPreset *preset = algorithm->preset;
+  if (preset == NULL) {
+    algorithm->build(sched, args);
+    return;
+  }
+  CollArgs tuned = *args;
+  tuned.blocking = preset->blocking;
+  tuned.in_turn |= preset->in_turn;
+  if (preset->radix > 0)
+    tuned.radix = preset->radix;
+  if (preset->segment > 0)
+    tuned.segment = preset->segment;
+  else if (tuned.segment == 0)
+    tuned.segment = preset->default_segment;
+  algorithm->build(sched, &tuned);
+}
+
 /* The phase's buffers are still those of the enclosing frame. */
 static StepId
 run_builder(Sched *sched, const Phase *phase, Buf input, Buf output, StepId after)
@@ -47,7 +67,7 @@ run_builder(Sched *sched, const Phase *phase, Buf input, Buf output, StepId afte
                        .start = after != STEP_NONE ? after : outer->start,
                        .element = phase->args->element};
   sched->frame = &frame;
-  phase->algorithm->build(sched, phase->args);
+  call_builder(sched, phase->algorithm, phase->args);
   sched->frame = outer;
   return mark;
 }

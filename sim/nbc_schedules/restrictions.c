@@ -1,6 +1,6 @@
-/* Which calls an algorithm can serve. */
+#include "sim/nbc_schedules/restrictions.h"
+
 #include "sim/base/error.h"
-#include "sim/nbc_schedules/catalogue.h"
 #include "sim/nbc_schedules/patterns/line.h"
 #include "sim/nbc_schedules/topology.h"
 

@@ -206,7 +206,8 @@ auto_names_the_algorithm_that_ran(void)
   g_autoptr(Command) command =
       command_run(STAR "--scenario ialltoall --algorithm auto --size 8,1MiB --progress polling");
 
-  ASSERT_CONTAINS(json_object_get_string_member(command_result(command, 0), "algorithm"), "bruck");
+  ASSERT_CONTAINS(json_object_get_string_member(command_result(command, 0), "algorithm"),
+                  "scattered");
   ASSERT_CONTAINS(json_object_get_string_member(command_result(command, 1), "algorithm"),
                   "pairwise");
 }

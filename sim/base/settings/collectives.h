@@ -2,10 +2,6 @@
 #pragma once
 
 enum {
-  COLL_SELECT_MPICH,
-  COLL_SELECT_OPENMPI
-};
-enum {
   COLL_FANOUT_TOGETHER,
   COLL_FANOUT_IN_TURN,
 };

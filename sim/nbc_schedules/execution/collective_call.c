@@ -109,6 +109,7 @@ describe(const CollectiveCall *call)
   CollArgs args = coll_args_init(call->collective, comm->rank, comm->size, comm->process->settings);
 
   args.root = call->root;
+  args.blocking = call->blocking;
   args.bytes = block_length(call);
   args.in_place = call->in_place;
   args.topology = collective_topology(comm);

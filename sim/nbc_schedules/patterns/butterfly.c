@@ -123,6 +123,7 @@ butterfly_reduce_scatter(Sched *sched, const Butterfly *butterfly, const Parts *
     return sched_copy(sched, input->whole, result, after);
 
   const int place = butterfly_place(butterfly);
+  const gsize least = butterfly->fold != NULL && butterfly->fold->skips_empty ? 1 : 0;
   int share = butterfly->size / butterfly->width;
   const Buf widest = parts_range(input, place - place % share, share);
   const Buf spare = sched_scratch(sched, (gsize) (butterfly->width - 1) * widest.length);
@@ -137,12 +138,16 @@ butterfly_reduce_scatter(Sched *sched, const Butterfly *butterfly, const Parts *
     const int kept = place - place % share;
     const Operands operands = {parts_range(held, kept, share), spare, butterfly->round[round].own};
     const StepId mark = sched_mark(sched);
-    receive_operands(sched, butterfly, round, &operands, after);
+    if (operands.own.length >= least)
+      receive_operands(sched, butterfly, round, &operands, after);
     for (int distance = 1; distance < butterfly->width; distance++) {
       const int member = ahead(butterfly, round, distance);
-      sched_send(sched, parts_range(held, share_of(butterfly, place, share, member), share),
-                 butterfly_peer(butterfly, round, member), after);
+      const Buf given = parts_range(held, share_of(butterfly, place, share, member), share);
+      if (given.length >= least)
+        sched_send(sched, given, butterfly_peer(butterfly, round, member), after);
     }
+    if (operands.own.length < least)
+      return sched_end_round(sched, mark, after);
     const Buf sum = share == 1 ? result : parts_range(&sums, kept, share);
     after = combine_operands(sched, butterfly->width, &operands, sum, mark);
   }

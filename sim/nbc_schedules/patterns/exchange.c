@@ -15,21 +15,38 @@ exchange_allreduce(Sched *sched, const CollArgs *args, int radix)
   fold_bcast(sched, &fold, output, done);
 }
 
+static void
+halve_and_double(Sched *sched, const CollArgs *args, const Fold *fold, Buf vector, StepId after)
+{
+  const Parts output = parts_even(sched_output(args), fold->groups, args->element);
+  const Parts input = parts_in(output, vector);
+
+  if (!fold_sits_out(fold)) {
+    const Butterfly butterfly = butterfly_new(fold, NEAREST_FIRST);
+    const Buf own = parts_one(&output, butterfly_place(&butterfly));
+    after = butterfly_reduce_scatter(sched, &butterfly, &input, own, after);
+    after = butterfly_allgather(sched, &butterfly, &output, after);
+  }
+  fold_bcast(sched, fold, output.whole, after);
+}
+
 void
 exchange_halving_allreduce(Sched *sched, const CollArgs *args, int radix)
 {
   const Fold fold = fold_new(line_from(args, 0), radix);
-  const Parts output = parts_even(sched_output(args), fold.groups, args->element);
-  Parts input = parts_in(output, sched_input(args));
+  Buf vector = sched_input(args);
+  const StepId folded = fold_reduce(sched, &fold, &vector, sched_output(args), STEP_NONE);
+  halve_and_double(sched, args, &fold, vector, folded);
+}
 
-  StepId done = fold_reduce(sched, &fold, &input.whole, output.whole, STEP_NONE);
-  if (!fold_sits_out(&fold)) {
-    const Butterfly butterfly = butterfly_new(&fold, NEAREST_FIRST);
-    const Buf own = parts_one(&output, butterfly_place(&butterfly));
-    done = butterfly_reduce_scatter(sched, &butterfly, &input, own, done);
-    done = butterfly_allgather(sched, &butterfly, &output, done);
-  }
-  fold_bcast(sched, &fold, output.whole, done);
+void
+exchange_shared_allreduce(Sched *sched, const CollArgs *args)
+{
+  Fold fold = fold_new(line_from(args, 0), 2);
+  fold.first_acts = TRUE;
+  Buf vector = sched_input(args);
+  const StepId folded = fold_reduce_halves(sched, args, &fold, &vector, sched_output(args));
+  halve_and_double(sched, args, &fold, vector, folded);
 }
 
 /* ---- Reduce-scatter ---- */
@@ -55,22 +72,23 @@ void
 fold_scatter_output(Sched *sched, const CollArgs *args, const Fold *fold, Buf sums, StepId after)
 {
   if (fold_sits_out(fold)) {
-    sched_recv(sched, sched_output(args), fold_agent(fold, fold_own_group(fold)), after);
+    if (args->bytes > 0 || !fold->skips_empty)
+      sched_recv(sched, sched_output(args), fold_agent(fold, fold_own_group(fold)), after);
     return;
   }
   gsize offset = 0;
   for (int rank = args->rank - fold_followers(fold); rank < args->rank; rank++) {
     const gsize length = sched_input_block(args, rank).length;
-    sched_send(sched, sched_slice(sums, offset, length), rank, after);
+    if (length > 0 || !fold->skips_empty)
+      sched_send(sched, sched_slice(sums, offset, length), rank, after);
     offset += length;
   }
   sched_copy(sched, sched_slice(sums, offset, args->bytes), sched_output(args), after);
 }
 
 void
-exchange_reduce_scatter(Sched *sched, const CollArgs *args, int radix)
+exchange_reduce_scatter(Sched *sched, const CollArgs *args, Fold fold)
 {
-  const Fold fold = fold_new(line_from(args, 0), radix);
   const Buf sums = fold_output_buffer(sched, args, &fold);
   Parts input = parts_by_group(parts_of_input(args), &fold);
 

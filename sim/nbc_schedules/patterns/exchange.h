@@ -8,8 +8,10 @@
 void exchange_allreduce(Sched *sched, const CollArgs *args, int radix);
 /* A reduce-scatter, then an allgather. */
 void exchange_halving_allreduce(Sched *sched, const CollArgs *args, int radix);
+/* The same in radix 2, folding as Open MPI does. */
+void exchange_shared_allreduce(Sched *sched, const CollArgs *args);
 /* The op must be commutative. */
-void exchange_reduce_scatter(Sched *sched, const CollArgs *args, int radix);
+void exchange_reduce_scatter(Sched *sched, const CollArgs *args, Fold fold);
 
 /* Member i of the fold's line starts with part i in its place. */
 StepId exchange_allgather(Sched *sched, const Fold *fold, const Parts *vector, StepId after);

@@ -3,7 +3,13 @@
 Fold
 fold_new(Line line, int radix)
 {
-  return (Fold){line, radix, largest_power(radix, line.size), line.size - 1};
+  return (Fold){line, radix, largest_power(radix, line.size), .chosen = line.size - 1};
+}
+
+Fold
+fold_none(Line line)
+{
+  return (Fold){line, 2, line.size, .chosen = line.size - 1};
 }
 
 static int
@@ -27,13 +33,16 @@ fold_group_of(const Fold *fold, int member)
 static int
 acting_member(const Fold *fold, int group)
 {
-  return group == fold_group_of(fold, fold->chosen) ? fold->chosen
-                                                    : fold_first(fold, group + 1) - 1;
+  if (group == fold_group_of(fold, fold->chosen))
+    return fold->chosen;
+  return fold->first_acts ? fold_first(fold, group) : fold_first(fold, group + 1) - 1;
 }
 
 int
 fold_agent(const Fold *fold, int group)
 {
+  if (group == 0 && fold->substitute != 0)
+    return fold->substitute;
   return line_rank(&fold->line, acting_member(fold, group));
 }
 
@@ -82,6 +91,25 @@ fold_reduce(Sched *sched, const Fold *fold, Buf *vector, Buf sum, StepId after)
     *vector = sum;
   }
   return reduced != STEP_NONE ? reduced : after;
+}
+
+StepId
+fold_reduce_halves(Sched *sched, const CollArgs *args, const Fold *fold, Buf *vector, Buf sum)
+{
+  const gboolean acts = !fold_sits_out(fold);
+  if (acts && fold_followers(fold) == 0)
+    return STEP_NONE;
+
+  const int half = fold->line.own % 2, peer = line_rank(&fold->line, fold->line.own ^ 1);
+  const Buf own = sched_part(args, *vector, half, 2), incoming = sched_scratch(sched, own.length);
+  const Buf result = acts ? sched_part(args, sum, half, 2) : incoming;
+  StepId done =
+      sched_exchange(sched, sched_part(args, *vector, !half, 2), peer, incoming, peer, STEP_NONE);
+  done = sched_reduce(sched, half == 0 ? own : incoming, half == 0 ? incoming : own, result, done);
+  if (!acts)
+    return sched_send(sched, result, peer, done);
+  *vector = sum;
+  return sched_recv(sched, sched_part(args, sum, !half, 2), peer, done);
 }
 
 StepId

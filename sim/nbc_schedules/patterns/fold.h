@@ -9,10 +9,15 @@ typedef struct {
   Line line;
   int radix;
   int groups;
-  int chosen; /* a member that acts for its group in place of the last */
+  int chosen;           /* a member that acts for its group in place of the last */
+  gboolean first_acts;  /* in every other group, the first acts in place of the last */
+  gboolean skips_empty; /* a reduce-scatter sends no message for empty parts */
+  int substitute;       /* unless 0, the rank that has taken over group 0 */
 } Fold;
 
 Fold fold_new(Line line, int radix);
+/* Every member is a group of its own, whatever their number. */
+Fold fold_none(Line line);
 
 /* The group's first member; for one past the last group, the line's size. */
 int fold_first(const Fold *fold, int group);
@@ -28,5 +33,9 @@ int fold_followers(const Fold *fold);
 /* Reduces the group's `*vector` at its agent. If that has followers, the result is in `sum`, which
  * may be the vector, and `*vector` is set to it. */
 StepId fold_reduce(Sched *sched, const Fold *fold, Buf *vector, Buf sum, StepId after);
+/* The same as Open MPI does it, in radix 2: each of a pair reduces one half. Those that sit out
+ * need no `sum`. */
+StepId fold_reduce_halves(Sched *sched, const CollArgs *args, const Fold *fold, Buf *vector,
+                          Buf sum);
 /* Copies the agent's `vector` to its followers. */
 StepId fold_bcast(Sched *sched, const Fold *fold, Buf vector, StepId after);

@@ -1,14 +1,20 @@
 #include "sim/nbc_schedules/patterns/hierarchy.h"
 
-#include "sim/nbc_schedules/auto.h"
 #include "sim/nbc_schedules/topology.h"
+
+Level
+level_of_all(const CollArgs *args)
+{
+  return (Level){*args, .member = TRUE, .kind = hierarchy_of(args)};
+}
 
 Level
 level_of_host(const CollArgs *args)
 {
   const CollTopology *topology = args->topology;
   const int host = topology->host_of_rank[args->rank];
-  Level level = {*args, {.table = topology->ranks_by_host + topology->host_start[host]}, TRUE};
+  Level level = {
+      *args, {.table = topology->ranks_by_host + topology->host_start[host]}, TRUE, HIERARCHY_NODE};
   level.args.rank = topology->index_on_host[args->rank];
   level.args.size = topology->host_start[host + 1] - topology->host_start[host];
   level.args.topology = NULL;
@@ -19,8 +25,10 @@ Level
 level_of_leaders(const CollArgs *args)
 {
   const CollTopology *topology = args->topology;
-  Level level = {
-      *args, {.table = topology->leader_of_host}, topology->index_on_host[args->rank] == 0};
+  Level level = {*args,
+                 {.table = topology->leader_of_host},
+                 topology->index_on_host[args->rank] == 0,
+                 HIERARCHY_NODE_ROOTS};
   level.args.rank = topology->host_of_rank[args->rank];
   level.args.size = topology->hosts;
   level.args.topology = topology_of_leaders(topology);
@@ -59,6 +67,6 @@ level_run(Sched *sched, const Level *level, Collective collective, int root, Buf
   args.collective = collective;
   args.root = root;
   args.in_place = sched_share_memory(sched, input, output);
-  const Phase phase = {auto_as_mpich_flat(&args), &args, input, output, level->peers};
+  const Phase phase = {rules_choose_phase(&args, level->kind), &args, input, output, level->peers};
   return sched_phase(sched, &phase, after);
 }

@@ -1,15 +1,19 @@
 /* The levels of a hierarchical algorithm: the ranks of one host, and the hosts' leaders. On each,
- * a collective runs the algorithm that MPICH would choose for it. */
+ * a collective runs the algorithm that the rules choose for it. */
 #pragma once
 
 #include "sim/nbc_schedules/builder.h"
+#include "sim/nbc_schedules/selection/rules.h"
 
 typedef struct {
   CollArgs args;
   PeerMap peers;
   gboolean member;
+  Hierarchy kind;
 } Level;
 
+/* All the ranks, for an algorithm that is one collective after another. */
+Level level_of_all(const CollArgs *args);
 /* Rank 0 of this level is the host's leader. */
 Level level_of_host(const CollArgs *args);
 /* Rank h of this level leads host h. */

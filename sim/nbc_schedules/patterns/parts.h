@@ -9,6 +9,8 @@ typedef struct {
   int count;
   gsize unit;            /* equal parts are multiples of this... */
   const size_t *offsets; /* ...or else these say where they begin */
+  gsize longest;         /* ...or else all are this long, until the buffer ends */
+  int slices, slice;     /* if there are slices, parts_one gives only that one of a part */
   const Fold *fold;      /* if not NULL, part i is all the parts of its group i */
   /* If not empty, the rank has all the data already, and what it receives is dropped here. */
   Buf discard;
@@ -55,6 +57,8 @@ parts_offset(const Parts *parts, int index)
     index = fold_first(parts->fold, index);
   if (parts->offsets != NULL)
     return parts->offsets[index];
+  if (parts->longest > 0)
+    return MIN(index * parts->longest, parts->whole.length);
   return even_cut(parts->whole.length / parts->unit, index, parts->count) * parts->unit;
 }
 
@@ -68,7 +72,13 @@ parts_range(const Parts *parts, int first, int count)
 static inline Buf
 parts_one(const Parts *parts, int index)
 {
-  return parts_range(parts, index, 1);
+  const Buf part = parts_range(parts, index, 1);
+  if (parts->slices == 0)
+    return part;
+  const gsize units = part.length / parts->unit;
+  const gsize start = even_cut(units, parts->slice, parts->slices) * parts->unit;
+  return sched_slice(part, start,
+                     even_cut(units, parts->slice + 1, parts->slices) * parts->unit - start);
 }
 
 /* Where to receive a range. */

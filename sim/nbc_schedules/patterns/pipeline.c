@@ -18,6 +18,7 @@ typedef struct {
   gsize segment;
   gboolean in_turn;           /* a segment goes to one child at a time */
   gboolean first_child_first; /* on the way up */
+  gboolean children_precede;  /* their ranks are lower, so their sums are left operands */
   Buf from_children;
   Stream *streams; /* to each child, then to the parent */
 } Pipeline;
@@ -70,7 +71,10 @@ pass_up(Pipeline *pipeline, gsize number)
                                     pipeline->segment, number);
     const Buf result = segment_at(pipeline->output, pipeline->segment, number);
     const StepId received = sched_recv(sched, incoming, tree_child(tree, child).rank, STEP_NONE);
-    done = sched_also_after(sched, sched_reduce(sched, sum, incoming, result, received), done);
+    const StepId added = pipeline->children_precede
+                             ? sched_reduce(sched, incoming, sum, result, received)
+                             : sched_reduce(sched, sum, incoming, result, received);
+    done = sched_also_after(sched, added, done);
     sum = result;
   }
   if (tree->parent != TREE_NO_PARENT)
@@ -121,15 +125,16 @@ static void
 run_on_shape(Sched *sched, const CollArgs *args, TreeShape shape, int root, Buf output,
              Directions directions)
 {
+  const gboolean is_chain = shape == TREE_CHAIN || shape == TREE_CHAINS;
   g_auto(Tree) tree = tree_new(args, shape, root);
-  Pipeline pipeline = {
-      sched,
-      &tree,
-      sched_input(args),
-      output,
-      .segment = segment_length(args, shape == TREE_CHAIN ? DEFAULT_SEGMENT : args->bytes),
-      .in_turn = args->in_turn,
-      .first_child_first = shape == TREE_KNOMIAL_PREORDER && !args->commutative};
+  Pipeline pipeline = {sched,
+                       &tree,
+                       sched_input(args),
+                       output,
+                       .segment = segment_length(args, is_chain ? DEFAULT_SEGMENT : args->bytes),
+                       .in_turn = args->in_turn,
+                       .first_child_first = shape == TREE_KNOMIAL_PREORDER && !args->commutative,
+                       .children_precede = shape == TREE_IN_ORDER};
   run_pipeline(&pipeline, directions);
 }
 
@@ -137,6 +142,18 @@ void
 tree_bcast(Sched *sched, const CollArgs *args, TreeShape shape)
 {
   run_on_shape(sched, args, shape, args->root, sched_output(args), DOWN);
+}
+
+void
+tree_pass_down(Sched *sched, const CollArgs *args, const Tree *tree, Buf data)
+{
+  Pipeline pipeline = {sched,
+                       tree,
+                       BUF_EMPTY,
+                       data,
+                       .segment = segment_length(args, args->bytes),
+                       .in_turn = args->in_turn};
+  run_pipeline(&pipeline, DOWN);
 }
 
 void
@@ -148,18 +165,19 @@ tree_allreduce(Sched *sched, const CollArgs *args, TreeShape shape)
 void
 tree_reduce(Sched *sched, const CollArgs *args, TreeShape shape)
 {
-  if (args->commutative || args->root == 0) {
-    run_on_shape(sched, args, shape, args->root, sched_output(args), UP);
+  /* Only a tree from the first or the last rank has the operands in order. */
+  const int top = shape == TREE_IN_ORDER ? args->size - 1 : args->commutative ? args->root : 0;
+  if (top == args->root) {
+    run_on_shape(sched, args, shape, top, sched_output(args), UP);
     return;
   }
-  /* Only a tree from rank 0 has the operands in order. */
-  const Buf result = args->rank == 0 ? sched_scratch(sched, args->bytes) : sched_output(args);
+  const Buf result = args->rank == top ? sched_scratch(sched, args->bytes) : sched_output(args);
   const StepId mark = sched_mark(sched);
-  run_on_shape(sched, args, shape, 0, result, UP);
-  if (args->rank == 0)
+  run_on_shape(sched, args, shape, top, result, UP);
+  if (args->rank == top)
     sched_send(sched, result, args->root, sched_join_since(sched, mark));
   else if (args->rank == args->root)
-    sched_recv(sched, result, 0, sched_join_since(sched, mark));
+    sched_recv(sched, result, top, sched_join_since(sched, mark));
 }
 
 void

@@ -16,3 +16,6 @@ void tree_allreduce(Sched *sched, const CollArgs *args, TreeShape shape);
 
 /* A bcast, reduce or allreduce with half of the vector on each of the twin trees. */
 void twin_trees(Sched *sched, const CollArgs *args);
+
+/* A bcast of any buffer, on a tree that the caller has made. */
+void tree_pass_down(Sched *sched, const CollArgs *args, const Tree *tree, Buf data);

@@ -11,7 +11,7 @@ ring_reduce_scatter(Sched *sched, const Line *ring, const Parts *input, Buf resu
 {
   const int rounds = ring->size - 1;
   if (rounds == 0)
-    return sched_copy(sched, input->whole, result, after);
+    return sched_copy(sched, parts_one(input, 0), result, after);
 
   const int next = line_rank(ring, ring->own + 1), previous = line_rank(ring, ring->own - 1);
   const gsize longest = parts_longest(input);

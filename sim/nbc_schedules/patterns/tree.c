@@ -46,6 +46,24 @@ shape_chain(Tree *tree, int node, int size)
     add_child(tree, run_from(node + 1, size, size));
 }
 
+/* The longer chains come first. */
+static void
+shape_chains(Tree *tree, int node, int size, int chains)
+{
+  if (node > 0)
+    shape_chain(tree, node, size);
+  for (int chain = MIN(chains, size - 1), end = size; chain > 0; chain--) {
+    const int length = (end - 1) / chain, head = end - length;
+    if (node == 0)
+      add_child(tree, run_from(head, length, size));
+    if (node == head)
+      tree->parent = 0;
+    if (node == end - 1)
+      g_array_set_size(tree->children, 0);
+    end = head;
+  }
+}
+
 /* The parent is the node with its lowest digit that is not 0 cleared. */
 static void
 shape_knomial(Tree *tree, int node, int size, int radix)
@@ -110,6 +128,37 @@ shape_kary(Tree *tree, int node, int size, int radix)
     add_child(tree, (Subtree){.rank = (int) child});
 }
 
+static void
+shape_binary_interleaved(Tree *tree, int node, int size)
+{
+  const gint64 width = largest_power(2, node + 1); /* of the node's level */
+  if (node > 0)
+    tree->parent = (int) (width / 2 - 1 + (node + 1) % (width / 2));
+  for (gint64 child = node + width; child <= node + 2 * width && child < size; child += width)
+    add_child(tree, (Subtree){.rank = (int) child});
+}
+
+/* Below a top come half of its subtree's ranks in one subtree, and the rest in another. */
+static void
+shape_in_order(Tree *tree, int rank, int size)
+{
+  int first = 0, top = size - 1, middle = size / 2;
+  for (; top != rank; middle = first + (top - first + 1) / 2) {
+    tree->parent = top;
+    if (rank < middle) {
+      top = middle - 1;
+    } else {
+      first = middle;
+      top--;
+    }
+  }
+  tree->own.rank = rank;
+  if (middle > first)
+    add_child(tree, (Subtree){.rank = middle - 1});
+  if (middle < top)
+    add_child(tree, (Subtree){.rank = top - 1});
+}
+
 /* Each step doubles the run, on alternate sides. */
 static Subtree
 bine_subtree(int top, int steps)
@@ -165,6 +214,15 @@ tree_new(const CollArgs *args, TreeShape shape, int root)
   case TREE_CHAIN:
     shape_chain(&tree, line.own, line.size);
     break;
+  case TREE_CHAINS:
+    shape_chains(&tree, line.own, line.size, args->radix);
+    break;
+  case TREE_BINARY_INTERLEAVED:
+    shape_binary_interleaved(&tree, line.own, line.size);
+    break;
+  case TREE_IN_ORDER:
+    shape_in_order(&tree, args->rank, args->size);
+    return tree;
   case TREE_BINOMIAL:
   case TREE_KNOMIAL:
     shape_knomial(&tree, line.own, line.size, shape == TREE_BINOMIAL ? 2 : args->radix);

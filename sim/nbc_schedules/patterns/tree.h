@@ -22,6 +22,7 @@ typedef enum {
   /* Subtrees are consecutive ranks, and each follows its top. */
   TREE_FLAT,
   TREE_CHAIN,
+  TREE_CHAINS, /* k of them from the root */
   TREE_BINOMIAL,
   TREE_KNOMIAL,
   TREE_KNOMIAL_PREORDER, /* the largest subtree has the nearest ranks, not the farthest */
@@ -30,6 +31,11 @@ typedef enum {
   /* The children of v are kv + 1 to kv + k. */
   TREE_BINARY,
   TREE_KARY,
+  /* Open MPI's binary tree: the children of v on level l are v + 2^l and v + 2^(l + 1). */
+  TREE_BINARY_INTERLEAVED,
+  /* A binary tree of the ranks in their order, in which each subtree ends with its top. The root
+   * must be the last rank. */
+  TREE_IN_ORDER,
   /* Binomial and k-nomial trees whose distances grow on the way down, where those above shrink. */
   TREE_BINOMIAL_DOUBLING,
   TREE_KNOMIAL_DOUBLING,

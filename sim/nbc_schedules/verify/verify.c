@@ -5,6 +5,7 @@
 #include "sim/base/error.h"
 #include "sim/nbc_schedules/catalogue.h"
 #include "sim/nbc_schedules/sample_call.h"
+#include "sim/nbc_schedules/selection/select.h"
 #include "sim/nbc_schedules/topology.h"
 #include "sim/nbc_schedules/verify/made_up_layout.h"
 #include "sim/nbc_schedules/verify/proofs.h"
@@ -101,7 +102,7 @@ ranks_agree_on_restrictions(const CollAlgorithm *algorithm, const CallSource *ca
 
 /* Does nothing once a flaw is found. */
 static void
-try_call(Trial *trial, const CollArgs *shape)
+try_one_form(Trial *trial, const CollArgs *shape)
 {
   if (*trial->error != NULL)
     return;
@@ -120,6 +121,17 @@ try_call(Trial *trial, const CollArgs *shape)
     trial->outcome->lacking = lacking;
   else
     trial->outcome->proved++;
+}
+
+/* `auto` chooses otherwise for a blocking call. */
+static void
+try_call(Trial *trial, const CollArgs *shape)
+{
+  CollArgs blocking = *shape;
+  blocking.blocking = true;
+  try_one_form(trial, shape);
+  if (trial->request->algorithm == NULL)
+    try_one_form(trial, &blocking);
 }
 
 static void
@@ -287,6 +299,9 @@ verify_algorithm(const VerifyRequest *request, VerifyOutcome *outcome, GError **
   if (request->ranks > VERIFY_MAX_RANKS)
     return error_input(error, "at most %d ranks can be verified, not %d", VERIFY_MAX_RANKS,
                        request->ranks);
+
+  if (selection_in_force(request->settings, error) == NULL)
+    return FALSE;
 
   GError *flaw = NULL;
   Trial trial = {request, outcome,

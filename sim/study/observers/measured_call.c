@@ -1,5 +1,6 @@
 #include "sim/study/observers/measured_call.h"
 
+#include "scenarios/collectives/collectives.h"
 #include "sim/nbc_schedules/topology.h"
 #include "sim/study/sweep/admission.h"
 
@@ -9,9 +10,10 @@ measured_call_of(const RunContext *context)
   const Run *run = context->run;
   const Layout *layout = machine_endpoint(job_machine(context->job), 0)->layout;
   MeasuredCall call = {.topology = topology_acquire(layout, run->ranks, NULL)};
-  const CollArgs shape = run_call_shape(run, context->sweep->collective, call.topology);
+  CollArgs shape = run_call_shape(run, context->sweep->collective, call.topology);
   CollArgs args;
 
+  shape.blocking = collective_scenario_call(context->sweep->scenario).blocking;
   call.sample = sample_call_new(&shape);
   call.source = sample_call_source(call.sample);
   sample_call_args(call.sample, 0, &args);

@@ -3,6 +3,7 @@
 #include "sim/nbc_schedules/analysis/export.h"
 #include "sim/nbc_schedules/analysis/lower_bound.h"
 #include "sim/nbc_schedules/analysis/profile.h"
+#include "sim/nbc_schedules/catalogue.h"
 #include "sim/nbc_schedules/sample_call.h"
 #include "sim/nbc_schedules/topology.h"
 #include "tests/support/suite.h"

@@ -4,6 +4,9 @@
 #include "sim/nbc_schedules/catalogue.h"
 #include "sim/nbc_schedules/sample_call.h"
 #include "sim/nbc_schedules/schedule.h"
+#include "sim/nbc_schedules/selection/mpich.h"
+#include "sim/nbc_schedules/selection/openmpi.h"
+#include "sim/nbc_schedules/selection/select.h"
 #include "sim/nbc_schedules/topology.h"
 #include "sim/nbc_schedules/verify/verify.h"
 #include "tests/support/suite.h"
@@ -15,11 +18,11 @@
 #define PER_HOST 4
 
 static void
-prove(Collective collective, const CollAlgorithm *algorithm, const Settings *settings)
+prove_on(const int *sizes, Collective collective, const CollAlgorithm *algorithm,
+         const Settings *settings)
 {
-  static const int sizes[] = {1, 2, 3, 4, 6, 7, 8};
   int proved = 0;
-  for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++) {
+  for (gsize i = 0; sizes[i] != 0; i++) {
     g_autoptr(GError) error = NULL;
     VerifyOutcome outcome;
     const VerifyRequest request = {collective, algorithm, sizes[i], settings, NULL};
@@ -30,6 +33,12 @@ prove(Collective collective, const CollAlgorithm *algorithm, const Settings *set
     proved += outcome.proved;
   }
   CU_ASSERT(proved > 0);
+}
+
+static void
+prove(Collective collective, const CollAlgorithm *algorithm, const Settings *settings)
+{
+  prove_on((int[]){1, 2, 3, 4, 6, 7, 8, 0}, collective, algorithm, settings);
 }
 
 static void
@@ -54,9 +63,44 @@ auto_is_right_under_both_rules(void)
 {
   Settings settings;
   settings_init(&settings);
-  for (Collective collective = 0; collective < COLL_COUNT; collective++)
-    for (settings.coll_select = 0; settings.coll_select < 2; settings.coll_select++)
-      prove(collective, NULL, &settings);
+  for (int i = 0; i < 2 * COLL_COUNT; i++) {
+    settings_set(&settings, "coll.select", i < COLL_COUNT ? "mpich" : "openmpi", NULL);
+    prove(i % COLL_COUNT, NULL, &settings);
+  }
+}
+
+/* In each form that a file can ask for. */
+static void
+prove_picks(const Library *library, CollForm call, const LibraryAlgorithm *algorithm)
+{
+  Settings settings;
+  settings_init(&settings);
+  settings_set(&settings, "coll.select", "picked", NULL);
+
+  for (int tree = 0; tree < (algorithm->takes & TAKES_TREE ? MPICH_TREE_COUNT : 1); tree++) {
+    CollRules *rules = selection_begin(library);
+    const Pick pick = {algorithm, RADIX, tree, 0};
+    rules_append_pick(rules, call, &(Criteria){0}, &pick, NULL);
+    selection_define("picked", selection_end(rules, library));
+    prove_on((int[]){5, 6, 0}, call.collective, NULL, &settings);
+  }
+}
+
+static void
+the_libraries_own_forms_are_right(void)
+{
+  static const Library *const libraries[] = {&mpich_library, &openmpi_library};
+  g_autoptr(GHashTable) proved = g_hash_table_new(NULL, NULL);
+
+  for (int i = 0; i < 4 * COLL_COUNT; i++) {
+    const Library *library = libraries[i % 2];
+    const CollForm call = {i / 4, i / 2 % 2};
+    for (const LibraryAlgorithm *each = NULL; (each = library_next(library, call, each));)
+      if (each->runs != NULL && !algorithm_is_shipped(each->runs) &&
+          g_hash_table_add(proved, (gpointer) each))
+        prove_picks(library, call, each);
+  }
+  CU_ASSERT(g_hash_table_size(proved) > 20);
 }
 
 /* ---- Closed forms ---- */
@@ -135,25 +179,37 @@ look_up(const ClosedForm *forms, const char *collective, const char *algorithm)
 #define TREES                                                                                      \
   "linear binomial knomial binomial-doubling knomial-doubling chain binary-tree kary-tree bine "   \
   "knomial-preorder topology-aware topology-aware-k topology-wave binomial-mixed reduce-bcast "    \
-  "linear-in-turn"
+  "linear-in-turn k-chain"
+/* tests/unit/nbc_schedules/library_messages.c counts these. */
+#define BY_THE_RULES "gather-bcast reduce-then-scatter"
 #define ALLGATHERS "iallgather iallgatherv"
 #define ALLTOALLS "ialltoall ialltoallv ialltoallw"
 #define REDUCE_SCATTERS "ireduce_scatter_block ireduce_scatter"
 
 /* For unsegmented vectors, and PER_HOST consecutive ranks on a host. */
 static int
-closed_form(const char *collective, const char *algorithm, int p)
+closed_form(const char *collective, const char *algorithm, int p, int root)
 {
   const int k = RADIX, all_pairs = p * (p - 1), hosts = (p + PER_HOST - 1) / PER_HOST;
   const int doubling = butterfly(2, p) + 2 * folded(2, p);
   const int exchange = butterfly(k, p) + 2 * folded(k, p);
   const int palindromes = power(k, (floor_log(k, p) + 1) / 2);
   const int last_host = p - (hosts - 1) * PER_HOST;
+  const int empty_blocks = (p + 1) / 5; /* of a v form: rank 3's, 8's... */
+  const int empty_blocks_sent = empty_blocks - (root % 5 == 3);
+  const int empty_blocks_on_hosts = empty_blocks - (p + 11) / 20; /* rank 8 leads a host, and 28 */
   const ClosedForm forms[] = {
+      {"igatherv iscatterv", "linear-in-turn", p - 1 - empty_blocks_sent},
+      {"iallgatherv", "hierarchical",
+       2 * (p - hosts) + dissemination(2, hosts) - empty_blocks_on_hosts},
+      {"ireduce", "in-order-binary-tree", p - 1 + (root != p - 1)},
       {"ibarrier ialltoall " ALLGATHERS, "dissemination bruck", dissemination(2, p)},
       {"ibarrier ialltoall " ALLGATHERS, "k-dissemination k-bruck", dissemination(k, p)},
       {"ibcast ireduce igather igatherv iscatter iscatterv", TREES " circulant hierarchical",
        p - 1},
+      {"ibarrier", "double-ring", 2 * p},
+      {"igather", "linear-sync", 3 * (p - 1)},
+      {"ibcast", "split-binary-tree", 2 * (p - 1)},
       {"ibcast ireduce", "double-binary-tree", 2 * (p - 1)},
       {"ibcast", "scatter-doubling-allgather", p - 1 + doubling},
       {"ibcast", "scatter-exchange-allgather", p - 1 + exchange},
@@ -165,7 +221,7 @@ closed_form(const char *collective, const char *algorithm, int p)
       {"iallgather ialltoall ireduce_scatter_block", "swing bine", butterfly(2, p)},
       {"iallreduce", "rabenseifner swing bine", doubling + butterfly(2, p)},
       {"iallreduce", "k-rabenseifner", exchange + butterfly(k, p)},
-      {"iallreduce", "ring", 2 * all_pairs},
+      {"iallreduce", "ring segmented-ring", 2 * all_pairs},
       {"iallreduce", "double-binary-tree", 4 * (p - 1)},
       {"iallreduce", "hierarchical", 2 * (p - hosts) + butterfly(2, hosts) + 2 * folded(2, hosts)},
       {"ibarrier " ALLGATHERS, "hierarchical", 2 * (p - hosts) + dissemination(2, hosts)},
@@ -173,9 +229,13 @@ closed_form(const char *collective, const char *algorithm, int p)
       /* A host's vector is long enough for Rabenseifner's reduce. */
       {REDUCE_SCATTERS, "hierarchical",
        (hosts - 1) * butterfly(2, PER_HOST) + butterfly(2, last_host) + 2 * (p - hosts) +
-           butterfly(2, hosts) + 2 * folded(2, hosts)},
+           butterfly(2, hosts) + 2 * folded(2, hosts) -
+           (g_str_has_suffix(collective, "block") ? 0 : empty_blocks_on_hosts)},
       {"ibarrier iallreduce " REDUCE_SCATTERS, TREES, 2 * (p - 1)},
       {ALLGATHERS, "recursive-exchange-halving", exchange + p - folded(k, p) - palindromes},
+      /* A group whose number is its own reverse keeps its agent's block. */
+      {REDUCE_SCATTERS, "butterfly",
+       butterfly(2, p) + folded(2, p) + p - power(2, (floor_log(2, p) + 1) / 2)},
       {ALLGATHERS, "neighbor-exchange", p * p / 2},
       {"ialltoallv ialltoallw", "scattered linear-by-rank", filled_blocks(p)},
       {ALLGATHERS " " ALLTOALLS " " REDUCE_SCATTERS,
@@ -238,9 +298,10 @@ messages_follow_their_closed_forms(void)
 
   for (Collective collective = 0; collective < COLL_COUNT; collective++)
     for (const CollAlgorithm *const *each = catalogue_list(catalogue, collective); *each; each++)
-      for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++)
-        assert_messages(*each, shape_on(collective, &layout, sizes[i]),
-                        closed_form(collective_info(collective)->name, (*each)->name, sizes[i]));
+      for (gsize i = 0; i < G_N_ELEMENTS(sizes) && !lists(BY_THE_RULES, (*each)->name); i++)
+        assert_messages(
+            *each, shape_on(collective, &layout, sizes[i]),
+            closed_form(collective_info(collective)->name, (*each)->name, sizes[i], sizes[i] - 1));
 }
 
 static void
@@ -256,7 +317,7 @@ no_root_costs_a_message_more(void)
         CollArgs shape = shape_on(collective, NULL, P);
         shape.root = root;
         assert_messages(*each, shape,
-                        closed_form(collective_info(collective)->name, (*each)->name, P));
+                        closed_form(collective_info(collective)->name, (*each)->name, P, root));
       }
 }
 
@@ -359,7 +420,7 @@ logarithmic_schedules_stay_small_on_a_million_ranks(void)
 }
 
 TEST_MAIN(TEST(every_algorithm_is_right), TEST(auto_is_right_under_both_rules),
-          TEST(messages_follow_their_closed_forms), TEST(each_port_of_a_torus_has_its_own_messages),
-          TEST(no_root_costs_a_message_more), TEST(each_segment_is_a_message),
-          TEST(a_doubling_tree_clears_the_highest_digit),
+          TEST(the_libraries_own_forms_are_right), TEST(messages_follow_their_closed_forms),
+          TEST(each_port_of_a_torus_has_its_own_messages), TEST(no_root_costs_a_message_more),
+          TEST(each_segment_is_a_message), TEST(a_doubling_tree_clears_the_highest_digit),
           TEST(logarithmic_schedules_stay_small_on_a_million_ranks))

@@ -1,4 +1,5 @@
 /* The shapes of the trees that MPICH has, against its own drawings and rules. */
+#include "sim/nbc_schedules/catalogue.h"
 #include "sim/nbc_schedules/collective.h"
 #include "sim/nbc_schedules/patterns/tree.h"
 #include "sim/nbc_schedules/topology.h"

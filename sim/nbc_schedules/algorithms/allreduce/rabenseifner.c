@@ -14,3 +14,10 @@ const CollAlgorithm allreduce_rabenseifner = {
     .build = build,
     .works_in_place = true,
 };
+
+const CollAlgorithm allreduce_rabenseifner_openmpi = {
+    .name = "rabenseifner",
+    .collectives = "iallreduce",
+    .build = exchange_shared_allreduce,
+    .works_in_place = true,
+};

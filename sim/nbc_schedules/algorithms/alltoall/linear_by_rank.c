@@ -4,9 +4,8 @@
 #include "sim/nbc_schedules/algorithms/alltoall/direct.h"
 
 static void
-build(Sched *sched, const CollArgs *args)
+post_all(Sched *sched, const CollArgs *args, gboolean skips)
 {
-  const gboolean skips = args->collective != COLL_ALLTOALL;
   for (int peer = 0; peer < args->size; peer++)
     if (peer != args->rank && (!skips || sched_output_block(args, peer).length > 0))
       alltoall_recv(sched, args, peer - args->rank, STEP_NONE);
@@ -16,9 +15,28 @@ build(Sched *sched, const CollArgs *args)
   alltoall_copy_own_block(sched, args);
 }
 
+static void
+build(Sched *sched, const CollArgs *args)
+{
+  post_all(sched, args, args->collective != COLL_ALLTOALL);
+}
+
 const CollAlgorithm alltoall_linear_by_rank = {
     .name = "linear-by-rank",
     .collectives = "ialltoall,ialltoallv,ialltoallw",
     .summary = "posts all at once, and every rank sends to ranks 0, 1, 2..., as libnbc does",
     .build = build,
+};
+
+/* Open MPI's blocking alltoallv does send empty blocks. */
+static void
+build_openmpi(Sched *sched, const CollArgs *args)
+{
+  post_all(sched, args, FALSE);
+}
+
+const CollAlgorithm alltoallv_linear_by_rank_openmpi = {
+    .name = "linear-by-rank",
+    .collectives = "ialltoallv",
+    .build = build_openmpi,
 };

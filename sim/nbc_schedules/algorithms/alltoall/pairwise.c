@@ -5,10 +5,9 @@
 #include "sim/nbc_schedules/patterns/line.h"
 
 static void
-build(Sched *sched, const CollArgs *args)
+one_at_a_time(Sched *sched, const CollArgs *args, gboolean swaps)
 {
   const int rank = args->rank, size = args->size;
-  const gboolean swaps = is_power_of_two(size);
   StepId done = STEP_NONE;
 
   for (int round = 1; round < size; round++) {
@@ -20,9 +19,28 @@ build(Sched *sched, const CollArgs *args)
   alltoall_copy_own_block(sched, args);
 }
 
+static void
+build(Sched *sched, const CollArgs *args)
+{
+  one_at_a_time(sched, args, is_power_of_two(args->size));
+}
+
 const CollAlgorithm alltoall_pairwise = {
     .name = "pairwise",
     .collectives = "ialltoall,ialltoallv,ialltoallw",
     .summary = "one exchange at a time",
     .build = build,
+};
+
+/* Open MPI always sends ahead. */
+static void
+build_openmpi(Sched *sched, const CollArgs *args)
+{
+  one_at_a_time(sched, args, FALSE);
+}
+
+const CollAlgorithm alltoall_pairwise_openmpi = {
+    .name = "pairwise",
+    .collectives = "ialltoall,ialltoallv",
+    .build = build_openmpi,
 };

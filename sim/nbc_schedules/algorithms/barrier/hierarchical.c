@@ -16,3 +16,21 @@ const CollAlgorithm barrier_hierarchical = {
     .summary = "ranks report to their host's leader, the leaders meet, and they release the ranks",
     .build = build,
 };
+
+/* MPICH's hosts hold a barrier of their own, and are released by a bcast of one byte. */
+static void
+build_mpich(Sched *sched, const CollArgs *args)
+{
+  const Level leaders = level_of_leaders(args);
+  Level host = level_of_host(args);
+  StepId done = level_run(sched, &host, COLL_BARRIER, 0, BUF_EMPTY, BUF_EMPTY, STEP_NONE);
+  done = level_run(sched, &leaders, COLL_BARRIER, 0, BUF_EMPTY, BUF_EMPTY, done);
+  host.args.bytes = 1;
+  level_run(sched, &host, COLL_BCAST, 0, BUF_EMPTY, sched_scratch(sched, 1), done);
+}
+
+const CollAlgorithm barrier_hierarchical_mpich = {
+    .name = "hierarchical",
+    .collectives = "ibarrier",
+    .build = build_mpich,
+};

@@ -13,3 +13,15 @@ const CollAlgorithm bcast_binary_tree = {
     .summary = "down a binary tree",
     .build = build,
 };
+
+static void
+build_openmpi(Sched *sched, const CollArgs *args)
+{
+  tree_bcast(sched, args, TREE_BINARY_INTERLEAVED);
+}
+
+const CollAlgorithm bcast_binary_tree_openmpi = {
+    .name = "binary-tree",
+    .collectives = "ibcast",
+    .build = build_openmpi,
+};

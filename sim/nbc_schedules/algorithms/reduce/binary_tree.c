@@ -15,3 +15,17 @@ const CollAlgorithm reduce_binary_tree = {
     .needs = NEEDS_COMMUTATIVE,
     .works_in_place = true,
 };
+
+static void
+build_openmpi(Sched *sched, const CollArgs *args)
+{
+  tree_reduce(sched, args, TREE_BINARY_INTERLEAVED);
+}
+
+const CollAlgorithm reduce_binary_tree_openmpi = {
+    .name = "binary-tree",
+    .collectives = "ireduce",
+    .build = build_openmpi,
+    .needs = NEEDS_COMMUTATIVE,
+    .works_in_place = true,
+};

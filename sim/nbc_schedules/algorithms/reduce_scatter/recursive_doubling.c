@@ -2,6 +2,7 @@
  * over its aligned run of ranks, of its own block and of all blocks outside the run. */
 #include "sim/nbc_schedules/algorithms/algorithms.h"
 #include "sim/nbc_schedules/patterns/exchange.h"
+#include "sim/nbc_schedules/patterns/relay.h"
 
 typedef struct {
   Sched *sched;
@@ -43,14 +44,21 @@ double_run(const Doubling *doubling, int run, Buf result, StepId after)
 {
   Sched *sched = doubling->sched;
   const Fold *fold = doubling->held.fold;
-  const int own = fold_own_group(fold), other = own ^ run, peer = fold_agent(fold, other);
-  const int first = own & -2 * run, end = first + 2 * run, rest = fold->groups - end;
-  const Buf missing = parts_range(&doubling->held, other & -run, run);
+  const int own = fold_own_group(fold), other = own ^ run;
+  const int first = own & -2 * run, end = MIN(first + 2 * run, fold->groups);
+  const int rest = fold->groups - end;
+  const Buf missing =
+      parts_range(&doubling->held, other & -run, MIN(run, fold->groups - (other & -run)));
   const Buf message =
       sched_slice(doubling->incoming, 0, doubling->held.whole.length - missing.length);
 
-  const StepId received = sched_recv(sched, message, peer, after);
-  after = sched_join(sched, received, send_all_but(doubling, own & -run, run, peer, after));
+  if (other < fold->groups) {
+    const int peer = fold_agent(fold, other), count = MIN(run, fold->groups - (own & -run));
+    const StepId received = sched_recv(sched, message, peer, after);
+    after = sched_join(sched, received, send_all_but(doubling, own & -run, count, peer, after));
+  }
+  if (fold->groups == fold->line.size)
+    after = relay_to_unpaired(sched, &fold->line, run, message, message, after);
   const StepId mark = sched_mark(sched);
   add_parts(doubling, 0, first, missing, other < own, parts_range(&doubling->sums, 0, first),
             after);
@@ -70,16 +78,17 @@ double_runs(Sched *sched, Parts input, Buf result, StepId after)
   const Buf own_sum = parts_one(&doubling.sums, fold_own_group(input.fold));
 
   for (int run = 1; run < input.fold->groups; run *= 2) {
-    after = double_run(&doubling, run, 2 * run == input.fold->groups ? result : own_sum, after);
+    if (((fold_own_group(input.fold) ^ run) & -run) >= input.fold->groups)
+      continue;
+    after = double_run(&doubling, run, 2 * run >= input.fold->groups ? result : own_sum, after);
     doubling.held = doubling.sums;
   }
   return after;
 }
 
 static void
-build(Sched *sched, const CollArgs *args)
+double_on(Sched *sched, const CollArgs *args, Fold fold)
 {
-  const Fold fold = fold_new(line_from(args, 0), 2);
   const Buf result = fold_output_buffer(sched, args, &fold);
   Parts held = parts_by_group(parts_of_input(args), &fold);
 
@@ -91,9 +100,28 @@ build(Sched *sched, const CollArgs *args)
   fold_scatter_output(sched, args, &fold, result, done);
 }
 
+static void
+build(Sched *sched, const CollArgs *args)
+{
+  double_on(sched, args, fold_new(line_from(args, 0), 2));
+}
+
 const CollAlgorithm reduce_scatter_recursive_doubling = {
     .name = "recursive-doubling",
     .collectives = "ireduce_scatter_block,ireduce_scatter",
     .summary = "swaps all but its group's blocks with the rank 1, 2, 4... away",
     .build = build,
+};
+
+/* Neither library folds. */
+static void
+build_unfolded(Sched *sched, const CollArgs *args)
+{
+  double_on(sched, args, fold_none(line_from(args, 0)));
+}
+
+const CollAlgorithm reduce_scatter_recursive_doubling_unfolded = {
+    .name = "recursive-doubling",
+    .collectives = "ireduce_scatter_block,ireduce_scatter",
+    .build = build_unfolded,
 };

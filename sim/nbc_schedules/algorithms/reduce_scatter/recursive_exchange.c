@@ -4,7 +4,7 @@
 static void
 build(Sched *sched, const CollArgs *args)
 {
-  exchange_reduce_scatter(sched, args, args->radix);
+  exchange_reduce_scatter(sched, args, fold_new(line_from(args, 0), args->radix));
 }
 
 const CollAlgorithm reduce_scatter_recursive_exchange = {

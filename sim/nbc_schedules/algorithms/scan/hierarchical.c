@@ -81,3 +81,43 @@ const CollAlgorithm exscan_hierarchical = {
     .build = build_exclusive,
     .lacks = lacks,
 };
+
+/* MPICH's leaders scan, and each tells the next. In a blocking call a leader then first tells its
+ * host, in an int, whether there is a prefix to come. */
+static void
+build_mpich(Sched *sched, const CollArgs *args)
+{
+  const Level host = level_of_host(args), leaders = level_of_leaders(args);
+  const int *leader = args->topology->leader_of_host, own = leaders.args.rank;
+  const Buf output = sched_output(args), prefix = sched_scratch(sched, args->bytes);
+  Buf total = output;
+  StepId done = level_run(sched, &host, COLL_SCAN, 0, sched_input(args), output, STEP_NONE);
+
+  done = pass_total(sched, args, &host, &total, done);
+  if (leaders.member) {
+    const Buf so_far = sched_scratch(sched, args->bytes);
+    done = level_run(sched, &leaders, COLL_SCAN, 0, total, so_far, done);
+    if (own + 1 < leaders.args.size)
+      done = sched_send(sched, so_far, leader[own + 1], done);
+    if (own > 0)
+      done = sched_recv(sched, prefix, leader[own - 1], done);
+  }
+  if (args->blocking) {
+    Level told = host;
+    told.args.bytes = sizeof(int);
+    told.args.element = 1;
+    done =
+        level_run(sched, &told, COLL_BCAST, 0, BUF_EMPTY, sched_scratch(sched, sizeof(int)), done);
+  }
+  if (own > 0)
+    sched_reduce(sched, prefix, output, output,
+                 level_run(sched, &host, COLL_BCAST, 0, BUF_EMPTY, prefix, done));
+}
+
+const CollAlgorithm scan_hierarchical_mpich = {
+    .name = "hierarchical",
+    .collectives = "iscan",
+    .build = build_mpich,
+    .lacks = lacks,
+    .works_in_place = true,
+};

@@ -1,18 +1,21 @@
-/* Open MPI's blocking basic_linear. */
+/* Open MPI's blocking basic_linear, which sends nothing for an empty block. */
 #include "sim/nbc_schedules/algorithms/algorithms.h"
 
 static void
 build(Sched *sched, const CollArgs *args)
 {
   if (args->rank != args->root) {
-    sched_recv(sched, sched_output(args), args->root, STEP_NONE);
+    if (sched_output(args).length > 0)
+      sched_recv(sched, sched_output(args), args->root, STEP_NONE);
     return;
   }
   StepId done = STEP_NONE;
   for (int rank = 0; rank < args->size; rank++) {
     const Buf block = sched_input_block(args, rank);
-    done = rank == args->root ? sched_copy(sched, block, sched_output(args), done)
-                              : sched_send(sched, block, rank, done);
+    if (rank == args->root)
+      done = sched_copy(sched, block, sched_output(args), done);
+    else if (block.length > 0)
+      done = sched_send(sched, block, rank, done);
   }
 }
 
