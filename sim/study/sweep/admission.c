@@ -3,6 +3,7 @@
 #include "scenarios/collectives/collectives.h"
 #include "sim/base/error.h"
 #include "sim/nbc_schedules/sample_call.h"
+#include "sim/nbc_schedules/selection/select.h"
 #include "sim/nbc_schedules/topology.h"
 #include "sim/study/messages.h"
 #include "sim/study/sweep/axes.h"
@@ -254,10 +255,21 @@ check_memory(const Admission *admission, const Run *run, GError **error)
                      admission->sweep->scenario->name, run->ranks, needed, available, hint);
 }
 
+/* Here, so that the runs inherit the rules, wherever a program goes. */
+static gboolean
+load_tuning_file(const Settings *settings, GError **error)
+{
+  if (selection_in_force(settings, error) == NULL)
+    return FALSE;
+  if (selection_caveat(settings) != NULL)
+    say_note("%s", selection_caveat(settings));
+  return TRUE;
+}
+
 Verdict
 admission_judge(Admission *admission, Run *run, GError **error)
 {
-  if (!seat_ranks(admission, run, error) ||
+  if (!seat_ranks(admission, run, error) || !load_tuning_file(&run->setup->settings, error) ||
       !machine_check_noise(&run->setup->settings, run->ranks, error))
     return VERDICT_REFUSED;
 
