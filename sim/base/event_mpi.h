@@ -93,7 +93,7 @@ typedef struct {
 static inline gboolean
 collective_is_neighbourhood(const CollectiveEvent *call)
 {
-  return g_str_has_prefix(call->name, "MPI_Neighbor");
+  return g_str_has_prefix(call->name, "MPI_Neighbor") && !g_str_has_suffix(call->name, "_init");
 }
 
 typedef struct {

@@ -14,6 +14,8 @@ typedef enum {
   RULE_REQUEST_MISUSE,
   RULE_DEADLOCK,
   RULE_ARGUMENT,
+  RULE_TYPE_MISMATCH,
+  RULE_BUFFER_SIZE,
   RULE_COUNT,
 } Rule;
 
@@ -36,12 +38,14 @@ typedef struct {
   Rule rule;
   const Party *parties; /* the first is the error, the others are its notes */
   int party_count;
-  const char *remedy; /* one sentence on how to mend it; NULL for the rule's general advice */
+  const char *remedy;      /* one sentence on how to mend it; NULL for the rule's general advice */
+  const char *suppression; /* the line of a --suppress file that would leave it out, or NULL */
 } Finding;
 
 typedef struct {
   const char *kind; /* static: "unsafe" */
   const Party *parties;
   int party_count;
-  const char *remedy; /* or NULL */
+  const char *remedy; /* or NULL, like the next */
+  const char *suppression;
 } Warning;

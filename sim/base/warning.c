@@ -19,7 +19,7 @@ warn(EventStream *stream, const char *kind, Party party, const char *format, va_
   g_autofree char *text = g_strdup_vprintf(format, arguments);
 
   party.text = text;
-  events_emit_warning(stream, &(Warning){kind, &party, 1, NULL});
+  events_emit_warning(stream, &(Warning){kind, &party, 1, NULL, NULL});
 }
 
 void

@@ -1,13 +1,18 @@
 #include "sim/check/checker.h"
 
+#include "sim/base/error.h"
 #include "sim/check/calls/collectives.h"
+#include "sim/check/calls/handles.h"
 #include "sim/check/calls/messages.h"
 #include "sim/check/calls/operations.h"
+#include "sim/check/calls/strict_replay.h"
 #include "sim/check/local_accesses.h"
 #include "sim/check/rma/notifications.h"
 #include "sim/check/rma/synchronisation.h"
 #include "sim/check/rma/transfers.h"
 #include "sim/check/rma/windows.h"
+
+#include <sys/single_threaded.h>
 
 typedef void (*Handler)(Checker *checker, const Event *event);
 
@@ -17,6 +22,7 @@ on_call(Checker *checker, const Event *event)
   CheckedRank *rank = &checker->ranks[event->rank];
 
   rank->call = event->call;
+  rank->finalized = FALSE; /* a session may begin after another has ended */
   if (rank->process == NULL)
     return;
   if (rank->process->library_depth > 1)
@@ -43,6 +49,8 @@ static const Handler handlers[EVENT_KIND_COUNT] = {
     [EVENT_RELEASE] = program_memory_on_release,
     [EVENT_ORPHAN_END] = operations_on_orphan_end,
     [EVENT_FILE_ACCESS] = operations_on_file_access,
+    [EVENT_HANDLE] = handles_on_change,
+    [EVENT_CANCEL] = messages_on_cancel,
     [EVENT_TOUCH] = local_accesses_on_touch,
     [EVENT_FINALIZE] = on_finalize,
     [EVENT_WINDOW] = windows_on_change,
@@ -63,15 +71,21 @@ observe(const Event *event, gpointer data)
     local_accesses_flush(checker);
   checker->now = event->time;
   handlers[event->kind](checker, event);
+  if (G_UNLIKELY(checker->stopped != NULL)) {
+    Process *culprit = g_steal_pointer(&checker->stopped);
+    culprit->launch->abort(culprit, ERROR_MISUSE, NULL);
+  }
 }
 
 Checker *
-checker_new(EventStream *events, int ranks)
+checker_new(EventStream *events, int ranks, const Suppressions *suppressions)
 {
   Checker *checker = g_new0(Checker, 1);
   guint64 kinds = 0;
 
   checker->events = events;
+  checker->suppressions = suppressions;
+  checker->began_with_one_thread = __libc_single_threaded;
   checker->rank_count = ranks;
   checker->ranks = g_new0(CheckedRank, ranks);
   for (int rank = 0; rank < ranks; rank++)
@@ -97,11 +111,32 @@ checker_memory_watch(const Checker *checker)
   return checker != NULL && checker->log != NULL ? &checker->watch : NULL;
 }
 
-void
+static gboolean
+all_have_finalized(const Checker *checker)
+{
+  for (int rank = 0; rank < checker->rank_count; rank++)
+    if (!checker->ranks[rank].finalized)
+      return FALSE;
+  return TRUE;
+}
+
+guint64
 checker_finish(Checker *checker)
 {
   local_accesses_flush(checker);
+  windows_finish(checker);
   collectives_report_unjoined(checker);
+  replay_finish(checker);
+  if (all_have_finalized(checker)) {
+    messages_warn_of_unreceived(checker);
+    handles_warn_of_leaks(checker);
+  }
+  if (checker->log != NULL && checker->began_with_one_thread && !__libc_single_threaded)
+    WARN(checker, WARNING_THREADS, NULL,
+         party_new(NO_RANK, (CallEvent){0},
+                   "the program starts threads; the loads and stores of a rank's other threads are "
+                   "not watched, so their races are not found"));
+  return checker->suppressed;
 }
 
 void
@@ -113,9 +148,13 @@ checker_free(Checker *checker)
   local_accesses_clear(checker);
   for (int rank = 0; rank < checker->rank_count; rank++) {
     moment_clear(&checker->ranks[rank].present);
+    moment_clear(&checker->ranks[rank].acquired);
     pins_clear(&checker->ranks[rank].pins);
   }
   program_memory_clear(checker);
+  handles_clear(checker);
+  replay_clear(checker);
+  id_map_clear(&checker->typed_calls, NULL);
   g_free(checker->ranks);
   g_free(checker);
 }

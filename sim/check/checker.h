@@ -8,9 +8,11 @@
 #include "sim/check/deadlock.h"
 #include "sim/check/memory_watch.h"
 #include "sim/check/program_memory.h"
+#include "sim/check/suppressions.h"
 
-/* Observes the stream, and emits its findings there. No event may follow checker_free. */
-Checker *checker_new(EventStream *events, int ranks);
+/* Observes the stream, and emits its findings there. No event may follow checker_free. The
+ * suppressions may be NULL, and must outlast it. */
+Checker *checker_new(EventStream *events, int ranks, const Suppressions *suppressions);
 void checker_free(Checker *checker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checker, checker_free)
 
@@ -23,5 +25,6 @@ const MemoryWatch *checker_memory_watch(const Checker *checker);
 void checker_report_deadlock(EventStream *events, Time now, const Standing *standings, int ranks,
                              gpointer checker);
 
-/* After the run, however it ended: reports what was left undone. */
-void checker_finish(Checker *checker);
+/* After the run, however it ended: reports what was left undone. Returns how many findings and
+ * warnings were suppressed. */
+guint64 checker_finish(Checker *checker);

@@ -136,7 +136,8 @@ deadlock_report(EventStream *events, Time now, const Standing *standings, int ra
   party_clear(first);
   first->text = headline;
 
-  const Finding finding = {RULE_DEADLOCK, first, (int) parties->len, NULL};
+  const Finding finding = {
+      .rule = RULE_DEADLOCK, .parties = first, .party_count = (int) parties->len};
   Event event = {
       .kind = EVENT_FINDING, .rank = first->rank, .start = now, .time = now, .finding = &finding};
   events_emit(events, &event);

@@ -49,6 +49,7 @@ diagnostic_new(const Report *finding, Time time)
       .sites = g_new(DiagnosticSite, finding->party_count),
       .site_count = finding->parties[0].rank == NO_RANK ? 0 : finding->party_count,
       .remedy = g_strdup(finding->remedy),
+      .suppression = g_strdup(finding->suppression),
       .time = time,
       .count = 1,
   };
@@ -76,6 +77,7 @@ diagnostic_free(gpointer data)
   g_free(diagnostic->sites);
   g_free(diagnostic->message);
   g_free(diagnostic->remedy);
+  g_free(diagnostic->suppression);
   g_free(diagnostic);
 }
 
@@ -103,7 +105,8 @@ on_finding(const Event *event, gpointer data)
   const Finding *finding = event->finding;
   const RuleInfo *rule = rule_info(finding->rule);
   const Report report = {rule->name, finding->parties, finding->party_count,
-                         finding->remedy != NULL ? finding->remedy : rule->remedy};
+                         finding->remedy != NULL ? finding->remedy : rule->remedy,
+                         finding->suppression};
 
   keep(findings, findings->errors, &report, event->time);
 }
@@ -201,6 +204,11 @@ append_diagnostic(GString *text, const Diagnostic *diagnostic, const char *sever
   if (diagnostic->remedy != NULL) {
     begin_line(text, first, "note");
     g_string_append_printf(text, "to mend it: %s\n", diagnostic->remedy);
+  }
+  if (diagnostic->suppression != NULL) {
+    begin_line(text, first, "note");
+    g_string_append_printf(text, "to leave it out, give --suppress a file with the line: %s\n",
+                           diagnostic->suppression);
   }
 }
 

@@ -21,9 +21,10 @@ typedef struct {
   char *message;
   DiagnosticSite *sites; /* none in a warning about the whole run */
   int site_count;
-  char *remedy;  /* a warning may have none */
-  Time time;     /* of the first */
-  guint64 count; /* with the repeats */
+  char *remedy;      /* a warning may have none */
+  char *suppression; /* or NULL */
+  Time time;         /* of the first */
+  guint64 count;     /* with the repeats */
 } Diagnostic;
 
 /* Observes the stream, which must not emit a finding once this is freed. */

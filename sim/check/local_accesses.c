@@ -1,17 +1,20 @@
 #include "sim/check/local_accesses.h"
 
+#include "sim/check/memory/bounds.h"
 #include "sim/check/memory/buffers.h"
 #include "sim/check/rma/areas.h"
 
 /* Fewer runs than this are recorded one by one, which keeps later searches narrow. */
 #define WORTH_BUNDLING 8
 #define FIRST_MERGE 4096
+/* Beside the MemoryAccessFlags. */
+#define MAY_POLL (MEMORY_ATOMIC << 1)
 
 /* The loads, or the stores, of one instruction. */
 typedef struct {
   Site site;
   CallEvent first; /* with no name */
-  gboolean stores;
+  gboolean stores, loads_bytes;
   GArray *runs; /* of Range; one more may still be growing among the open runs */
   guint merge_at;
 } Trail;
@@ -21,6 +24,7 @@ struct AccessLog {
   GPtrArray *trails; /* in the order in which they began; those from `used` on are spare */
   guint used;
   GHashTable *by_site;
+  GHashTable *byte_pollers; /* the sites that have loaded just one byte between two events */
   OpenRun open_runs[OPEN_RUN_SLOTS];
   Trail *open_trails[OPEN_RUN_SLOTS];
   /* The last poll, and the serial after it. Until memory changes, repeating it tells nothing. */
@@ -63,8 +67,12 @@ trail_of(Checker *checker, const MemoryAccess *access)
     g_ptr_array_add(log->trails, trail);
   }
   trail = log->trails->pdata[log->used++];
-  *trail = (Trail){access->site, place_of(checker, access), stores,
-                   g_array_set_size(trail->runs, 0), FIRST_MERGE};
+  *trail = (Trail){access->site,
+                   place_of(checker, access),
+                   stores,
+                   !stores && access->size == 1,
+                   g_array_set_size(trail->runs, 0),
+                   FIRST_MERGE};
   g_hash_table_insert(log->by_site, key, trail);
   return trail;
 }
@@ -92,14 +100,16 @@ static void
 check(Checker *checker, int rank, ByteSet footprint, CallEvent call, guint flags)
 {
   const gboolean stores = (flags & MEMORY_STORE) != 0;
-  const gboolean watches = (flags & MEMORY_ATOMIC) || (!stores && (flags & MEMORY_VOLATILE));
+  const gboolean watches =
+      (flags & (MEMORY_ATOMIC | MAY_POLL)) || (!stores && (flags & MEMORY_VOLATILE));
   LocalAccess access = {.footprint = &footprint,
                         .kind = watches  ? ACCESS_WATCH
                                 : stores ? ACCESS_STORE
                                          : ACCESS_LOAD,
                         .call = call,
                         .start = moment_copy(&checker->ranks[rank].present),
-                        .publishes = watches && stores};
+                        .publishes = watches && stores,
+                        .may_poll = (flags & MAY_POLL) != 0};
 
   buffers_check_access(checker, rank, &footprint, stores, call);
   if (stores)
@@ -109,12 +119,25 @@ check(Checker *checker, int rank, ByteSet footprint, CallEvent call, guint flags
   byte_set_clear(&footprint);
 }
 
+/* In a loop over flags, one turn sees a flag set and the next one not yet. */
+static gboolean
+may_poll(struct AccessLog *log, const Trail *trail)
+{
+  const Range *first = &g_array_index(trail->runs, Range, 0);
+
+  if (trail->loads_bytes && trail->runs->len == 1 && first->end - first->start == 1)
+    g_hash_table_add(log->byte_pollers, (gpointer) trail->site);
+  return trail->loads_bytes && trail->runs->len < WORTH_BUNDLING &&
+         g_hash_table_contains(log->byte_pollers, trail->site);
+}
+
 static void
 check_trail(Checker *checker, int rank, const Trail *trail)
 {
-  const guint flags = trail->stores ? MEMORY_STORE : MEMORY_LOAD;
-
   ranges_merge(trail->runs);
+
+  const guint flags =
+      trail->stores ? MEMORY_STORE : MEMORY_LOAD | (may_poll(checker->log, trail) ? MAY_POLL : 0);
   if (trail->runs->len >= WORTH_BUNDLING) {
     check(checker, rank, byte_set_of_ranges(trail->runs), trail->first, flags);
     return;
@@ -187,12 +210,14 @@ local_accesses_on_touch(Checker *checker, const Event *event)
 {
   const TouchEvent *touch = event->touch;
   const TypedBuffer buffer = touch->buffer;
+  const CallEvent call = {touch->call, checker_trace(checker, event->rank, touch->site),
+                          event->time};
 
-  if (typed_size(buffer) == 0)
+  if (typed_size(buffer) == 0 ||
+      !bounds_check(checker, event->rank, call, PIN_OTHER_SOURCE, buffer))
     return;
   check(checker, event->rank, byte_set_of((guintptr) buffer.address, buffer.count, buffer.type),
-        (CallEvent){touch->call, checker_trace(checker, event->rank, touch->site), event->time},
-        touch->writes ? MEMORY_STORE : MEMORY_LOAD);
+        call, touch->writes ? MEMORY_STORE : MEMORY_LOAD);
   moment_advance(&checker->ranks[event->rank].present);
 }
 
@@ -202,6 +227,7 @@ local_accesses_init(Checker *checker)
   struct AccessLog *log = checker->log = g_new0(struct AccessLog, 1);
 
   log->trails = g_ptr_array_new_with_free_func(trail_free);
+  log->byte_pollers = g_hash_table_new(NULL, NULL);
   log->by_site = g_hash_table_new(NULL, NULL);
   checker->watch = (MemoryWatch){.filters = g_new0(MemoryFilter, checker->rank_count),
                                  .accessed = on_access,
@@ -218,6 +244,7 @@ local_accesses_clear(Checker *checker)
     return;
   g_ptr_array_unref(checker->log->trails);
   g_hash_table_unref(checker->log->by_site);
+  g_hash_table_unref(checker->log->byte_pollers);
   g_free(checker->log);
   g_free(checker->watch.filters);
 }

@@ -1,8 +1,10 @@
 #include "sim/check/program_memory.h"
 
 #include "sim/base/error.h"
+#include "sim/check/calls/strict_replay.h"
 #include "sim/check/local_accesses.h"
 #include "sim/check/memory/buffers.h"
+#include "sim/check/memory/heap_blocks.h"
 #include "sim/check/rma/areas.h"
 #include "sim/check/source_lines.h"
 #include "sim/rma_protocols/window.h"
@@ -25,6 +27,9 @@ checker_follow_program(Checker *checker, Process *process, const void *frame)
 {
   CheckedRank *rank = &checker->ranks[process->rank];
 
+  if (checker->replay == NULL)
+    replay_begin(checker);
+  heap_blocks_begin();
   rank->process = process;
   rank->stack = (Range){(guintptr) frame - process->settings->stack_size, (guintptr) frame};
 }
@@ -167,6 +172,7 @@ void
 program_memory_clear(Checker *checker)
 {
   g_queue_clear_full(&checker->held_blocks, release_block);
+  heap_blocks_end();
 }
 
 gboolean

@@ -34,6 +34,13 @@ static const RuleInfo rules[RULE_COUNT] = {
                        "that lets one of them finish first"},
     [RULE_ARGUMENT] = {"argument", "an argument of a call is not valid",
                        "correct the argument, or set MPI_ERRORS_RETURN to handle the error"},
+    [RULE_TYPE_MISMATCH] =
+        {"type-mismatch",
+         "a datatype differs from that of the matching call, or from the buffer's C type",
+         "give the datatype of the buffer's C type, or MPI_BYTE for raw bytes"},
+    [RULE_BUFFER_SIZE] =
+        {"buffer-size", "a buffer or a window runs past the end of its variable or allocated block",
+         "make the buffer larger, or correct the count or the datatype"},
 };
 
 const RuleInfo *

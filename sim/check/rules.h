@@ -3,6 +3,11 @@
 
 #include "sim/base/finding.h"
 
+/* The checker's kinds of warning. Doubtful types get one under the name of their rule. */
+#define WARNING_UNSAFE "unsafe"
+#define WARNING_LEAK "leak"
+#define WARNING_THREADS "threads"
+
 typedef struct {
   const char *name;        /* "rma-race" */
   const char *explanation; /* one sentence on what breaks the rule */

@@ -31,17 +31,39 @@ party_new(int rank, CallEvent call, const char *format, ...)
   return party;
 }
 
-void
-checker_report(Checker *checker, Rule rule, const char *remedy, Party *parties, int count)
+/* Takes the parties' texts. */
+static gboolean
+emit(Checker *checker, Event event, const char *kind, Party *parties, int count)
 {
-  const Finding finding = {rule, parties, count, remedy};
-  Event event = {.kind = EVENT_FINDING,
-                 .rank = parties[0].rank,
-                 .start = checker->now,
-                 .time = checker->now,
-                 .finding = &finding};
+  const gboolean is_suppressed = kind != NULL && checker->suppressions != NULL &&
+                                 suppressions_match(checker->suppressions, kind, parties, count);
 
-  events_emit(checker->events, &event);
+  event.rank = parties[0].rank;
+  event.start = event.time = checker->now;
+  if (is_suppressed)
+    checker->suppressed++;
+  else
+    events_emit(checker->events, &event);
   for (int i = 0; i < count; i++)
     g_free((char *) parties[i].text);
+  return !is_suppressed;
+}
+
+gboolean
+checker_report(Checker *checker, Rule rule, const char *remedy, Party *parties, int count)
+{
+  const char *kind = rule != RULE_DEADLOCK ? rule_info(rule)->name : NULL;
+  g_autofree char *suppression = kind != NULL ? suppression_for(kind, parties) : NULL;
+  const Finding finding = {rule, parties, count, remedy, suppression};
+
+  return emit(checker, (Event){.kind = EVENT_FINDING, .finding = &finding}, kind, parties, count);
+}
+
+gboolean
+checker_warn(Checker *checker, const char *kind, const char *remedy, Party *parties, int count)
+{
+  g_autofree char *suppression = suppression_for(kind, parties);
+  const Warning warning = {kind, parties, count, remedy, suppression};
+
+  return emit(checker, (Event){.kind = EVENT_WARNING, .warning = &warning}, kind, parties, count);
 }

@@ -6,6 +6,8 @@
 #include "sim/check/memory/pins.h"
 #include "sim/check/memory_watch.h"
 #include "sim/check/order/clock.h"
+#include "sim/check/rules.h"
+#include "sim/check/suppressions.h"
 #include "sim/runtime/process.h"
 
 typedef struct Checker Checker;
@@ -28,6 +30,13 @@ typedef struct {
   SyncKind sync_kind;
   int sync_target;
   gboolean finalized;
+  IdMap handles;            /* that it has yet to free */
+  gboolean posts_wildcards; /* it has started a nonblocking receive from any source */
+  guint64 news;             /* how often it has waited for other ranks, but for locks */
+  /* Of memory_barriers.c. */
+  gboolean has_shared_stores;
+  Stamp released, released_before;
+  Moment acquired;
 } CheckedRank;
 
 struct Checker {
@@ -50,6 +59,13 @@ struct Checker {
   struct AccessLog *log;
   GQueue held_blocks;        /* freed by the program, but still pinned */
   gboolean holds_all_blocks; /* a rank has freed memory that another has pinned */
+  GQueue unfreed;            /* the ranks' handles */
+  IdMap typed_calls;         /* those whose pointers have been compared with their datatype */
+  struct Replay *replay;
+  const Suppressions *suppressions; /* or NULL */
+  guint64 suppressed;
+  Process *stopped; /* whose call under way would wreck memory */
+  gboolean began_with_one_thread;
   CallStack stack;
   const CheckedRank *stack_owner; /* or NULL, once its program has run on */
 };
@@ -64,16 +80,20 @@ Site checker_trace(Checker *checker, int rank, Site site);
 
 /* With a new text. */
 Party party_new(int rank, CallEvent call, const char *format, ...) G_GNUC_PRINTF(3, 4);
-/* Emits the finding, and frees the parties' texts. */
-void checker_report(Checker *checker, Rule rule, const char *remedy, Party *parties, int count);
+/* Each emits it unless it is suppressed, returns whether it did, and frees the parties' texts. */
+gboolean checker_report(Checker *checker, Rule rule, const char *remedy, Party *parties, int count);
+gboolean checker_warn(Checker *checker, const char *kind, const char *remedy, Party *parties,
+                      int count);
 
-#define REPORT(checker, rule, remedy, ...)                                                         \
+#define WITH_PARTIES(function, checker, kind, remedy, ...)                                         \
   G_STMT_START                                                                                     \
   {                                                                                                \
     Party parties_[] = {__VA_ARGS__};                                                              \
-    checker_report(checker, rule, remedy, parties_, G_N_ELEMENTS(parties_));                       \
+    function(checker, kind, remedy, parties_, G_N_ELEMENTS(parties_));                             \
   }                                                                                                \
   G_STMT_END
+#define REPORT(...) WITH_PARTIES(checker_report, __VA_ARGS__)
+#define WARN(...) WITH_PARTIES(checker_warn, __VA_ARGS__)
 
 /* Whom a rank that cannot go on waits for. */
 typedef struct {

@@ -3,6 +3,7 @@
 #include "sim/base/sorting.h"
 #include "sim/check/calls/agreement.h"
 #include "sim/check/calls/operations.h"
+#include "sim/check/calls/strict_replay.h"
 #include "sim/check/memory/buffers.h"
 #include "sim/nbc_schedules/execution/side.h"
 #include "sim/runtime/comm.h"
@@ -31,6 +32,7 @@ typedef struct {
   Clock *given[2]; /* by all that send, so far; by group, where data only crosses between two */
   Moment *moments; /* by member, where each hears from only some */
   int members;
+  Dependency *everyone;
 } Round;
 
 typedef struct {
@@ -38,6 +40,7 @@ typedef struct {
   Round *round;
   Clock **hears_all; /* one of the round's, or NULL */
   GArray *hears;     /* of members, where it hears from only some */
+  gboolean may_synchronise;
 } Participation;
 
 static void
@@ -51,6 +54,7 @@ round_clear(gpointer data)
   for (int i = 0; round->moments != NULL && i < round->members; i++)
     moment_clear(&round->moments[i]);
   g_free(round->moments);
+  dependency_unref(round->everyone);
 }
 
 static void
@@ -117,10 +121,14 @@ first_absent(Round *round)
 }
 
 static void
-complete(G_GNUC_UNUSED Checker *checker, Operation *operation)
+complete(Checker *checker, Operation *operation)
 {
   const Participation *own = (Participation *) operation;
 
+  if (!operation_is_waited_for(checker, operation))
+    dependency_relax(own->round->everyone);
+  if (own->may_synchronise)
+    replay_wait(checker, operation->rank, own->round->everyone, WAIT_FOR_MEMBERS);
   if (own->hears_all != NULL)
     clock_join(&operation->learns, *own->hears_all);
   for (guint i = 0; own->hears != NULL && i < own->hears->len; i++)
@@ -150,7 +158,7 @@ static const OperationClass participation_class = {
     .size = sizeof(Participation), .complete = complete, .awaits = awaits, .clear = clear};
 
 static Round *
-next_round(Roll *roll, int member, const Operation *operation)
+next_round(Checker *checker, Roll *roll, int member, const Operation *operation)
 {
   const guint64 number = roll->calls[member]++;
   Round *round = g_hash_table_lookup(roll->rounds, GSIZE_TO_POINTER(number));
@@ -164,7 +172,8 @@ next_round(Roll *roll, int member, const Operation *operation)
                    .first_op = operation->id,
                    .first_call = operation->call,
                    .agreement = agreement_new(),
-                   .members = roll->members};
+                   .members = roll->members,
+                   .everyone = dependency_new(checker, roll->members)};
   g_hash_table_insert(roll->rounds, GSIZE_TO_POINTER(number), round);
   return round;
 }
@@ -206,6 +215,12 @@ only_crosses(const CollectiveEvent *call)
                                        g_str_equal(call->name, "MPI_Barrier"));
 }
 
+static gboolean
+is_local_in_practice(const CollectiveEvent *call)
+{
+  return g_str_equal(call->name, "MPI_Comm_free") || g_str_equal(call->name, "MPI_Comm_set_info");
+}
+
 /* A collective orders only as its data flows: a broadcast tells its root nothing. */
 static void
 note_order(Participation *own, int member, const CollectiveEvent *call)
@@ -219,7 +234,8 @@ note_order(Participation *own, int member, const CollectiveEvent *call)
     round->moments[member] = moment_copy(&own->operation.start);
     return;
   }
-  if (g_str_equal(call->name, "MPI_Comm_free") || g_str_equal(call->name, "MPI_Comm_set_info"))
+  if (is_local_in_practice(call) || g_str_has_prefix(call->name, "MPI_File_") ||
+      g_str_has_suffix(call->name, "_init"))
     return;
   const gboolean crosses = only_crosses(call);
   const int group = crosses && !comm_is_low_side(call->comm);
@@ -251,11 +267,13 @@ collectives_on_start(Checker *checker, const Event *event)
       call->comm->rank + (roll->groups[0] == call->comm->group ? 0 : group_size(roll->groups[0]));
   Participation *own =
       (Participation *) operation_track(checker, &participation_class, event, TRUE);
-  Round *round = next_round(roll, member, &own->operation);
+  Round *round = next_round(checker, roll, member, &own->operation);
 
   own->round = g_rc_box_acquire(round);
   own->operation.blocking = call->blocking;
   roll->broken = roll->broken || !agreement_join(checker, round->agreement, event->rank, call);
+  dependency_add(checker, round->everyone, replay_milestone(checker, event->rank));
+  own->may_synchronise = round->everyone != NULL && !roll->broken && !is_local_in_practice(call);
   if (checker->follows_order)
     note_order(own, member, call);
   if (!call->comm->process->no_data)

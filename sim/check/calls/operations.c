@@ -63,6 +63,13 @@ operation_settle(Checker *checker, Operation *operation)
   moment_clear(&operation->heard);
 }
 
+gboolean
+operation_is_waited_for(const Checker *checker, const Operation *operation)
+{
+  const char *call = checker->ranks[operation->rank].call.name;
+  return operation->blocking || g_str_equal(call, "MPI_Wait") || g_str_equal(call, "MPI_Waitall");
+}
+
 static Operation *
 find_uncompleted(Checker *checker, const Event *event)
 {
@@ -94,6 +101,7 @@ operations_on_completion(Checker *checker, const Event *event)
 
   if (operation == NULL)
     return;
+  checker->ranks[event->rank].news++;
   if (operation->class->complete != NULL)
     operation->class->complete(checker, operation);
   operation_settle(checker, operation);
@@ -139,7 +147,7 @@ operations_on_file_access(Checker *checker, const Event *event)
   Operation *operation = operation_track(checker, &class, event, TRUE);
 
   operation->blocking = given->blocking;
-  buffers_pin(checker, operation, given->reads_file ? PIN_FILE_RESULT : PIN_FILE_SOURCE,
+  buffers_pin(checker, operation, given->reads_file ? PIN_OTHER_RESULT : PIN_OTHER_SOURCE,
               given->buffer);
 }
 

@@ -10,6 +10,8 @@ Operation *operation_find(Checker *checker, OpId id, const OperationClass *class
 void operation_drop(Checker *checker, Operation *operation);
 /* Lets go of its buffers, and has its rank learn what it brought. It may be called again. */
 void operation_settle(Checker *checker, Operation *operation);
+/* Whether the call that completes it could not have returned without it, as a test could. */
+gboolean operation_is_waited_for(const Checker *checker, const Operation *operation);
 
 void operations_on_await(Checker *checker, const Event *event);
 void operations_on_completion(Checker *checker, const Event *event);

@@ -1,6 +1,7 @@
 #include "sim/check/memory/buffers.h"
 
 #include "sim/base/pool.h"
+#include "sim/check/memory/bounds.h"
 #include "sim/check/rma/areas.h"
 #include "sim/check/source_lines.h"
 
@@ -166,7 +167,8 @@ buffers_pin(Checker *checker, Operation *operation, PinRole role, TypedBuffer bu
   const gboolean writes = pin_role_is_written(role);
   ByteSet bytes = byte_set_of((guintptr) buffer.address, buffer.count, buffer.type);
 
-  if (byte_set_is_empty(&bytes) || (rank->process == NULL && bytes.span.start < LOWEST_ADDRESS)) {
+  if (byte_set_is_empty(&bytes) || (rank->process == NULL && bytes.span.start < LOWEST_ADDRESS) ||
+      !bounds_check(checker, operation->rank, operation->call, role, buffer)) {
     byte_set_clear(&bytes);
     return;
   }
@@ -211,6 +213,7 @@ buffers_release(Checker *checker, Operation *operation)
                           operation->call,
                           operation->id,
                           moment_copy(&operation->start),
+                          FALSE,
                           FALSE};
     /* Data is written only after it has been sent. */
     if (pin_role_is_written(pin->role)) {

@@ -13,7 +13,7 @@ pin_role_name(PinRole role)
   static const char *const names[] = {
       [PIN_SEND] = "send buffer",         [PIN_RECEIVE] = "receive buffer",
       [PIN_IN_PLACE] = "in-place buffer", [PIN_ARRAY] = "array of counts, displacements or types",
-      [PIN_FILE_SOURCE] = "buffer",       [PIN_FILE_RESULT] = "buffer",
+      [PIN_OTHER_SOURCE] = "buffer",      [PIN_OTHER_RESULT] = "buffer",
       [PIN_ORIGIN] = "origin buffer",     [PIN_COMPARE] = "compare buffer",
       [PIN_RESULT] = "result buffer",     [PIN_WINDOW] = "window memory",
   };

@@ -10,10 +10,10 @@
 typedef enum {
   PIN_SEND, /* of a message or a collective */
   PIN_RECEIVE,
-  PIN_IN_PLACE, /* what a collective reads of its receive buffer */
-  PIN_ARRAY,    /* counts, displacements or types */
-  PIN_FILE_SOURCE,
-  PIN_FILE_RESULT,
+  PIN_IN_PLACE,     /* what a collective reads of its receive buffer */
+  PIN_ARRAY,        /* counts, displacements or types */
+  PIN_OTHER_SOURCE, /* of a file access or a local call */
+  PIN_OTHER_RESULT,
   PIN_ORIGIN, /* of an RMA operation */
   PIN_COMPARE,
   PIN_RESULT,
@@ -66,7 +66,7 @@ const char *pin_role_name(PinRole role);
 static inline gboolean
 pin_role_is_written(PinRole role)
 {
-  return role == PIN_RECEIVE || role == PIN_FILE_RESULT || role == PIN_RESULT;
+  return role == PIN_RECEIVE || role == PIN_OTHER_RESULT || role == PIN_RESULT;
 }
 
 /* The caller owns the pin, and has filled in all from its bytes on. With the rank's present stack,

@@ -37,6 +37,7 @@ access_unref(gpointer data)
   byte_set_clear(&access->footprint);
   moment_clear(&access->start);
   clock_unref(access->admitted);
+  g_clear_pointer(&access->rival, access_unref);
   g_clear_pointer(&access->whole, access_unref);
   pool_free(access, sizeof *access);
 }

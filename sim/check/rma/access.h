@@ -45,6 +45,8 @@ struct Access {
   guint64 serial; /* when it touched memory */
   gboolean fetches;
   gboolean gives_up; /* a store that stands for detaching or freeing */
+  gboolean may_poll; /* a load whose race with its `rival` is judged later: see byte_polls.h */
+  Access *rival;
   Access *whole;
   Access *next_handed; /* among those that one MPI_Win_wait will complete */
 };

@@ -1,5 +1,7 @@
 #include "sim/check/rma/areas.h"
 
+#include "sim/check/rma/byte_polls.h"
+#include "sim/check/rma/memory_barriers.h"
 #include "sim/check/rma/race_report.h"
 #include "sim/check/rma/shadow.h"
 
@@ -328,8 +330,12 @@ record_in_area(Interval *interval, gpointer data)
 
   if (((Area *) interval)->is_lost || !byte_set_overlap(local->footprint, &whole_area, &touched))
     return TRUE;
-  if (kind == ACCESS_WATCH)
+  if (kind == ACCESS_WATCH && local->may_poll && touched.end - touched.start == 1)
+    byte_polls_note(checker, part, touched, &local->start, local->call);
+  if (kind == ACCESS_WATCH) {
     shadow_acquire(part->shadow, touched, TRUE, &present->clock);
+    memory_barriers_acquire(&checker->ranks[part->rank]);
+  }
 
   g_autoptr(Access) access = access_new((AccessClass){.kind = kind},
                                         byte_set_has_holes(local->footprint)

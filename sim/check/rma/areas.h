@@ -30,6 +30,7 @@ typedef struct {
   OpId op;
   Moment start;
   gboolean publishes; /* an atomic write, given as ACCESS_WATCH */
+  gboolean may_poll;  /* a plain load of single bytes, given as ACCESS_WATCH */
 } LocalAccess;
 
 /* Records it in the windows that it touches, if any. */

@@ -1,3 +1,4 @@
+#include "sim/check/calls/strict_replay.h"
 #include "sim/check/rma/modes.h"
 #include "sim/check/rma/transfers.h"
 
@@ -8,6 +9,7 @@ typedef struct {
   int first_absent; /* no member before it is */
   int first_rank, first_assertions;
   CallEvent first_call;
+  Dependency *everyone;
 } Fence;
 
 static void
@@ -16,6 +18,7 @@ fence_free(gpointer data)
   Fence *fence = data;
 
   gate_unref(fence->gate);
+  dependency_unref(fence->everyone);
   g_free(fence);
 }
 
@@ -30,7 +33,8 @@ next_fence(Checker *checker, Part *part, const SyncEvent *sync)
     *fence = (Fence){.gate = gate_new("in a fence epoch"),
                      .first_rank = part->rank,
                      .first_assertions = sync->assertions,
-                     .first_call = checker->ranks[part->rank].call};
+                     .first_call = checker->ranks[part->rank].call,
+                     .everyone = dependency_new(checker, window_size(window))};
     id_map_set(&window->open_fences, (gint64) part->fences, fence);
   }
   return fence;
@@ -86,6 +90,8 @@ fence_check_begin(Checker *checker, Part *part, const SyncEvent *sync)
   moment_advance(&rank->present);
   g_clear_pointer(&part->fence_gate, gate_unref);
   part->fence_gate = gate_ref(fence->gate);
+  dependency_add(checker, fence->everyone, replay_milestone(checker, part->rank));
+  part->fence_members = dependency_ref(fence->everyone);
   if (++fence->joined == window_size(part->window))
     fence_free(id_map_take(&part->window->open_fences, (gint64) part->fences));
 }
@@ -95,6 +101,8 @@ fence_check_begin(Checker *checker, Part *part, const SyncEvent *sync)
 void
 fence_check_end(Checker *checker, Part *part, const SyncEvent *sync)
 {
+  replay_wait(checker, part->rank, part->fence_members, WAIT_FOR_MEMBERS);
+  g_clear_pointer(&part->fence_members, dependency_unref);
   transfers_retire(checker, part, SYNC_ALL_TARGETS);
   if (!(sync->assertions & MPI_MODE_NOPRECEDE) || part->window->flavor == MPI_WIN_FLAVOR_SHARED)
     clock_join(&checker->ranks[part->rank].present.clock, part->fence_gate->clock);
@@ -145,6 +153,8 @@ void
 fence_clear(CheckedWindow *window)
 {
   id_map_clear(&window->open_fences, fence_free);
-  for (int i = 0; i < window_size(window); i++)
+  for (int i = 0; i < window_size(window); i++) {
     g_clear_pointer(&window->parts[i].fence_gate, gate_unref);
+    dependency_unref(window->parts[i].fence_members);
+  }
 }

@@ -12,6 +12,9 @@ typedef struct {
   GSList *grantors; /* those of a lock_all that locks on first use */
   Moment release;   /* once the unlock has begun */
   GList link;       /* among the open epochs on its target */
+  GList lasting;    /* among those whose unlock has not returned */
+  Moment locked;    /* its rank, as the lock was called */
+  guint64 news;     /* its rank's, then */
 } Epoch;
 
 typedef struct {
@@ -23,6 +26,7 @@ typedef struct {
 /* The epochs of one kind on one target, or on all. */
 typedef struct {
   GQueue open[2]; /* without and with MPI_MODE_NOCHECK */
+  GQueue lasting; /* without it, and up to the end of the unlock */
   Closed last[2];
   Closed passed_over[2]; /* the latest that the next to close did not know of */
   FencedCall latest;
@@ -40,6 +44,7 @@ struct WindowLocks {
   Users all;            /* lock_all */
   Clock *any_exclusive; /* as Users.released, over all targets */
   struct LockState *news;
+  int exclusive_epochs;
 };
 
 static void
@@ -50,6 +55,7 @@ epoch_free(gpointer data)
   gate_unref(epoch->gate);
   g_slist_free(epoch->grantors);
   moment_clear(&epoch->release);
+  moment_clear(&epoch->locked);
   pool_free(epoch, sizeof *epoch);
 }
 
@@ -180,6 +186,51 @@ check_target(Checker *checker, const Epoch *epoch, FencedCall lock, Part *target
   }
 }
 
+/* ---- Locks that MPI lets block ---- */
+
+/* The epoch, which is ending, has waited for something that a rival did after its own lock call.
+ * Had this lock been granted first, and that call blocked, neither would have got on. */
+static void
+check_waits_for_rival(Checker *checker, const Epoch *epoch, int target, const Users *rivals)
+{
+  for (const GList *link = rivals->lasting.head; link != NULL; link = link->next) {
+    const Epoch *rival = link->data;
+    const Stamp locked = rival->locked.stamp;
+    if (rival->rank == epoch->rank || clock_knows(epoch->locked.clock, locked) ||
+        clock_knows(epoch->gate->clock, locked) ||
+        !clock_knows(checker->ranks[epoch->rank].present.clock, locked))
+      continue;
+    WARN(checker, WARNING_UNSAFE,
+         "do not wait for another rank while holding a lock that it may be asking for",
+         party_new(rival->rank, rival->call,
+                   "rank %d is sure to get past this %s only if the library defers the lock; "
+                   "another may hang in the cycle %d -> %d -> %d",
+                   rival->rank, rival->call.name, rival->rank, epoch->rank, rival->rank),
+         party_new(epoch->rank, epoch->call,
+                   "rank %d locks rank %d's window here, and waits for rank %d before it unlocks",
+                   epoch->rank, target, rival->rank));
+    return;
+  }
+}
+
+static void
+check_blocking(Checker *checker, CheckedWindow *window, const Epoch *epoch)
+{
+  if (epoch->no_check || window->locks->exclusive_epochs == 0 ||
+      epoch->news == checker->ranks[epoch->rank].news)
+    return;
+  for (int i = 0; epoch->target == SYNC_ALL_TARGETS && i < window_size(window); i++)
+    if (window->parts[i].locks != NULL)
+      check_waits_for_rival(checker, epoch, window->parts[i].rank,
+                            &window->parts[i].locks->users[TRUE]);
+  if (epoch->target != SYNC_ALL_TARGETS)
+    check_waits_for_rival(checker, epoch, epoch->target, users_of(window, epoch->target, TRUE));
+  if (epoch->exclusive) {
+    check_waits_for_rival(checker, epoch, epoch->target, users_of(window, epoch->target, FALSE));
+    check_waits_for_rival(checker, epoch, epoch->target, &window->locks->all);
+  }
+}
+
 /* ---- Epochs ---- */
 
 void
@@ -196,7 +247,9 @@ locks_check_lock(Checker *checker, Part *part, const SyncEvent *sync)
                    .no_check = (sync->assertions & MPI_MODE_NOCHECK) != 0,
                    .call = checker->ranks[part->rank].call,
                    .gate = gate_new(exclusive ? "under an exclusive lock" : "under a shared lock"),
-                   .link = {.data = epoch}};
+                   .link = {.data = epoch},
+                   .lasting = {.data = epoch},
+                   .news = checker->ranks[part->rank].news};
   id_map_set(&state_of(part)->epochs, target, epoch);
 
   Users *users = users_of(window, target, exclusive);
@@ -208,6 +261,12 @@ locks_check_lock(Checker *checker, Part *part, const SyncEvent *sync)
        i++)
     check_target(checker, epoch, users->latest, &window->parts[i]);
   g_queue_push_tail_link(&users->open[epoch->no_check], &epoch->link);
+  if (epoch->no_check)
+    return;
+  moment_advance(&checker->ranks[part->rank].present);
+  epoch->locked = moment_copy(&checker->ranks[part->rank].present);
+  g_queue_push_tail_link(&users->lasting, &epoch->lasting);
+  window->locks->exclusive_epochs += exclusive;
 }
 
 static void
@@ -280,6 +339,7 @@ locks_check_unlock(Checker *checker, Part *part, const SyncEvent *sync)
   Users *users = users_of(part->window, epoch->target, epoch->exclusive);
   Closed *last = &users->last[epoch->no_check];
 
+  check_blocking(checker, part->window, epoch);
   transfers_complete_remotely(checker, part, epoch->target);
   epoch->release = moment_release(&checker->ranks[part->rank].present);
   g_queue_unlink(&users->open[epoch->no_check], &epoch->link);
@@ -295,8 +355,13 @@ locks_check_unlock(Checker *checker, Part *part, const SyncEvent *sync)
 void
 locks_check_unlocked(Checker *checker, Part *part, const SyncEvent *sync)
 {
-  const Epoch *epoch = find_epoch(part, sync->target);
+  Epoch *epoch = find_epoch(part, sync->target);
 
+  if (!epoch->no_check) {
+    g_queue_unlink(&users_of(part->window, epoch->target, epoch->exclusive)->lasting,
+                   &epoch->lasting);
+    part->window->locks->exclusive_epochs -= epoch->exclusive;
+  }
   clock_join(&checker->ranks[part->rank].present.clock, epoch->gate->clock);
   transfers_retire(checker, part, epoch->target);
   epoch_free(id_map_take(&part->locks->epochs, epoch->target));

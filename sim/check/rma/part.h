@@ -49,14 +49,16 @@ struct Part {
   Moment refreshed;       /* when the private copy last took the public one's updates */
   GPtrArray *unpublished; /* stores that the public copy has yet to take */
 
-  IdMap batches;      /* by target: the operations that this rank has yet to complete */
-  guint64 fences;     /* that its rank has called */
-  Gate *fence_gate;   /* of the latest */
-  FencedCall reached; /* the latest operation on it in a fence epoch */
+  IdMap batches;    /* by target: the operations that this rank has yet to complete */
+  guint64 fences;   /* that its rank has called */
+  Gate *fence_gate; /* of the latest */
+  struct Dependency *fence_members; /* of the one under way */
+  FencedCall reached;               /* the latest operation on it in a fence epoch */
   struct PscwState *pscw;
   struct LockState *locks;
   gpointer notices; /* of notifications.c; may be NULL */
   GDestroyNotify notices_free;
+  struct BytePolls *byte_polls;
 };
 
 struct CheckedWindow {

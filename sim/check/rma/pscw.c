@@ -1,4 +1,5 @@
 #include "sim/base/pool.h"
+#include "sim/check/calls/strict_replay.h"
 #include "sim/check/rma/access.h"
 #include "sim/check/rma/modes.h"
 #include "sim/check/rma/transfers.h"
@@ -22,6 +23,7 @@ struct Meeting {
   Access *accesses;                         /* for the target's wait to complete */
   Meeting *next_unmatched, *last_unmatched; /* the first of a queue knows the last */
   Meeting *next_exposed;
+  Dependency *on_post, *on_complete;
 };
 
 struct PscwState {
@@ -41,6 +43,8 @@ meeting_unref(gpointer data)
   if (--meeting->references > 0)
     return;
   gate_unref(meeting->gate);
+  dependency_unref(meeting->on_post);
+  dependency_unref(meeting->on_complete);
   moment_clear(&meeting->completion);
   while (meeting->accesses != NULL) {
     Access *access = meeting->accesses;
@@ -79,7 +83,7 @@ state_of(Part *part)
 
 /* The n-th post for an origin matches that origin's n-th start. Returns a reference. */
 static Meeting *
-next_meeting(Part *target, int origin, gboolean posts)
+next_meeting(Checker *checker, Part *target, int origin, gboolean posts)
 {
   IdMap *unmatched = &state_of(target)->unmatched;
   Meeting *first = id_map_find(unmatched, origin);
@@ -97,7 +101,9 @@ next_meeting(Part *target, int origin, gboolean posts)
   *meeting = (Meeting){.references = 2,
                        .origin = origin,
                        .target = target->rank,
-                       .gate = gate_new("between start and complete")};
+                       .gate = gate_new("between start and complete"),
+                       .on_post = dependency_new(checker, 1),
+                       .on_complete = dependency_new(checker, 1)};
   if (first == NULL)
     id_map_set(unmatched, origin, first = meeting);
   else
@@ -159,8 +165,9 @@ pscw_check_post(Checker *checker, Part *part, const SyncEvent *sync)
   state->exposed = TRUE;
   state->posted_at = rank->call;
   for (int i = group_size(sync->group); i-- > 0;) {
-    Meeting *meeting = next_meeting(part, group_world_rank(sync->group, i), TRUE);
+    Meeting *meeting = next_meeting(checker, part, group_world_rank(sync->group, i), TRUE);
     meeting->post = (Half){TRUE, (sync->assertions & MPI_MODE_NOCHECK) != 0, rank->call};
+    dependency_add(checker, meeting->on_post, replay_milestone(checker, part->rank));
     meeting->posted = rank->present.stamp;
     meeting->gate->clock = clock_ref(rank->present.clock);
     if (sync->assertions & MPI_MODE_NOPUT)
@@ -182,7 +189,7 @@ pscw_check_start(Checker *checker, Part *part, const SyncEvent *sync)
   state->started_at = rank->call;
   for (int i = 0; i < group_size(sync->group); i++) {
     const int target = group_world_rank(sync->group, i);
-    Meeting *meeting = next_meeting(window_part(part->window, target), part->rank, FALSE);
+    Meeting *meeting = next_meeting(checker, window_part(part->window, target), part->rank, FALSE);
     meeting->start = (Half){TRUE, (sync->assertions & MPI_MODE_NOCHECK) != 0, rank->call};
     check_no_check(checker, meeting, moment_knows(&rank->present, meeting->posted));
     id_map_set(&state->access, target, meeting);
@@ -193,9 +200,12 @@ pscw_check_start(Checker *checker, Part *part, const SyncEvent *sync)
 void
 pscw_check_started(Checker *checker, Part *part, const SyncEvent *sync)
 {
-  for (int i = 0; part->window->flavor == MPI_WIN_FLAVOR_SHARED && i < group_size(sync->group); i++)
-    clock_join(&checker->ranks[part->rank].present.clock,
-               pscw_gate(part, group_world_rank(sync->group, i))->clock);
+  for (int i = 0; i < group_size(sync->group); i++) {
+    const Meeting *meeting = id_map_find(&part->pscw->access, group_world_rank(sync->group, i));
+    replay_wait(checker, part->rank, meeting->on_post, WAIT_FOR_POST);
+    if (part->window->flavor == MPI_WIN_FLAVOR_SHARED)
+      clock_join(&checker->ranks[part->rank].present.clock, meeting->gate->clock);
+  }
 }
 
 void
@@ -208,6 +218,7 @@ pscw_check_complete(Checker *checker, Part *part, const SyncEvent *sync)
     const int target = group_world_rank(sync->group, i);
     Meeting *meeting = id_map_find(&state_of(part)->access, target);
     transfers_hand_over(part, target, &meeting->accesses);
+    dependency_add(checker, meeting->on_complete, replay_milestone(checker, part->rank));
     meeting->completed = TRUE;
     meeting->completion = moment_release(present);
   }
@@ -235,8 +246,12 @@ pscw_check_waited(Checker *checker, Part *part, G_GNUC_UNUSED const SyncEvent *s
   Moment *present = &checker->ranks[part->rank].present;
   struct PscwState *state = state_of(part);
   const Stamp now = moment_advance(present);
+  const gboolean is_tested = g_str_equal(checker->ranks[part->rank].call.name, "MPI_Win_test");
 
   for (const Meeting *meeting = state->exposure; meeting != NULL; meeting = meeting->next_exposed) {
+    if (is_tested)
+      dependency_relax(meeting->on_complete);
+    replay_wait(checker, part->rank, meeting->on_complete, WAIT_FOR_COMPLETE);
     clock_learn(&present->clock, &meeting->completion);
     for (Access *access = meeting->accesses; access != NULL; access = access->next_handed)
       access->done[1] = now;

@@ -1,6 +1,7 @@
 #include "sim/check/rma/shadow.h"
 
 #include "sim/base/pool.h"
+#include "sim/check/rma/memory_barriers.h"
 #include "sim/check/rma/part.h"
 #include "sim/check/rma/race_report.h"
 
@@ -180,6 +181,9 @@ compare_with(Interval *interval, gpointer data)
   Range bytes;
 
   if (access_is_done_before(other, access)) {
+    if (other->class.kind == ACCESS_STORE && other->rank != access->rank && !other->gives_up &&
+        access_kind_is_local(access->class.kind) && !access->gives_up)
+      memory_barriers_check(comparison->checker, other, access);
     if (supersedes(access, other))
       g_ptr_array_add(comparison->checker->superseded, other);
     return TRUE;
@@ -193,6 +197,10 @@ compare_with(Interval *interval, gpointer data)
       access_is_done_before(access, other) ||
       access_follows_in_order(is_later ? other : access, is_later ? access : other, &part->hints) ||
       was_seen_by(part->shadow, other, bytes, access))
+    return TRUE;
+  if (other->may_poll && other->rival == NULL)
+    other->rival = access_ref(access);
+  if (other->may_poll || access->may_poll)
     return TRUE;
   race_report(comparison->checker, part, access, other, bytes);
   return ++comparison->reports < REPORTS_PER_ACCESS;
@@ -213,6 +221,8 @@ shadow_record(Checker *checker, const Part *part, Access *access)
   }
   remove_accesses(checker, shadow, checker->superseded);
 
+  if (shadow->shared && access->class.kind == ACCESS_STORE)
+    checker->ranks[access->rank].has_shared_stores = TRUE;
   access->serial = ++checker->serial;
   Interval *replaced = intervals_add_bytes(&shelf_for(shadow, &access->class)->accesses,
                                            &access_ref(access)->interval, &access->footprint);

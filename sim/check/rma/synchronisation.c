@@ -1,6 +1,7 @@
 #include "sim/check/rma/synchronisation.h"
 
 #include "sim/check/rma/areas.h"
+#include "sim/check/rma/memory_barriers.h"
 #include "sim/check/rma/modes.h"
 #include "sim/check/rma/notifications.h"
 #include "sim/check/rma/transfers.h"
@@ -65,6 +66,7 @@ synchronisation_on_begin(Checker *checker, const Event *event)
   rank->sync_target = sync->target;
   check_no_store(checker, part, sync);
   areas_note_synchronised(checker, part);
+  memory_barriers_release(rank);
   if (part->separate && rules[sync->kind].publishes) {
     /* The results of the gets that this call completes are among the stores. */
     if (sync->kind != SYNC_POST && sync->kind != SYNC_MEMORY)
@@ -86,6 +88,8 @@ synchronisation_on_end(Checker *checker, const Event *event)
   rank->syncing = NULL;
   if (rules[sync->kind].end != NULL)
     rules[sync->kind].end(checker, part, sync);
+  memory_barriers_acquire(rank);
+  rank->news += sync->kind == SYNC_FENCE || sync->kind == SYNC_WAIT;
   if (part->separate && rules[sync->kind].refreshes) {
     moment_clear(&part->refreshed);
     part->refreshed = moment_copy(&rank->present);

@@ -1,6 +1,8 @@
 #include "sim/check/rma/windows.h"
 
+#include "sim/check/memory/bounds.h"
 #include "sim/check/rma/areas.h"
+#include "sim/check/rma/byte_polls.h"
 #include "sim/check/rma/modes.h"
 #include "sim/check/rma/shadow.h"
 #include "sim/check/rma/synchronisation.h"
@@ -141,6 +143,7 @@ on_freed(Checker *checker, Part *part)
   CheckedRank *rank = &checker->ranks[part->rank];
 
   fence_check_freed(checker, part);
+  byte_polls_settle(checker, part);
   if (window->shadow != NULL && window->freed == 0)
     checker->holds_all_blocks |= areas_hold_buffers(checker, window);
   areas_remove_all(checker, part);
@@ -160,6 +163,10 @@ windows_on_change(Checker *checker, const Event *event)
   if (part == NULL)
     part = window_part(window_new(checker, given), event->rank);
   part->window->restricts_locks |= given->hints.no_locks;
+  if (given->change == WINDOW_ATTACHED ||
+      (given->change == WINDOW_CREATED && given->flavor == MPI_WIN_FLAVOR_CREATE))
+    bounds_check(checker, event->rank, checker->ranks[event->rank].call, PIN_WINDOW,
+                 (TypedBuffer){given->base, (gint64) given->size, datatype_predefined(MPI_BYTE)});
   switch (given->change) {
   case WINDOW_CREATED:
     on_created(checker, part, given);
@@ -191,6 +198,16 @@ windows_init(Checker *checker)
   checker->shadows = g_ptr_array_new();
   checker->superseded = g_ptr_array_new();
   checker->next_invented_address = FIRST_INVENTED_ADDRESS;
+}
+
+void
+windows_finish(Checker *checker)
+{
+  g_autoptr(GList) left = g_hash_table_get_values(checker->windows);
+
+  for (GList *link = left; link != NULL; link = link->next)
+    for (int i = 0; i < window_size(link->data); i++)
+      byte_polls_settle(checker, &((CheckedWindow *) link->data)->parts[i]);
 }
 
 void

@@ -56,3 +56,10 @@ source_original(const void *address)
   const Copy *copy = copy_holding(address);
   return copy != NULL ? copy->original + ((const char *) address - copy->start) : address;
 }
+
+const void *
+source_original_start(const void *address)
+{
+  const Copy *copy = copy_holding(address);
+  return copy != NULL ? copy->original : NULL;
+}

@@ -10,3 +10,5 @@ void source_add_copy(const void *copy, const void *original, gsize size);
 gboolean source_is_users(const void *address);
 /* The same place in the original; the address itself if it is in no copy. */
 const void *source_original(const void *address);
+/* Where that original begins; NULL if the address is in no copy. */
+const void *source_original_start(const void *address);

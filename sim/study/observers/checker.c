@@ -1,7 +1,20 @@
-/* --check: attaches the checker to a run. */
+/* --check and --suppress: attach the checker to a run. */
 #include "sim/check/checker.h"
 
 #include "sim/study/observers/observers.h"
+
+/* Read once, before the runs' processes are forked. */
+static Suppressions *suppressions;
+
+static gboolean
+prepare(const Sweep *sweep, GError **error)
+{
+  if (sweep->options->suppress == NULL)
+    return TRUE;
+  g_clear_pointer(&suppressions, suppressions_free);
+  suppressions = suppressions_read(sweep->options->suppress, error);
+  return suppressions != NULL;
+}
 
 static gpointer
 attach(const RunContext *context)
@@ -13,7 +26,7 @@ attach(const RunContext *context)
   if (context->sweep->check == CHECK_OFF || (kind != SCENARIO_PROGRAM && kind != SCENARIO_RMA))
     return NULL;
 
-  Checker *checker = checker_new(config->events, config->ranks);
+  Checker *checker = checker_new(config->events, config->ranks, suppressions);
   job_set_checker(context->job, checker);
   if (context->sweep->check == CHECK_MEMORY)
     checker_watch_memory(checker);
@@ -21,12 +34,19 @@ attach(const RunContext *context)
 }
 
 static gboolean
-finish(gpointer checker, G_GNUC_UNUSED const RunContext *context, G_GNUC_UNUSED GError **error)
+finish(gpointer checker, const RunContext *context, G_GNUC_UNUSED GError **error)
 {
-  if (checker != NULL)
-    checker_finish(checker);
+  const guint64 suppressed = checker != NULL ? checker_finish(checker) : 0;
+
+  if (suppressions != NULL)
+    json_object_set_int_member(context->fields, "suppressed", (gint64) suppressed);
+  if (suppressed > 0)
+    g_printerr("simulate: note: %" G_GUINT64_FORMAT " %s suppressed\n", suppressed,
+               suppressed == 1 ? "finding or warning was" : "findings or warnings were");
   return TRUE;
 }
 
-const RunObserver checker_observer = {
-    .attach = attach, .finish = finish, .release = (GDestroyNotify) checker_free};
+const RunObserver checker_observer = {.prepare = prepare,
+                                      .attach = attach,
+                                      .finish = finish,
+                                      .release = (GDestroyNotify) checker_free};

@@ -18,6 +18,7 @@ group_of(int member)
 
   MPI_Comm_group(WORLD, &world);
   MPI_Group_incl(world, 1, &member, &group);
+  MPI_Group_free(&world);
   return group;
 }
 

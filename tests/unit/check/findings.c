@@ -9,7 +9,7 @@ static void
 report(EventStream *events, Rule rule, const char *remedy)
 {
   const Party parties[] = {{2, NULL, 0, "rank 2 puts"}, {1, NULL, 0, "rank 1 loads"}};
-  const Finding finding = {rule, parties, G_N_ELEMENTS(parties), remedy};
+  const Finding finding = {rule, parties, G_N_ELEMENTS(parties), remedy, NULL};
   events_emit(events, &(Event){.kind = EVENT_FINDING, .finding = &finding});
 }
 
