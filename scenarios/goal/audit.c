@@ -119,7 +119,8 @@ report_deadlock(G_GNUC_UNUSED EventStream *events, G_GNUC_UNUSED Time now,
   }
   emit(audit, &(Finding){RULE_DEADLOCK, parties, count,
                          "give each recv a send with the same tag, and let neither require, "
-                         "through other ranks, the end of the other"});
+                         "through other ranks, the end of the other",
+                         NULL});
 }
 
 /* ---- Messages that do not fit their receives ---- */
@@ -132,7 +133,7 @@ report_mismatch(const GoalAudit *audit, int rank, const GoalOperation *operation
   const Party party = party_at(audit, rank, operation, text);
 
   emit(audit, &(Finding){RULE_COLLECTIVE_MISMATCH, &party, 1,
-                         "give each send a recv with the same tag and at least its size"});
+                         "give each send a recv with the same tag and at least its size", NULL});
   g_set_error_literal(error, FENCEPOST_ERROR, ERROR_MISUSE, text);
   g_free(text);
   return FALSE;

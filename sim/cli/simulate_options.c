@@ -31,6 +31,7 @@ entries_new(Options *o)
       OPTION_REPEATED("settings", &o->settings_files, "FILE.ini", "settings from a file"),
       OPTION_FLAG("no-data", &o->no_data, "move no payload in a built-in scenario; same times"),
       OPTION_VALUE("check", 0, &o->check, "LEVEL", "memory, calls or off [calls; C file: memory]"),
+      OPTION_VALUE("suppress", 0, &o->suppress, "FILE", "findings and warnings to leave out"),
       OPTION_VALUE("seed", 0, &o->seed, "LIST", "perturb timing and order as far as MPI allows"),
       OPTION_VALUE("explore", 0, &o->explore, "N", "try seeds 1 to N, up to the first failure"),
       OPTION_VALUE("output", 0, &o->output, "FILE",

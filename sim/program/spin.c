@@ -90,7 +90,7 @@ report_starving(Endpoint *endpoint, Site site)
       endpoint->rank);
   const Party party = {endpoint->rank, site, transport_now(endpoint), text};
   const Finding finding = {RULE_DEADLOCK, &party, 1,
-                           "call MPI_Win_sync in the loop, or run with --progress thread"};
+                           "call MPI_Win_sync in the loop, or run with --progress thread", NULL};
 
   ENDPOINT_EMIT(endpoint, EVENT_FINDING, event.finding = &finding);
 }

@@ -65,7 +65,7 @@ report(Process *process, int code)
   g_autofree char *text = g_strdup_printf("rank %d calls %s: %s", process->rank, process->call,
                                           process->misuse.message);
   const Party party = {process->rank, process->site, transport_now(process->endpoint), text};
-  const Finding finding = {process->misuse.rule, &party, 1, process->misuse.remedy};
+  const Finding finding = {process->misuse.rule, &party, 1, process->misuse.remedy, NULL};
   ENDPOINT_EMIT(process->endpoint, EVENT_FINDING, event.finding = &finding);
 }
 

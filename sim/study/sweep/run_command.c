@@ -90,6 +90,8 @@ run_command_without(const Sweep *sweep, const Run *run, guint left_out)
     g_string_append(line, " --profile");
   if (options->check != NULL)
     append_option(line, "check", check_names[sweep->check]);
+  if (options->suppress != NULL)
+    append_option(line, "suppress", options->suppress);
   if (options->program_arguments[0] != NULL)
     g_string_append(line, " --");
   for (char **argument = options->program_arguments; *argument != NULL; argument++)
