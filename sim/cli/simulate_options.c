@@ -42,7 +42,7 @@ entries_new(Options *o)
       OPTION_VALUE("schedule", 0, &o->schedule, "FILE",
                    "a collective's schedule, as .goal or Graphviz (.dot, .gv)"),
       OPTION_REPEATED("timeline", &o->timelines, "FILE",
-                      ".svg, .png, .pdf, .html, .json (Perfetto) or .paje; may repeat"),
+                      ".svg, .png, .pdf, .html, .json (Perfetto), .paje or .otf2; may repeat"),
       OPTION_VALUE("timeline-ranks", 0, &o->timeline_ranks, "LIST",
                    "the ranks to draw, as in 0..7,12 [all]"),
       OPTION_VALUE("timeline-from", 0, &o->timeline_from, "TIME", "where the timeline begins"),

@@ -5,6 +5,7 @@
 #include "sim/study/observers/explain_path.h"
 #include "sim/study/sweep/parameters.h"
 #include "sim/study/sweep/run_files.h"
+#include "sim/trace/otf2/archive.h"
 #include "sim/trace/profile/profiler.h"
 #include "sim/trace/recorder.h"
 #include "tools/plot/timeline/timeline.h"
@@ -65,6 +66,24 @@ check_ranks(const Sweep *sweep, const GArray *chosen, GError **error)
 }
 
 static gboolean
+check_file(const Sweep *sweep, const char *pattern, GError **error)
+{
+  if (!timeline_check_name(pattern, error) || !sweep_check_run_files(sweep, pattern, error))
+    return FALSE;
+  if (timeline_kind(pattern) != TIMELINE_ARCHIVE)
+    return TRUE;
+  if (sweep->scenario->kind == SCENARIO_GOAL)
+    return error_input(
+        error, "an OTF2 archive holds MPI calls, and a GOAL file makes none; try .html or .json");
+  for (guint i = sweep->shard; i < sweep->runs->len; i += sweep->shards) {
+    g_autofree char *path = run_file_name(sweep, sweep_run(sweep, i), pattern);
+    if (!otf2_check_path(path, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
 prepare(const Sweep *sweep, GError **error)
 {
   const Options *options = sweep->options;
@@ -76,7 +95,7 @@ prepare(const Sweep *sweep, GError **error)
            error_input(error, "--timeline-ranks, -from and -to choose a part of a timeline: give "
                               "--timeline FILE too");
   for (char **path = options->timelines; *path != NULL; path++)
-    if (!timeline_check_name(*path, error) || !sweep_check_run_files(sweep, *path, error))
+    if (!check_file(sweep, *path, error))
       return FALSE;
   return read_selection(options, &selection, error) &&
          (selection.ranks == NULL || check_ranks(sweep, selection.ranks, error));
@@ -89,15 +108,16 @@ typedef struct {
   Recorder *shown; /* of the overlap run if --compute is given, else of the run that `time` is of */
   Recorder *pure;  /* of that run, if --explain needs it beside the other */
   Profiler *profiler; /* of a program, for a page */
+  CallLogger *logger; /* for an archive */
 } Tracing;
 
 static gboolean
-needs_path(const Options *options)
+asks_for(const Options *options, TimelineKind kind)
 {
   for (char **path = options->timelines; path != NULL && *path != NULL; path++)
-    if (!timeline_is_picture(*path))
+    if (timeline_kind(*path) == kind)
       return TRUE;
-  return options->explain;
+  return FALSE;
 }
 
 static gpointer
@@ -107,7 +127,8 @@ attach(const RunContext *context)
   const MachineConfig *machine = job_config(context->job);
   RecorderConfig config = {.ranks = machine->ranks,
                            .thread_wakeup = machine->settings->thread_wakeup,
-                           .finds_path = needs_path(options)};
+                           .finds_path = options->explain || asks_for(options, TIMELINE_PAGE) ||
+                                         asks_for(options, TIMELINE_EXPORT)};
 
   if (options->timelines == NULL && !options->explain)
     return NULL;
@@ -119,10 +140,14 @@ attach(const RunContext *context)
     config.selection = &tracing->selection;
   config.overlap_run = options->compute != NULL;
   tracing->shown = recorder_new(machine->events, &config);
-  for (char **path = options->timelines; path != NULL && *path != NULL; path++)
-    if (timeline_is_page(*path) && context->sweep->scenario->kind == SCENARIO_PROGRAM &&
-        tracing->profiler == NULL)
-      tracing->profiler = profiler_new(machine->events, machine->ranks);
+  if (asks_for(options, TIMELINE_PAGE) && context->sweep->scenario->kind == SCENARIO_PROGRAM)
+    tracing->profiler = profiler_new(machine->events, machine->ranks);
+  if (asks_for(options, TIMELINE_ARCHIVE))
+    tracing->logger =
+        call_logger_new(machine->events, &(LoggerConfig){machine->ranks, config.overlap_run,
+                                                         context->sweep->scenario->axes & AXIS_ROOT
+                                                             ? context->run->workload.root
+                                                             : RECORD_NO_PEER});
   return tracing;
 }
 
@@ -227,10 +252,17 @@ write_timelines(const Tracing *tracing, const RunContext *context, GError **erro
 {
   const Options *options = context->sweep->options;
   g_autoptr(Trace) trace = take_trace(tracing, context);
+  const CallLog *log =
+      tracing->logger != NULL
+          ? call_logger_stop(tracing->logger, machine_now(job_machine(context->job)))
+          : NULL;
 
   for (char **pattern = options->timelines; *pattern != NULL; pattern++) {
     g_autofree char *path = run_file_name(context->sweep, context->run, *pattern);
-    if (!timeline_write(trace, path, options->explain, error))
+    if (timeline_kind(path) == TIMELINE_ARCHIVE
+            ? !otf2_write(log, &tracing->selection, job_config(context->job)->host_of_rank, path,
+                          error)
+            : !timeline_write(trace, path, options->explain, error))
       return FALSE;
   }
   return TRUE;
@@ -262,6 +294,7 @@ release(gpointer state)
   recorder_free(tracing->shown);
   g_clear_pointer(&tracing->pure, recorder_free);
   g_clear_pointer(&tracing->profiler, profiler_free);
+  g_clear_pointer(&tracing->logger, call_logger_free);
   selection_clear(&tracing->selection);
   g_free(tracing);
 }

@@ -1,7 +1,7 @@
 #include "sim/trace/profile/profiler.h"
 
-#include "sim/runtime/datatype.h"
 #include "sim/runtime/group.h"
+#include "sim/trace/event_bytes.h"
 #include "sim/trace/profile/calls.h"
 #include "sim/trace/profile/holders.h"
 
@@ -74,36 +74,21 @@ start_operation(Profiler *profiler, const Event *event, OperationKind kind, gboo
   return operation;
 }
 
-static guint64
-buffer_bytes(const TypedBuffer *buffer)
-{
-  return buffer->count > 0 && buffer->type != NULL ? (guint64) (buffer->count * buffer->type->size)
-                                                   : 0;
-}
-
-static guint64
-side_bytes(const CollectiveSide *side)
-{
-  guint64 bytes = 0;
-
-  for (int i = 0; i < side->count; i++)
-    bytes += buffer_bytes(&side->blocks[i]);
-  return side->per_peer ? bytes : bytes * (guint64) side->repeat;
-}
-
 static void
 on_start(Profiler *profiler, const Event *event)
 {
   if (event->kind == EVENT_SEND)
-    start_operation(profiler, event, OPERATION_SEND, TRUE, buffer_bytes(&event->message->buffer));
+    start_operation(profiler, event, OPERATION_SEND, TRUE,
+                    typed_buffer_bytes(&event->message->buffer));
   else if (event->kind == EVENT_RECEIVE)
     start_operation(profiler, event, OPERATION_RECEIVE, TRUE, 0);
   else if (event->kind == EVENT_SCHEDULE)
     start_operation(profiler, event, OPERATION_COLLECTIVE, FALSE, 0);
   else
     start_operation(profiler, event, OPERATION_COLLECTIVE, TRUE,
-                    side_bytes(event->collective->send.count > 0 ? &event->collective->send
-                                                                 : &event->collective->receive));
+                    collective_side_bytes(event->collective->send.count > 0
+                                              ? &event->collective->send
+                                              : &event->collective->receive));
 }
 
 static void
@@ -122,7 +107,7 @@ on_await(Profiler *profiler, const Event *event)
     operations_close(profiler->operations, operation);
 }
 
-/* ---- Lateness ---- */
+/* ---- What holds operations up ---- */
 
 static void
 depend_on(Operation *operation, const Operation *other, WaitCause cause)
@@ -136,7 +121,20 @@ depend_on(Operation *operation, const Operation *other, WaitCause cause)
     operation->lateness = latest;
 }
 
-static void credit_stall(Profiler *profiler, Operation *operation, Delay stall);
+/* An operation whose packet lies waiting is not under way, whatever its rank does meanwhile. */
+static void
+credit_stall(Profiler *profiler, Operation *operation, Delay stall)
+{
+  RankCall *call = call_of(profiler, operation->rank);
+  const Time from = MAX(stall.from, MAX(operation->stalled_until, operation->began));
+
+  if (stall.culprit.rank != operation->rank)
+    rank_call_note_stall(call, (Stall){stall, operation->id});
+  if (from < stall.to) {
+    operation->stalled += rank_call_outside(call, stall.to) - rank_call_outside(call, from);
+    operation->stalled_until = stall.to;
+  }
+}
 
 static void
 on_match(Profiler *profiler, const Event *event)
@@ -231,21 +229,6 @@ on_window(Profiler *profiler, const Event *event)
 }
 
 /* ---- Progress ---- */
-
-/* An operation whose packet lies waiting is not under way, whatever its rank does meanwhile. */
-static void
-credit_stall(Profiler *profiler, Operation *operation, Delay stall)
-{
-  RankCall *call = call_of(profiler, operation->rank);
-  const Time from = MAX(stall.from, MAX(operation->stalled_until, operation->began));
-
-  if (stall.culprit.rank != operation->rank)
-    rank_call_note_stall(call, (Stall){stall, operation->id});
-  if (from < stall.to) {
-    operation->stalled += rank_call_outside(call, stall.to) - rank_call_outside(call, from);
-    operation->stalled_until = stall.to;
-  }
-}
 
 /* Empty unless the work takes a packet that came while the rank was outside MPI. */
 static Delay

@@ -9,16 +9,14 @@ enum {
   FORMAT_HTML = PICTURE_FORMAT_COUNT,
   FORMAT_PERFETTO,
   FORMAT_PAJE,
+  FORMAT_OTF2,
 };
 
 static const char *const extensions[] = {
-    [PICTURE_SVG] = ".svg",
-    [PICTURE_PNG] = ".png",
-    [PICTURE_PDF] = ".pdf",
-    [FORMAT_HTML] = ".html",
-    [FORMAT_PERFETTO] = ".json",
-    [FORMAT_PAJE] = ".paje",
-    NULL,
+    [PICTURE_SVG] = ".svg",      [PICTURE_PNG] = ".png",
+    [PICTURE_PDF] = ".pdf",      [FORMAT_HTML] = ".html",
+    [FORMAT_PERFETTO] = ".json", [FORMAT_PAJE] = ".paje",
+    [FORMAT_OTF2] = ".otf2",     NULL,
 };
 
 gboolean
@@ -27,16 +25,16 @@ timeline_check_name(const char *path, GError **error)
   return output_file_format(path, extensions, error) >= 0;
 }
 
-gboolean
-timeline_is_picture(const char *path)
+TimelineKind
+timeline_kind(const char *path)
 {
-  return output_file_format(path, extensions, NULL) < PICTURE_FORMAT_COUNT;
-}
+  const int format = output_file_format(path, extensions, NULL);
 
-gboolean
-timeline_is_page(const char *path)
-{
-  return output_file_format(path, extensions, NULL) == FORMAT_HTML;
+  if (format < PICTURE_FORMAT_COUNT)
+    return TIMELINE_PICTURE;
+  return format == FORMAT_HTML   ? TIMELINE_PAGE
+         : format == FORMAT_OTF2 ? TIMELINE_ARCHIVE
+                                 : TIMELINE_EXPORT;
 }
 
 static GBytes *

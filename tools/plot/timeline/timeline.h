@@ -3,11 +3,16 @@
 
 #include "sim/trace/trace.h"
 
-/* Refuses a name whose extension is no timeline's. */
+typedef enum {
+  TIMELINE_PICTURE,
+  TIMELINE_PAGE,
+  TIMELINE_EXPORT,
+  TIMELINE_ARCHIVE, /* OTF2, which is made of calls and not of a trace */
+} TimelineKind;
+
 gboolean timeline_check_name(const char *path, GError **error);
+TimelineKind timeline_kind(const char *path);
 
-gboolean timeline_is_picture(const char *path);
-gboolean timeline_is_page(const char *path);
-
-/* Pictures draw the critical path only if asked to; the other formats always hold it. */
+/* Of any kind but an archive. `draw_path` is for pictures; the others always have the trace's
+ * critical path. */
 gboolean timeline_write(const Trace *trace, const char *path, gboolean draw_path, GError **error);
