@@ -25,7 +25,7 @@ typedef struct {
   guint64 bytes;
   int root;
   gboolean no_data;
-  Time compute; /* 0 skips the overlap run; COMPUTE_AS_PURE takes the mean pure time */
+  Time compute; /* 0 skips the overlap run; COMPUTE_AS_PURE is each rank's own pure time */
   int polls;
 } Workload;
 

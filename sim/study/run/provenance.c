@@ -1,6 +1,7 @@
 #include "sim/study/run/provenance.h"
 
 #include "sim/base/output_file.h"
+#include "sim/study/input/assignments.h"
 #include "sim/study/input/scenario_lookup.h"
 #include "sim/study/results/json_text.h"
 #include "sim/study/results/results.h"
@@ -19,6 +20,19 @@ add_file(JsonObject *results, const char *path)
   g_autoptr(GBytes) contents = g_mapped_file_get_bytes(file);
   g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, contents);
   results_add_input(results, path, digest);
+}
+
+/* Tuning files, users' protocols and the like. No name of a choice has a dot or a slash. */
+static void
+add_files_of_settings(JsonObject *results, const GPtrArray *assignments)
+{
+  for (guint i = 0; i < assignments->len; i++) {
+    const Assignment *assignment = assignments->pdata[i];
+    const SettingType type = assignment->setting->type;
+    for (char **value = assignment->values; *value != NULL; value++)
+      if (type == SETTING_TEXT || (type == SETTING_CHOICE && strpbrk(*value, "./") != NULL))
+        add_file(results, *value);
+  }
 }
 
 /* A program may well read a file that its arguments name, or its standard input. */
@@ -59,6 +73,9 @@ provenance_begin(const Sweep *sweep, GError **error)
     for (const char *const *file = algorithm_list_files(axes->algorithm_list); *file != NULL;
          file++)
       add_file(results, *file);
+  add_files_of_settings(results, axes->assignments);
+  if (sweep->options->suppress != NULL)
+    add_file(results, sweep->options->suppress);
   return spare_inputs(sweep, results, error) ? g_steal_pointer(&results) : NULL;
 }
 
