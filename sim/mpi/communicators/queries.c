@@ -140,11 +140,13 @@ int
 PMPI_Comm_get_name(MPI_Comm handle, char *name, int *resultlen)
 {
   BEGIN_LOCAL_CALL();
-  Comm *comm;
-  TRY(arg_comm(call, handle, &comm));
+  Comm *comm = NULL;
+  if (handle != MPI_COMM_NULL)
+    TRY(arg_comm(call, handle, &comm));
   TRY(arg_pointer(call, name, "comm_name"));
   TRY(arg_pointer(call, resultlen, "resultlen"));
-  *resultlen = string_out(name, MPI_MAX_OBJECT_NAME, comm_name(comm));
+  *resultlen =
+      string_out(name, MPI_MAX_OBJECT_NAME, comm != NULL ? comm_name(comm) : "MPI_COMM_NULL");
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Comm_get_name);

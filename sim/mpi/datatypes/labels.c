@@ -67,8 +67,9 @@ int
 PMPI_Type_get_name(MPI_Datatype datatype, char *name, int *length)
 {
   BEGIN_LOCAL_CALL();
-  Labelled labelled;
-  TRY(arg_labelled(call, datatype, &labelled));
+  Labelled labelled = {.name = &(char *){"MPI_DATATYPE_NULL"}};
+  if (datatype != MPI_DATATYPE_NULL)
+    TRY(arg_labelled(call, datatype, &labelled));
   TRY(arg_pointer(call, name, "type_name"));
   TRY(arg_pointer(call, length, "resultlen"));
   *length = string_out(name, MPI_MAX_OBJECT_NAME, *labelled.name != NULL ? *labelled.name : "");

@@ -14,7 +14,8 @@ misuse(Call *call, const char *text, const char *remedy)
   return error;
 }
 
-/* A request that a program may do more with than to complete it. */
+/* A request that a program may do more with than to complete it. That is any request, once the
+ * Request_get_status family has found it complete. */
 static int
 arg_own_request(Call *call, const MPI_Request *handle, RequestHandle **entry)
 {
@@ -25,7 +26,7 @@ arg_own_request(Call *call, const MPI_Request *handle, RequestHandle **entry)
   request_handle_take_errors(call, *entry);
   request_cache_forget(*entry);
 
-  const Request *active = (*entry)->active;
+  const Request *active = (*entry)->reported ? NULL : (*entry)->active;
   const gboolean is_collective = active != NULL && active->class->kind == REQUEST_COLLECTIVE;
   if (is_collective && (*entry)->persistent != NULL)
     return misuse(call, "the persistent collective is still active", remedy);
@@ -105,10 +106,10 @@ PMPI_Request_free(MPI_Request *request)
 
   if (entry->active != NULL && entry->active->class->kind == REQUEST_GENERALIZED)
     return call_result(call, generalized_free(call, entry, request));
-  if (entry->active != NULL && entry->persistent != NULL && compound_of(entry->active) != NULL)
-    return call_raise(call, misuse(call, "the partitioned request is still active",
-                                   "complete it with MPI_Wait or MPI_Test"));
   if (entry->active != NULL && !entry->reported) {
+    if (entry->persistent != NULL && compound_of(entry->active) != NULL)
+      return call_raise(call, misuse(call, "the partitioned request is still active",
+                                     "complete it with MPI_Wait or MPI_Test"));
     request_announce(entry->active, EVENT_REQUEST_FREE);
     background_adopt(g_steal_pointer(&entry->active), NULL, 0);
   }
