@@ -24,10 +24,11 @@ typedef enum {
   /* From the MPI library: event_mpi.h. */
   EVENT_SEND,         /* .message: the program starts a send */
   EVENT_RECEIVE,      /* .message: the program starts a receive */
-  EVENT_MATCH,        /* .match: the receive or probe `op` meets a send; schedules' too */
+  EVENT_MATCH,        /* .match: the receive or probe `op` meets a send */
   EVENT_COLLECTIVE,   /* .collective: the program starts a collective call */
   EVENT_SCHEDULE,     /* .schedule: a schedule starts, also one inside a fence or a set-up */
   EVENT_STEP_BEGIN,   /* .step: a send or a receive of it begins */
+  EVENT_STEP_MATCH,   /* .match: such a receive meets its send */
   EVENT_STEP,         /* .step: a step of it ran from start to time */
   EVENT_SCHEDULE_END, /* its last step is done */
   EVENT_AWAIT,        /* the call under way waits for or tests `op`, which is not complete */

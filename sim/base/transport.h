@@ -6,7 +6,6 @@
 
 #include "sim/base/choice.h"
 #include "sim/base/event.h"
-#include "sim/base/prefetch.h"
 #include "sim/base/settings.h"
 
 typedef struct Endpoint Endpoint;
@@ -39,6 +38,7 @@ typedef enum {
   /* Part of repeating an attempt that failed, as on a taken lock. Ranks that send nothing else
    * for long are in a deadlock. */
   PACKET_RETRY = 1 << 4,
+  PACKET_ALL_FLAGS = (1 << 5) - 1,
 } PacketFlags;
 
 #define PACKET_HEADER_LIMIT 128
@@ -47,8 +47,8 @@ typedef enum {
 typedef struct {
   int peer; /* the target when sending, the source in a handler */
   Channel channel;
-  int kind;          /* the protocol's own */
-  const char *label; /* static, for timelines */
+  int kind;          /* the protocol's own, below 32768 */
+  const char *label; /* static, for timelines; not given to a handler */
   guint flags;
   const void *header; /* copied at once; 8-byte aligned in a handler; counts as nic.header */
   gsize header_size;
@@ -121,6 +121,9 @@ typedef struct {
   const int *group_of_host;         /* its leaf switch or dragonfly group; NULL if there are none */
   int dimensions;                   /* 0 unless the platform is one torus */
   int sides[LAYOUT_MAX_DIMENSIONS]; /* sides[0] varies fastest in the hosts' numbers */
+  int nics_per_host;
+  /* NIC k of host h is h * nics_per_host + k. May be NULL, for one on each host. */
+  const int *nic_of_rank;
 } Layout;
 
 typedef struct {
@@ -137,10 +140,10 @@ typedef enum {
 } PollKind;
 
 typedef enum {
-  TURN_AFTER_OLDER_WORK, /* when the agent is free of the sends and packets that came before */
-  TURN_AFTER_THIS_WORK,  /* when what has been charged has passed; for what costs nothing */
-  TURN_WITH_LAST_SEND,   /* as the send that was given last starts */
-} TurnKind;
+  DEFER_RECEIVE,      /* until what has been charged has passed; it costs nothing itself */
+  DEFER_COMPUTATION,  /* until the agent is free of the sends and packets that came before */
+  DEFER_TO_LAST_SEND, /* until the send that was given last starts */
+} DeferKind;
 
 /* What a transport provides, in three parts. Each function is described at its wrapper below. */
 
@@ -162,7 +165,7 @@ typedef struct {
   void (*leave)(Endpoint *);
   void (*run_steps)(Endpoint *, Callback);
   void (*after_work)(Endpoint *, Callback);
-  void (*in_turn)(Endpoint *, TurnKind, Callback);
+  void (*defer)(Endpoint *, DeferKind, Callback); /* may be NULL */
   guint (*choose)(Endpoint *, ChoiceKind, guint count, const OpId *alternatives);
 } ProgressOps;
 
@@ -186,14 +189,11 @@ struct Endpoint {
   /* Stamped on every packet, RDMA operation and charge. A handler starts with its packet's, and a
    * callback with the one that was current when it was given. */
   OpId op;
-  EventId cause;       /* the latest call, work or packet event on the way to the running code */
-  guint64 eager_limit; /* p2p.eager, or the network model's own */
-  /* As in LogGOPS: a long message goes at once, and its sender learns of the match for free. */
-  gboolean handshake_free;
+  EventId cause;        /* the latest call, work or packet event on the way to the running code */
+  guint64 eager_limit;  /* p2p.eager, or the network model's own */
   GRand *freedom;       /* under --seed, for the choices that MPI leaves to a library; else NULL */
   gboolean has_choices; /* otherwise each is answered with 0, and need not be prepared */
   EndpointCounters counters;
-  Prefetcher awaited; /* may be empty; what the next packet's handler is likely to read */
   struct {
     PacketHandler handle;
     gpointer data;
@@ -285,12 +285,18 @@ transport_after_work(Endpoint *endpoint, Callback publish)
   endpoint->progress->after_work(endpoint, publish);
 }
 
-/* Only where `Endpoint.handshake_free`. There a send waits for its turn on the CPU, and work that
- * was charged at once would pass it. */
-static inline void
-transport_in_turn(Endpoint *endpoint, TurnKind turn, Callback work)
+/* Whether the agent queues sends and pays for each in its turn. Work that was charged at once would
+ * pass them, so it has to be deferred too. */
+static inline gboolean
+transport_defers(const Endpoint *endpoint)
 {
-  endpoint->progress->in_turn(endpoint, turn, work);
+  return endpoint->progress->defer != NULL;
+}
+
+static inline void
+transport_defer(Endpoint *endpoint, DeferKind kind, Callback work)
+{
+  endpoint->progress->defer(endpoint, kind, work);
 }
 
 static inline void

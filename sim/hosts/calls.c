@@ -1,24 +1,11 @@
 #include "sim/hosts/calls.h"
 
-#include "sim/hosts/errand.h"
+#include "sim/hosts/deferred.h"
 #include "sim/hosts/packets.h"
 #include "sim/hosts/progress.h"
 #include "sim/hosts/rdma.h"
 #include "sim/hosts/spin.h"
 #include "sim/hosts/work.h"
-
-static void
-report_call(Node *node, EventKind kind)
-{
-  Endpoint *endpoint = &node->endpoint;
-
-  if (!events_wanted(endpoint->events, kind))
-    return;
-  Event event = endpoint_event(endpoint, kind);
-  event.start = node->since;
-  event.call = node->call;
-  endpoint->cause = node->cpu.last_event = events_emit(endpoint->events, &event);
-}
 
 static void
 take_thread_lock(Node *node)
@@ -47,7 +34,7 @@ enter(Endpoint *endpoint, const char *name, Site site)
   node->since = node_now(node);
   node->call = (CallEvent){name, site, node->since};
   node->progressed = FALSE;
-  report_call(node, EVENT_CALL_BEGIN);
+  work_report_call(node, EVENT_CALL_BEGIN);
   if (node->machine->config.progress == PROGRESS_THREAD)
     take_thread_lock(node);
 }
@@ -109,19 +96,6 @@ machine_compute_then(Endpoint *endpoint, Time duration, Callback then)
   progress_suspend(node, PHASE_COMPUTING, then);
 }
 
-void
-calls_end_phase(Node *node, Phase phase)
-{
-  if (phase == PHASE_LEAVING) {
-    report_call(node, EVENT_CALL_END);
-    node->call_depth = 0;
-  }
-  /* Only now is its length known: a progress thread may have taken some of the core. */
-  if (phase == PHASE_COMPUTING && node_now(node) > node->since &&
-      events_wanted(node->endpoint.events, EVENT_WORK))
-    work_report(node, node->since, (WorkEvent){.kind = WORK_COMPUTE});
-}
-
 static void
 leave(Endpoint *endpoint)
 {
@@ -156,12 +130,13 @@ static void
 charge(Endpoint *endpoint, WorkKind kind, guint64 amount)
 {
   Node *node = node_of(endpoint);
+  const Costs *costs = &node->machine->costs;
 
   if (kind == WORK_COMPUTE || kind == WORK_SEND)
     work_charge(node, kind, (Time) MIN(amount, (guint64) TIME_LIMIT));
   else
     work_charge(node, kind,
-                costs_of_bytes(&node->machine->costs, node->running->kind, kind, amount));
+                costs_of_bytes(costs, costs_of_agent(costs, node->running->kind), kind, amount));
 }
 
 static Time
@@ -194,8 +169,7 @@ const ProgressOps simulated_progress = {
     .wait = wait_until,
     .leave = leave,
     .run_steps = progress_run_steps,
-    .after_work = errand_after_work,
-    .in_turn = errand_in_turn,
+    .after_work = deferred_after_work,
     .choose = choose,
 };
 
@@ -203,5 +177,5 @@ const CostOps simulated_cost = {
     .now = read_clock,
     .charge = charge,
     .compute = compute,
-    .timer = errand_after_delay,
+    .timer = deferred_after_delay,
 };

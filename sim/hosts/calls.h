@@ -6,6 +6,3 @@
 extern const FabricOps simulated_fabric;
 extern const ProgressOps simulated_progress;
 extern const CostOps simulated_cost;
-
-/* Closes the books on a phase, just before the rank goes on. */
-void calls_end_phase(Node *node, Phase phase);

@@ -51,18 +51,3 @@ loggops_adapt_library(Settings *settings)
   settings->p2p_rendezvous = RENDEZVOUS_PUSH;
   settings->host_rendezvous = settings->host_collective = 0;
 }
-
-Time
-costs_of_bytes(const Costs *costs, AgentKind agent, WorkKind kind, guint64 bytes)
-{
-  const AgentCosts *rates = agent == AGENT_NIC ? &costs->offloaded : &costs->host;
-  const double rate = kind == WORK_BOUNCE ? rates->bounce_rate
-                      : kind == WORK_COPY ? rates->copy_rate
-                                          : rates->reduce_rate;
-  const Time cached = time_for_bytes(bytes, rate);
-
-  if (bytes <= costs->cache)
-    return cached;
-  const double miss_rate = kind == WORK_REDUCE ? rates->reduce_miss_rate : rates->copy_miss_rate;
-  return MIN(cached + time_for_bytes(bytes - costs->cache, miss_rate), TIME_LIMIT);
-}

@@ -31,13 +31,25 @@ Costs costs_of_loggops(const Settings *settings);
 /* Makes the MPI library behave as LogGOPS assumes. */
 void loggops_adapt_library(Settings *settings);
 
-/* Of WORK_BOUNCE, WORK_COPY or WORK_REDUCE. */
-Time costs_of_bytes(const Costs *costs, AgentKind agent, WorkKind kind, guint64 bytes);
-
-static inline Time
-costs_per_packet(const Costs *costs, AgentKind agent)
+static inline const AgentCosts *
+costs_of_agent(const Costs *costs, AgentKind agent)
 {
-  return agent == AGENT_NIC ? costs->offloaded.per_packet : costs->host.per_packet;
+  return agent == AGENT_NIC ? &costs->offloaded : &costs->host;
+}
+
+/* Of WORK_BOUNCE, WORK_COPY or WORK_REDUCE. */
+static inline Time
+costs_of_bytes(const Costs *costs, const AgentCosts *rates, WorkKind kind, guint64 bytes)
+{
+  const double rate = kind == WORK_BOUNCE ? rates->bounce_rate
+                      : kind == WORK_COPY ? rates->copy_rate
+                                          : rates->reduce_rate;
+  const Time cached = time_for_bytes(bytes, rate);
+
+  if (G_LIKELY(bytes <= costs->cache))
+    return cached;
+  const double miss_rate = kind == WORK_REDUCE ? rates->reduce_miss_rate : rates->copy_miss_rate;
+  return MIN(cached + time_for_bytes(bytes - costs->cache, miss_rate), TIME_LIMIT);
 }
 
 static inline Time

@@ -1,6 +1,8 @@
 /* The state that the files of this folder share: the machine, and a node per rank. */
 #pragma once
 
+#include "sim/base/id_map.h"
+#include "sim/base/pool.h"
 #include "sim/base/regions.h"
 #include "sim/core/engine.h"
 #include "sim/core/fiber.h"
@@ -8,13 +10,10 @@
 #include "sim/hosts/machine.h"
 #include "sim/hosts/spin_state.h"
 
-/* Beside the PacketFlags: it takes no time and is not counted. */
-#define PACKET_FREE (1 << 15)
-
 typedef struct Node Node;
+typedef struct Pacing Pacing;
 
-/* Something that waits its turn at a node: a packet, a completion or a timer. It is the start of
- * one allocation. */
+/* Something that waits its turn at a node: a packet, or a deferred call. */
 typedef struct Item Item;
 struct Item {
   Item *next;
@@ -22,14 +21,12 @@ struct Item {
   OpId op;
   EventId cause;
   Time ready;
-  guint64 age;        /* smaller is older */
-  gboolean is_packet; /* costs a receive, of `length` bytes */
-  gsize length;
+  guint64 is_packet : 1; /* it is a Transfer's, and costs a receive */
+  guint64 age : 63;      /* under pacing; smaller is older */
 };
 
 typedef struct {
   Item *head, *tail;
-  guint length;
 } ItemQueue;
 
 /* The CPU, or the progress thread or NIC that works beside it. */
@@ -55,79 +52,83 @@ typedef enum {
 
 #define BUDGET_UNCOUNTED (-1)
 
-struct Node {
-  Endpoint endpoint;
-  Machine *machine;
-  Agent cpu, helper;
-  Agent *running;
-  ItemQueue inbox;
+typedef struct {
+  Fiber *fiber;
+  RankProgram program;
+} RankStack;
 
+/* What every message touches comes first. */
+struct Node {
+  _Alignas(POOL_GRAIN) Endpoint endpoint;
+  Machine *machine;
+  Agent *running;
+  Agent cpu;
   Phase phase;
-  int budget; /* how many more items a poll may run */
+  int call_depth;
   Condition condition;
   gconstpointer condition_data;
-  Callback then;
-  gboolean goes_on; /* `then` may run at once */
-  Fiber *fiber;
-  Callback resumed, suspended, main;
-
-  int call_depth;
-  gboolean progressed; /* in this call */
-  CallEvent call;
   Time since; /* when the call or the computation began, or the rank ended */
-  OpId own_op;
-  Time thread_awake_at;
-  Time noise_phase;
-  SpinState spin;
-
-  ItemQueue held;     /* sends that wait for a paced NIC */
-  ItemQueue chores;   /* other work that waits its turn among them */
-  ItemQueue postings; /* the same, but needing no CPU once they are ready */
-  Time send_gate, receive_gate;
-  Time last_due;         /* when the last packet under way to it arrives */
-  Time arrivals_seen_at; /* the last moment at which it has let them come first */
-  Timer gate_timer;
-  Time gate_timer_at;
+  ItemQueue inbox;
+  int inbox_length;
+  int budget;       /* how many more items a poll may run */
   ItemQueue outbox; /* sends whose CPU time has not passed yet */
   Timer outbox_timer;
-  int host;
-  guint lanes_held;
+  Pacing *pacing;     /* NULL unless the costs are paced */
+  IdMap *connections; /* by target, while packets to it must be kept in order; may be NULL */
+  RegionTable *regions;
+  int host, nic;
+  gboolean progressed; /* in this call */
+  SpinState spin;
+
+  Agent helper;
+  RankStack *stack; /* may be NULL */
+  Callback then;
+  CallEvent call;
+  OpId own_op;
+  Time thread_awake_at;
   Time memory_free_at; /* of the path to the other ranks of its host */
   Time atomics_free_at;
-  GHashTable *lanes;         /* by target: the packets behind one that is leaving */
-  GHashTable *last_arrivals; /* by target, where packets could pass each other */
-  GHashTable *in_flight;     /* by target, where the network reorders: the ordered transfers */
-  RegionTable *regions;
 };
 
 typedef struct {
   Time next_packet;
 } HostNic;
 
+/* The hosts, as the network knows them. */
+typedef struct {
+  Sender sender;
+  Machine *machine;
+} MachineSender;
+
 struct Machine {
-  Engine engine;
   MachineConfig config;
   Costs costs;
-  Settings library_settings;
   const NetworkModel *model;
   Network *network;
-  Sender sender;
-  Layout layout;
-  int *own_hosts;
+  MachineSender plain, observed;
   Node *nodes;
   HostNic *nics;
+  Layout layout;
   guint64 last_age;
   Time quiet_at; /* when the last gap or background work that was charged has passed */
   GRand *jitter, *noise;
-  Chooser *chooser, *own_chooser;
-  gboolean is_noisy;
+  gboolean is_noisy, has_regions;
+  Time *noise_phases; /* by rank, if there are interruptions */
   SpinWatch spin;
 
   Node *on_stack;
+  gboolean goes_on; /* the `then` of the stackless rank that has just paused may run at once */
   int ended, aligning;
   Time last_end;
   Callback aligned;
   MachineOutcome outcome;
+  Chooser *chooser, *own_chooser;
+  int *own_hosts, *own_nics;
+  Pacing *pacings;
+  void (*start_paced_send)(Node *node, Item *item);
+  ProgressOps progress_ops;
+  Settings library_settings;
+  Engine engine;
 };
 
 static inline Node *
@@ -148,7 +149,6 @@ item_queue_push(ItemQueue *queue, Item *item)
   item->next = NULL;
   *(queue->head == NULL ? &queue->head : &queue->tail->next) = item;
   queue->tail = item;
-  queue->length++;
 }
 
 static inline Item *
@@ -156,14 +156,7 @@ item_queue_pop(ItemQueue *queue)
 {
   Item *item = queue->head;
   queue->head = item->next;
-  queue->length--;
   return item;
-}
-
-static inline gboolean
-node_has_work_in_turn(const Node *node)
-{
-  return node->held.head != NULL || node->chores.head != NULL || node->postings.head != NULL;
 }
 
 static inline void
@@ -172,16 +165,4 @@ machine_halt(Machine *machine, MachineOutcome outcome)
   if (!machine->engine.halted)
     machine->outcome = outcome;
   machine->engine.halted = TRUE;
-}
-
-/* When a paced NIC, given a message at `start`, takes the next. */
-static inline Time
-node_gate_after(Node *node, Time start, gsize length)
-{
-  Machine *machine = node->machine;
-  const Time gap = costs_past_first_byte(machine->costs.gap_per_byte, length);
-  const Time gate = time_add(start, time_add(machine->costs.gap, gap));
-
-  machine->quiet_at = MAX(machine->quiet_at, gate);
-  return gate;
 }

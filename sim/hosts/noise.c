@@ -27,8 +27,11 @@ noise_init(Machine *machine, GError **error)
   if (!machine_check_noise(settings, machine->config.ranks, error))
     return FALSE;
   machine->is_noisy = settings->noise_length > 0 || settings->noise_slow_rank >= 0;
-  for (int rank = 0; settings->noise_length > 0 && rank < machine->config.ranks; rank++)
-    machine->nodes[rank].noise_phase = random_time(machine->noise, settings->noise_period);
+  if (settings->noise_length == 0)
+    return TRUE;
+  machine->noise_phases = g_new(Time, machine->config.ranks);
+  for (int rank = 0; rank < machine->config.ranks; rank++)
+    machine->noise_phases[rank] = random_time(machine->noise, settings->noise_period);
   return TRUE;
 }
 
@@ -45,7 +48,7 @@ noise_end_of_work(const Node *node, Time start, Time duration)
     return time_add(start, duration);
 
   /* Each period opens with its interruption. */
-  const Time into_period = (start + node->noise_phase) % period;
+  const Time into_period = (start + node->machine->noise_phases[node->endpoint.rank]) % period;
   const Time held_up = MAX(length - into_period, 0);
   const Time overrun = MAX(duration - (period - into_period - held_up), 0);
   const Time interruptions = (overrun + period - length - 1) / (period - length);

@@ -1,27 +1,33 @@
 #include "sim/hosts/outbox.h"
 
+#include "sim/hosts/pacing.h"
 #include "sim/hosts/progress.h"
 #include "sim/hosts/spin.h"
+#include "sim/hosts/wire.h"
 #include "sim/hosts/work.h"
 
-static void
-count_packet(const Transfer *transfer)
+static inline void
+note_send(Node *node, Transfer *transfer)
 {
-  EndpointCounters *counters = &transfer->source->endpoint.counters;
-  Traffic *traffic = &transfer->source->machine->network->traffic;
+  EndpointCounters *counters = &node->endpoint.counters;
+  Traffic *traffic = &node->machine->network->traffic;
+  const guint64 bytes = transfer->message.bytes;
 
+  transfer->flags = spin_note_send(node, transfer->message.target_rank, transfer->flags);
+  if (G_UNLIKELY(transfer->flags & TRANSFER_FREE))
+    return;
   traffic->messages++;
-  traffic->wire_bytes += transfer->message.bytes;
-  if (transfer_is_within_host(transfer)) {
+  traffic->wire_bytes += bytes;
+  if (transfer->flags & TRANSFER_WITHIN_HOST) {
     counters->shared_packets++;
-    counters->shared_bytes += transfer->message.bytes;
+    counters->shared_bytes += bytes;
   } else {
     counters->network_packets++;
-    counters->network_bytes += transfer->message.bytes;
+    counters->network_bytes += bytes;
   }
 }
 
-/* Only the head is on the event heap, which a rank with a thousand sends thus keeps small. */
+/* Only the head has a timer, so a rank with a thousand sends does not crowd the engine. */
 static void
 on_head_due(Timer *timer)
 {
@@ -29,88 +35,89 @@ on_head_due(Timer *timer)
   const Time now = node->machine->engine.now;
 
   while (node->outbox.head != NULL && node->outbox.head->ready <= now)
-    wire_inject((Transfer *) item_queue_pop(&node->outbox));
+    wire_inject(node, transfer_of_item(item_queue_pop(&node->outbox)));
   if (node->outbox.head != NULL)
     engine_set(&node->machine->engine, timer, node->outbox.head->ready);
 }
 
-static void
-pay_and_queue(Node *node, Item *item)
+static inline void
+pay_and_queue(Node *node, Transfer *transfer, gsize length)
 {
   const Costs *costs = &node->machine->costs;
-  const AgentKind agent = node->running->kind;
-  Transfer *transfer = (Transfer *) item;
-  const gboolean buffered = (transfer->flags & PACKET_BUFFERED) != 0;
-  const Callback sent = transfer->sent;
+  const AgentCosts *rates = costs_of_agent(costs, node->running->kind);
+  Item *item = &transfer->item;
 
-  if (G_UNLIKELY(costs->paced)) {
-    node->send_gate = node_gate_after(node, node_now(node), item->length);
-    item->age = ++node->machine->last_age;
-  }
-  work_charge(node, WORK_SEND, costs_per_packet(costs, agent));
-  if (buffered)
-    work_charge(node, WORK_BOUNCE, costs_of_bytes(costs, agent, WORK_BOUNCE, item->length));
+  work_charge(node, WORK_SEND, rates->per_packet);
+  if (transfer->flags & PACKET_BUFFERED)
+    work_charge(node, WORK_BOUNCE, costs_of_bytes(costs, rates, WORK_BOUNCE, length));
 
   item->cause = node->endpoint.cause;
-  item->ready = transfer->handed_at = node_now(node);
-  if (item->length > costs->inline_limit)
+  item->ready = node_now(node);
+  if (transfer->flags & TRANSFER_HAS_DETAILS)
+    transfer_details(transfer)->handed_at = item->ready;
+  if (length > costs->inline_limit)
     item->ready = time_add(item->ready, costs->dma);
   if (node->outbox.head == NULL)
     engine_set(&node->machine->engine, &node->outbox_timer, item->ready);
   item_queue_push(&node->outbox, item);
-
-  /* LogGOPS charges the bytes while the message is already on its way. */
-  if (G_UNLIKELY(costs->paced))
-    work_charge(node, WORK_SEND, costs_past_first_byte(costs->send_per_byte, item->length));
-  if (buffered) {
-    transfer->sent = (Callback){0};
-    callback_run(sent);
-  }
 }
 
-/* What follows a send in the queue, and is no send itself, was given to run with it. */
-static void
-start_held_send(Node *node, Item *send)
+static inline void
+release_if_buffered(Transfer *transfer)
 {
-  pay_and_queue(node, send);
-  while (node->held.head != NULL && node->held.head->run != start_held_send) {
-    Item *follower = item_queue_pop(&node->held);
+  const Callback sent = transfer->sent;
+
+  if (!(transfer->flags & PACKET_BUFFERED))
+    return;
+  transfer->sent.run = NULL;
+  callback_run(sent);
+}
+
+/* LogGOPS charges the bytes while the message is already on its way. What follows a send in the
+ * queue, and is no send itself, was deferred until its start. */
+static void
+start_paced(Node *node, Item *item)
+{
+  Machine *machine = node->machine;
+  Transfer *transfer = transfer_of_item(item);
+  ItemQueue *sends = &node->pacing->queues[PACED_SENDS];
+  const gsize length = transfer_length(transfer);
+
+  node->pacing->send_gate = pacing_gate_after(machine, node_now(node), length);
+  item->age = ++machine->last_age;
+  pay_and_queue(node, transfer, length);
+  work_charge(node, WORK_SEND, costs_past_first_byte(machine->costs.send_per_byte, length));
+  release_if_buffered(transfer);
+  while (sends->head != NULL && !sends->head->is_packet) {
+    Item *follower = item_queue_pop(sends);
     follower->run(node, follower);
   }
 }
 
 void
-outbox_send(Transfer *transfer)
+outbox_send(Node *node, Transfer *transfer)
 {
-  Node *node = transfer->source;
-
-  transfer->flags = spin_note_send(node, transfer->message.target_rank, transfer->flags);
-  if (G_UNLIKELY(transfer->flags & PACKET_FREE)) {
+  note_send(node, transfer);
+  if (node->pacing == NULL) {
+    pay_and_queue(node, transfer, transfer_length(transfer));
+    release_if_buffered(transfer);
+  } else if (G_UNLIKELY(transfer->flags & TRANSFER_FREE)) {
     transfer->item.is_packet = FALSE;
-    wire_arrives_at(transfer, node->machine->engine.now, FALSE);
-    return;
+    wire_skip(transfer);
+  } else {
+    pacing_push(node, PACED_SENDS, &transfer->item);
+    progress_wake(node);
   }
-  count_packet(transfer);
-  if (G_LIKELY(!node->machine->costs.paced)) {
-    pay_and_queue(node, &transfer->item);
-    return;
-  }
-  transfer->item.run = start_held_send;
-  item_queue_push(&node->held, &transfer->item);
-  progress_wake(node);
 }
 
 void
-outbox_send_from_nic(Transfer *transfer, Time time)
+outbox_send_from_nic(Node *node, Transfer *transfer, Time time)
 {
-  Node *node = transfer->source;
-
-  transfer->flags = spin_note_send(node, transfer->message.target_rank, transfer->flags);
-  count_packet(transfer);
-  transfer->handed_at = time;
-  if (node->machine->costs.paced) {
-    time = MAX(time, node->send_gate);
-    node->send_gate = node_gate_after(node, time, transfer->item.length);
+  note_send(node, transfer);
+  transfer_details(transfer)->handed_at = time;
+  if (node->pacing != NULL) {
+    time = MAX(time, node->pacing->send_gate);
+    node->pacing->send_gate = pacing_gate_after(node->machine, time, transfer_length(transfer));
   }
   wire_inject_at(transfer, time);
 }
@@ -119,4 +126,5 @@ void
 outbox_init(Node *node)
 {
   node->outbox_timer.fire = on_head_due;
+  node->machine->start_paced_send = start_paced;
 }

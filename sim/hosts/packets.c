@@ -1,79 +1,75 @@
 #include "sim/hosts/packets.h"
 
 #include "sim/hosts/outbox.h"
-#include "sim/hosts/progress.h"
 
-typedef struct {
-  Transfer transfer;
-  guint8 channel, is_abridged;
-  guint16 header_size;
-  int kind;
-  guint64 header[]; /* and after it a buffered payload */
-} ActiveMessage;
+/* The header follows the Transfer, and a buffered payload follows that. It is aligned for any type,
+ * so that a handler can reduce straight from it. */
+static gsize
+payload_offset(gsize header_size)
+{
+  const gsize alignment = G_ALIGNOF(max_align_t);
+  return (sizeof(Transfer) + header_size + alignment - 1) / alignment * alignment;
+}
 
 static void
 run_handler(Node *node, Item *item)
 {
-  ActiveMessage *message = (ActiveMessage *) item;
-  const Transfer *transfer = &message->transfer;
-  const Packet packet = {.peer = transfer->source->endpoint.rank,
-                         .channel = message->channel,
-                         .kind = message->kind,
-                         .label = transfer->label,
-                         .flags = transfer->flags,
-                         .header = message->header,
-                         .header_size = message->header_size,
-                         .payload = transfer->payload,
-                         .length = item->length,
-                         .abridged = message->is_abridged ? transfer->payload_size : 0};
+  Transfer *transfer = transfer_of_item(item);
+  Packet packet = {.peer = transfer->message.source_rank,
+                   .channel = transfer->channel,
+                   .kind = transfer->packet_kind,
+                   .flags = transfer->flags & PACKET_ALL_FLAGS,
+                   .header = transfer + 1,
+                   .header_size = transfer->header_size,
+                   .length = transfer->message.bytes - node->machine->costs.header};
 
+  if (transfer->flags & TRANSFER_HAS_DETAILS) {
+    const TransferDetails *details = transfer_details(transfer);
+    packet.payload = details->payload;
+    packet.abridged = details->is_abridged ? details->payload_size : 0;
+  }
+  if (transfer->flags & TRANSFER_HAS_PAYLOAD)
+    packet.payload = (const char *) transfer + payload_offset(transfer->header_size);
   node->endpoint.listeners[packet.channel].handle(&packet,
                                                   node->endpoint.listeners[packet.channel].data);
-  transfer_free(&message->transfer);
-}
-
-static void
-on_arrived(Transfer *transfer)
-{
-  transfer->item.run = run_handler;
-  if (G_UNLIKELY(transfer->flags & PACKET_FREE))
-    progress_post_free(transfer->target, &transfer->item);
-  else
-    progress_post(transfer->target, &transfer->item);
+  transfer_free(transfer);
 }
 
 void
 packets_send(Endpoint *endpoint, const Packet *packet, Callback sent)
 {
-  const gboolean copies = (packet->flags & PACKET_BUFFERED) && packet->payload != NULL;
+  Node *node = node_of(endpoint);
+  const gsize payload_at = payload_offset(packet->header_size);
   const gsize size = packet_payload_size(packet);
-  /* The payload is aligned for any type, so that a handler can reduce straight from it. */
-  const gsize alignment = G_ALIGNOF(max_align_t);
-  const gsize payload_at =
-      (sizeof(ActiveMessage) + packet->header_size + alignment - 1) / alignment * alignment;
-  const gsize spare = payload_at - sizeof(ActiveMessage) + (copies ? size : 0);
-  Transfer *transfer =
-      transfer_new(node_of(endpoint), packet->peer, sizeof(ActiveMessage), spare, packet->length);
-  ActiveMessage *message = (ActiveMessage *) transfer;
+  guint flags = packet->flags;
 
   g_assert(packet->header_size <= PACKET_HEADER_LIMIT);
-  message->channel = packet->channel;
-  message->kind = packet->kind;
-  message->is_abridged = packet->abridged != 0;
-  message->header_size = packet->header_size;
-  if (packet->header_size > 0)
-    memcpy(message->header, packet->header, packet->header_size);
-
-  transfer->item.is_packet = TRUE;
-  transfer->arrived = on_arrived;
-  transfer->label = packet->label;
-  transfer->flags = packet->flags;
+  if (packet->payload != NULL)
+    flags |= flags & PACKET_BUFFERED ? TRANSFER_HAS_PAYLOAD : TRANSFER_HAS_DETAILS;
+  if (packet->abridged != 0)
+    flags |= TRANSFER_HAS_DETAILS;
   /* In LogGOPS the sender of a long message learns of the match for free. */
-  if ((packet->flags & PACKET_MATCHED) && node_of(endpoint)->machine->costs.paced)
-    transfer->flags |= PACKET_FREE;
+  if (G_UNLIKELY(flags & PACKET_MATCHED) && node->pacing != NULL)
+    flags |= TRANSFER_FREE;
+  Transfer *transfer =
+      transfer_new(node, packet->peer, flags,
+                   payload_at + (flags & TRANSFER_HAS_PAYLOAD ? size : 0), packet->length);
+
+  transfer->item.run = run_handler;
   transfer->sent = sent;
-  transfer->payload_size = size;
-  transfer->payload =
-      copies ? memcpy((char *) message + payload_at, packet->payload, size) : packet->payload;
-  outbox_send(transfer);
+  transfer->channel = packet->channel;
+  transfer->packet_kind = packet->kind;
+  transfer->header_size = packet->header_size;
+  if (packet->header_size > 0)
+    memcpy(transfer + 1, packet->header, packet->header_size);
+  if (flags & TRANSFER_HAS_PAYLOAD)
+    memcpy((char *) transfer + payload_at, packet->payload, size);
+  if (transfer->flags & TRANSFER_HAS_DETAILS) {
+    TransferDetails *details = transfer_details(transfer);
+    details->label = packet->label;
+    details->payload = packet->payload;
+    details->payload_size = size;
+    details->is_abridged = packet->abridged != 0;
+  }
+  outbox_send(node, transfer);
 }

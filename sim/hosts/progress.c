@@ -1,9 +1,9 @@
 #include "sim/hosts/progress.h"
 
-#include "sim/hosts/calls.h"
+#include "sim/hosts/pacing.h"
 #include "sim/hosts/work.h"
 
-static void
+static inline void
 arm(Node *node, Agent *agent, Time time)
 {
   if (agent->armed)
@@ -25,7 +25,7 @@ is_inside_mpi(const Node *node)
 }
 
 /* The agent that may run handlers now, if any. */
-static Agent *
+static inline Agent *
 serving_agent(Node *node)
 {
   const Progress progress = node->machine->config.progress;
@@ -35,115 +35,80 @@ serving_agent(Node *node)
   return progress == PROGRESS_POLLING ? NULL : &node->helper;
 }
 
-static void
+static inline void
 run_received(Node *node, Agent *agent, Item *item)
 {
   const Costs *costs = &node->machine->costs;
   /* Unless the item lay waiting for an MPI call, a busy agent is what held it up. */
   const gboolean queued =
       agent->free_at > item->ready && (agent != &node->cpu || node->since <= item->ready);
-  Time cost = item->is_packet ? costs_per_packet(costs, agent->kind) : 0;
-  Time transfer = 0;
+  Time cost = item->is_packet ? costs_of_agent(costs, agent->kind)->per_packet : 0;
+  const gsize paced_length =
+      node->pacing != NULL && item->is_packet ? transfer_length(transfer_of_item(item)) : 0;
 
-  if (G_UNLIKELY(costs->paced) && item->is_packet) {
-    cost = time_add(cost, costs_past_first_byte(costs->receive_per_byte, item->length));
-    transfer = costs_past_first_byte(costs->receive_per_byte - costs->send_per_byte, item->length);
-    node->receive_gate = node_gate_after(node, node_now(node), item->length);
+  if (node->pacing != NULL && item->is_packet) {
+    cost = time_add(cost, costs_past_first_byte(costs->receive_per_byte, paced_length));
+    node->pacing->receive_gate = pacing_gate_after(node->machine, node_now(node), paced_length);
   }
+  node->endpoint.op = item->op;
   node->endpoint.cause = queued ? agent->last_event : item->cause;
   const Time start = work_reserve(node, cost);
-  if (events_wanted(node->endpoint.events, EVENT_WORK))
+  if (G_UNLIKELY(events_wanted(node->endpoint.events, EVENT_WORK)))
     work_report(node, start,
                 (WorkEvent){.kind = WORK_RECEIVE,
                             .arrival = item->cause,
                             .ready = item->ready,
-                            .transfer = transfer});
+                            .transfer = costs_past_first_byte(
+                                costs->receive_per_byte - costs->send_per_byte, paced_length)});
   item->run(node, item);
 }
 
-static void
+static inline void
+run_from_inbox(Node *node, Agent *agent)
+{
+  node->inbox_length--;
+  node->budget -= agent == &node->cpu && node->budget > 0;
+  run_received(node, agent, item_queue_pop(&node->inbox));
+}
+
+static inline void
 run_own(Node *node, Agent *agent, Item *item)
 {
   node->endpoint.op = item->op;
   node->endpoint.cause = MAX(agent->last_event, item->cause);
-  item->run(node, item);
+  (item->is_packet ? node->machine->start_paced_send : item->run)(node, item);
 }
 
-/* A gate has a timer of its own, as a packet may give the agent work before it opens. */
-static void
-wake_at_gate(Node *node, Time time)
-{
-  if (node->gate_timer_at > node->machine->engine.now && node->gate_timer_at <= time)
-    return;
-  node->gate_timer_at = time;
-  engine_set(&node->machine->engine, &node->gate_timer, time);
-}
-
-static Time
-opens_at(const Node *node, const ItemQueue *queue)
-{
-  if (queue->head == NULL)
-    return G_MAXINT64;
-  if (queue == &node->held)
-    return node->send_gate;
-  return queue->head->is_packet ? node->receive_gate : 0;
-}
-
-/* A packet that arrives at this very moment may be older than the node's own work, though its timer
- * is yet to fire. If there may be one, the node is woken again behind it. */
 static gboolean
-waits_for_arrivals(Node *node)
+run_paced(Node *node, Agent *agent, gboolean may_receive)
 {
-  const Time now = node->machine->engine.now;
+  ItemQueue *queue = pacing_next(node, may_receive);
+  ItemQueue *receives = &node->pacing->queues[PACED_RECEIVES];
 
-  if (node->inbox.head != NULL || node->last_due < now || node->arrivals_seen_at == now)
+  if (queue == NULL)
     return FALSE;
-  node->arrivals_seen_at = now;
-  wake_at_gate(node, now);
+  node->running = agent;
+  if (queue == &node->inbox)
+    run_from_inbox(node, agent);
+  else
+    run_own(node, agent, item_queue_pop(queue));
+  while (receives->head != NULL && receives->head->ready <= node->machine->engine.now)
+    run_own(node, agent, item_queue_pop(receives));
+  node->running = &node->cpu;
   return TRUE;
 }
 
-/* NULL if the NIC lets nothing through yet; the node is then woken when it does. */
-static ItemQueue *
-oldest_open_queue(Node *node, gboolean may_receive)
-{
-  ItemQueue *const queues[] = {&node->held, &node->chores, &node->postings, &node->inbox};
-  ItemQueue *oldest = NULL;
-  Time first_opening = G_MAXINT64;
-
-  for (gsize i = 0; i < G_N_ELEMENTS(queues) - !may_receive; i++) {
-    const Time opening = opens_at(node, queues[i]);
-    if (opening > node->machine->engine.now)
-      first_opening = MIN(first_opening, opening);
-    else if (oldest == NULL || queues[i]->head->age < oldest->head->age)
-      oldest = queues[i];
-  }
-  if (oldest == NULL && first_opening != G_MAXINT64)
-    wake_at_gate(node, first_opening);
-  return oldest != NULL && may_receive && waits_for_arrivals(node) ? NULL : oldest;
-}
-
-/* Runs the oldest item that the NIC lets through. The agent is free. FALSE if there is none yet. */
-static gboolean
+/* Runs the next item. The agent is free. FALSE if there is none yet. */
+static inline gboolean
 run_one(Node *node, Agent *agent, gboolean may_receive)
 {
-  ItemQueue *queue = G_LIKELY(!node->machine->costs.paced)
-                         ? (may_receive && node->inbox.head != NULL ? &node->inbox : NULL)
-                         : oldest_open_queue(node, may_receive);
-  if (queue == NULL)
+  if (node->pacing != NULL)
+    return (node->inbox.head != NULL || pacing_has_work(node)) &&
+           run_paced(node, agent, may_receive);
+  if (!may_receive || node->inbox.head == NULL)
     return FALSE;
-  Item *item = item_queue_pop(queue);
-
   node->running = agent;
-  node->endpoint.op = item->op;
-  if (queue != &node->inbox) {
-    run_own(node, agent, item);
-  } else {
-    node->budget -= agent == &node->cpu && node->budget > 0;
-    run_received(node, agent, item);
-  }
-  while (node->postings.head != NULL && node->postings.head->ready <= node->machine->engine.now)
-    run_own(node, agent, item_queue_pop(&node->postings));
+  run_from_inbox(node, agent);
   node->running = &node->cpu;
   return TRUE;
 }
@@ -153,8 +118,7 @@ serve_beside_rank(Node *node)
 {
   Agent *helper = &node->helper;
 
-  while ((node->inbox.head != NULL || node_has_work_in_turn(node)) &&
-         serving_agent(node) == helper) {
+  while ((node->inbox.head != NULL || pacing_has_work(node)) && serving_agent(node) == helper) {
     const Time ready = MAX(helper->free_at, node->thread_awake_at);
     if (ready > node->machine->engine.now) {
       arm(node, helper, ready);
@@ -166,7 +130,7 @@ serve_beside_rank(Node *node)
 }
 
 /* The CPU is free. */
-static gboolean
+static inline gboolean
 phase_is_over(Node *node)
 {
   switch (node->phase) {
@@ -178,8 +142,8 @@ phase_is_over(Node *node)
       return TRUE;
     /* Only what is there now, or a busy target would never get out. */
     if (node->budget == BUDGET_UNCOUNTED)
-      node->budget = (int) node->inbox.length;
-    return node->budget == 0 && !node_has_work_in_turn(node);
+      node->budget = node->inbox_length;
+    return node->budget == 0 && !pacing_has_work(node);
   case PHASE_STARTING:
   case PHASE_COMPUTING:
     return TRUE;
@@ -199,7 +163,14 @@ end_phase(Node *node)
   node->phase = PHASE_RUNNING;
   node->endpoint.op = node->own_op;
   node->endpoint.cause = node->cpu.last_event;
-  calls_end_phase(node, phase);
+  if (phase == PHASE_LEAVING) {
+    work_report_call(node, EVENT_CALL_END);
+    node->call_depth = 0;
+  }
+  /* Only now is its length known: a progress thread may have taken some of the core. */
+  if (phase == PHASE_COMPUTING && node_now(node) > node->since &&
+      events_wanted(node->endpoint.events, EVENT_WORK))
+    work_report(node, node->since, (WorkEvent){.kind = WORK_COMPUTE});
   if (phase == PHASE_LEAVING && has_thread(node) && node->inbox.head != NULL) {
     node->thread_awake_at = time_add(node_now(node), node->endpoint.settings->thread_wakeup);
     arm(node, &node->helper, node->thread_awake_at);
@@ -211,30 +182,21 @@ resume_rank(Node *node)
 {
   Machine *machine = node->machine;
 
-  if (node->fiber != NULL) {
+  if (node->stack != NULL) {
     end_phase(node);
     machine->on_stack = node;
-    callback_run(node->resumed);
-    fiber_resume(node->fiber);
-    callback_run(node->suspended);
+    callback_run(node->stack->program.resumed);
+    fiber_resume(node->stack->fiber);
+    callback_run(node->stack->program.suspended);
     machine->on_stack = NULL;
     return;
   }
   /* A loop and not a recursion, however many phases are over at once. */
   do {
-    node->goes_on = FALSE;
+    machine->goes_on = FALSE;
     end_phase(node);
     callback_run(node->then);
-  } while (node->goes_on && !machine->engine.halted);
-}
-
-/* A call that stays for its own operation's sake takes packets meanwhile, as LogGOPSim would. */
-static gboolean
-awaits_own_turn(const Node *node)
-{
-  return (node->held.head != NULL && node->held.head->op == node->own_op) ||
-         (node->postings.head != NULL && node->postings.head->op == node->own_op) ||
-         (node->chores.head != NULL && node->chores.head->op == node->own_op);
+  } while (machine->goes_on && !machine->engine.halted);
 }
 
 void
@@ -242,7 +204,8 @@ progress_serve(Node *node)
 {
   Machine *machine = node->machine;
 
-  serve_beside_rank(node);
+  if (machine->config.progress != PROGRESS_POLLING)
+    serve_beside_rank(node);
   while (node->phase != PHASE_RUNNING && !machine->engine.halted) {
     if (node->cpu.free_at > machine->engine.now) {
       arm(node, &node->cpu, node->cpu.free_at);
@@ -254,7 +217,7 @@ progress_serve(Node *node)
     }
     const gboolean is_poll = node->phase == PHASE_POLLING || node->phase == PHASE_LEAVING;
     if (serving_agent(node) != &node->cpu ||
-        !run_one(node, &node->cpu, !is_poll || node->budget > 0 || awaits_own_turn(node)))
+        !run_one(node, &node->cpu, !is_poll || node->budget > 0 || pacing_awaits_own_turn(node)))
       return;
   }
 }
@@ -285,15 +248,15 @@ progress_suspend(Node *node, Phase phase, Callback then)
   if (phase != PHASE_STARTING && is_over_at_once(node)) {
     if (on_stack)
       end_phase(node);
-    node->goes_on = !on_stack;
+    node->machine->goes_on = !on_stack;
     return;
   }
   node->progressed = TRUE;
-  if (phase != PHASE_WAITING || node->inbox.head != NULL || node_has_work_in_turn(node) ||
+  if (phase != PHASE_WAITING || node->inbox.head != NULL || pacing_has_work(node) ||
       node->cpu.free_at > node->machine->engine.now)
     arm(node, &node->cpu, node->cpu.free_at);
   if (on_stack)
-    fiber_suspend(node->fiber);
+    fiber_suspend(node->stack->fiber);
 }
 
 void
@@ -319,6 +282,7 @@ progress_post(Node *node, Item *item)
   if (has_thread(node) && node->inbox.head == NULL && node->helper.free_at < now)
     node->thread_awake_at = time_add(now, node->endpoint.settings->thread_wakeup);
   item_queue_push(&node->inbox, item);
+  node->inbox_length++;
   progress_serve(node);
 }
 
@@ -333,7 +297,6 @@ progress_post_free(Node *node, Item *item)
   }
   item->ready = node->machine->engine.now;
   node->running = agent;
-  node->endpoint.op = item->op;
   run_received(node, agent, item);
   node->running = &node->cpu;
   progress_serve(node);
@@ -377,7 +340,7 @@ on_helper_free(Timer *timer)
 static void
 on_gate_open(Timer *timer)
 {
-  progress_serve(TIMER_OWNER(timer, Node, gate_timer));
+  progress_serve(TIMER_OWNER(timer, Pacing, timer)->node);
 }
 
 void
@@ -388,5 +351,6 @@ progress_init(Node *node)
   node->cpu = (Agent){.timer = {on_cpu_free}, .kind = AGENT_CPU};
   node->helper = (Agent){.timer = {on_helper_free}, .kind = offloads ? AGENT_NIC : AGENT_THREAD};
   node->running = &node->cpu;
-  node->gate_timer.fire = on_gate_open;
+  if (node->pacing != NULL)
+    *node->pacing = (Pacing){.timer = {on_gate_open}, .node = node};
 }

@@ -8,7 +8,7 @@ void progress_init(Node *node);
 /* Queues an item that is ready now. Only as the last act of a timer: it may run handlers and the
  * rank, and move the clock. */
 void progress_post(Node *node, Item *item);
-/* The same for a PACKET_FREE, which waits neither for a busy agent nor behind other packets. */
+/* The same for a TRANSFER_FREE, which waits neither for a busy agent nor behind other packets. */
 void progress_post_free(Node *node, Item *item);
 /* Does all that has become possible at the node. Likewise. */
 void progress_serve(Node *node);

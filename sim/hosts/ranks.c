@@ -21,7 +21,7 @@ run_on_stack(gpointer data)
                    (double) random_time(machine->jitter, machine->config.settings->seed_jitter)));
   if (delay > 0)
     transport_compute(&node->endpoint, delay);
-  callback_run(node->main);
+  callback_run(node->stack->program.main);
   machine_end_rank(&node->endpoint);
 }
 
@@ -29,16 +29,14 @@ gboolean
 machine_spawn(Machine *machine, int rank, const RankProgram *program, GError **error)
 {
   Node *node = &machine->nodes[rank];
+  Fiber *fiber = fiber_new(program->stack_size, run_on_stack, node);
 
-  node->fiber = fiber_new(program->stack_size, run_on_stack, node);
-  if (node->fiber == NULL)
+  if (fiber == NULL)
     return error_input(error,
                        "no room for the stack of rank %d; use fewer ranks or a smaller stack.size, "
                        "or raise `ulimit -v` or the system's vm.max_map_count",
                        rank);
-  node->main = program->main;
-  node->resumed = program->resumed;
-  node->suspended = program->suspended;
+  node->stack = g_memdup2(&(RankStack){fiber, *program}, sizeof(RankStack));
   progress_suspend(node, PHASE_STARTING, (Callback){0});
   return TRUE;
 }
@@ -58,7 +56,8 @@ machine_running_rank(const Machine *machine)
 gboolean
 machine_is_stack_guard(const Machine *machine, int rank, const void *address)
 {
-  return machine->nodes[rank].fiber != NULL && fiber_guards(machine->nodes[rank].fiber, address);
+  const RankStack *stack = machine->nodes[rank].stack;
+  return stack != NULL && fiber_guards(stack->fiber, address);
 }
 
 /* Aligning and ending are as good as being inside MPI, so they wait for a progress thread too. */
@@ -122,7 +121,7 @@ machine_stop(Machine *machine)
 {
   machine_halt(machine, MACHINE_STOPPED);
   if (machine->on_stack != NULL)
-    fiber_suspend(machine->on_stack->fiber);
+    fiber_suspend(machine->on_stack->stack->fiber);
 }
 
 void

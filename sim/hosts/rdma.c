@@ -1,6 +1,6 @@
 #include "sim/hosts/rdma.h"
 
-#include "sim/hosts/errand.h"
+#include "sim/hosts/deferred.h"
 #include "sim/hosts/outbox.h"
 #include "sim/hosts/progress.h"
 
@@ -17,34 +17,35 @@ typedef struct {
 } RdmaReply;
 
 static void
-on_reply(Transfer *transfer)
+on_reply(Node *node, Item *item)
 {
+  Transfer *transfer = transfer_of_item(item);
   const RdmaReply *reply = (RdmaReply *) transfer;
 
-  if (transfer->snapshot != NULL)
-    memcpy(reply->result, transfer->snapshot, transfer->item.length);
-  errand_post(transfer->target, reply->done, transfer->item.op, transfer->item.cause);
+  if (transfer_details(transfer)->snapshot != NULL)
+    memcpy(reply->result, transfer_details(transfer)->snapshot, transfer_length(transfer));
+  deferred_post(node, reply->done, transfer->item.op, transfer->item.cause);
   transfer_free(transfer);
 }
 
 /* Takes `old`, the bytes that were read. */
 static void
-send_reply(const RdmaRequest *request, void *old, Time time)
+send_reply(Node *node, const RdmaRequest *request, void *old, Time time)
 {
   const Rdma *operation = &request->operation;
   const gboolean reads = rdma_reads(operation);
-  Transfer *transfer =
-      transfer_new(request->transfer.target, request->transfer.source->endpoint.rank,
-                   sizeof(RdmaReply), 0, reads ? operation->length : 0);
+  Transfer *transfer = transfer_new(node, request->transfer.message.source_rank,
+                                    operation->flags | PACKET_BUFFERED | TRANSFER_HAS_DETAILS,
+                                    sizeof(RdmaReply), reads ? operation->length : 0);
 
   ((RdmaReply *) transfer)->result = operation->result;
   ((RdmaReply *) transfer)->done = operation->done;
-  transfer->arrived = on_reply;
-  transfer->label = reads ? "reply" : "ack";
-  transfer->flags = operation->flags | PACKET_BUFFERED;
+  transfer->item.run = on_reply;
+  transfer_details(transfer)->label = reads ? "reply" : "ack";
+  transfer->sent = (Callback){0};
   transfer->message.is_rdma = TRUE;
-  transfer->snapshot = old;
-  outbox_send_from_nic(transfer, time);
+  transfer_details(transfer)->snapshot = old;
+  outbox_send_from_nic(node, transfer, time);
 }
 
 /* Returns when the NIC can answer. Other operations wait behind atomics, which keeps the order. */
@@ -71,26 +72,26 @@ occupy_nic(Node *node, const Rdma *operation)
 }
 
 static void
-on_request(Transfer *transfer)
+on_request(Node *node, Item *item)
 {
+  Transfer *transfer = transfer_of_item(item);
   const RdmaRequest *request = (RdmaRequest *) transfer;
   const Rdma *operation = &request->operation;
-  Node *node = transfer->target;
   Endpoint *endpoint = &node->endpoint;
   const gboolean reads = rdma_reads(operation);
   void *old = reads && operation->result != NULL ? g_malloc0(operation->length) : NULL;
 
   endpoint->op = transfer->item.op;
   endpoint->cause = transfer->item.cause;
-  const gboolean writes =
-      regions_apply(node->regions, operation, transfer->payload, request->compare, old);
+  const gboolean writes = regions_apply(node->regions, operation,
+                                        transfer_details(transfer)->payload, request->compare, old);
   if (!(operation->flags & PACKET_CONTROL))
     ENDPOINT_EMIT(endpoint, EVENT_RMA_APPLIED, event.start = event.time = node->machine->engine.now,
                   event.applied = (AppliedEvent){operation->kind != RDMA_PUT, writes});
 
   const Time served = occupy_nic(node, operation);
   if (reads || operation->done.run != NULL)
-    send_reply(request, old, served);
+    send_reply(node, request, old, served);
 
   endpoint->cause = transfer->item.cause;
   if (writes)
@@ -103,30 +104,32 @@ rdma_start(Endpoint *endpoint, const Rdma *operation)
 {
   const gboolean compares = operation->kind == RDMA_COMPARE_SWAP;
   const gsize operand = rdma_has_operand(operation) ? operation->length : 0;
-  Transfer *transfer = transfer_new(node_of(endpoint), operation->target, sizeof(RdmaRequest), 0,
-                                    compares ? 2 * operand : operand);
+  Transfer *transfer =
+      transfer_new(node_of(endpoint), operation->target, operation->flags | TRANSFER_HAS_DETAILS,
+                   sizeof(RdmaRequest), compares ? 2 * operand : operand);
   RdmaRequest *request = (RdmaRequest *) transfer;
+  TransferDetails *details = transfer_details(transfer);
 
   request->operation = *operation;
   if (compares && operation->compare != NULL) {
     g_assert(operand <= RDMA_COMPARE_LIMIT);
     memcpy(request->compare, operation->compare, operand);
   }
-  transfer->arrived = on_request;
-  transfer->label = operation->label;
-  transfer->flags = operation->flags;
+  transfer->item.run = on_request;
+  details->label = operation->label;
   transfer->message.is_rdma = TRUE;
   transfer->sent = operation->source_free;
-  transfer->payload = operand > 0 ? operation->source : NULL;
-  transfer->payload_size = operand;
+  details->payload = operand > 0 ? operation->source : NULL;
+  details->payload_size = operand;
   if (operation->flags & PACKET_BUFFERED)
-    transfer->payload = transfer->snapshot = g_memdup2(transfer->payload, operand);
-  outbox_send(transfer);
+    details->payload = details->snapshot = g_memdup2(details->payload, operand);
+  outbox_send(node_of(endpoint), transfer);
 }
 
 void
 rdma_expose(Endpoint *endpoint, RegionId id, const Region *region)
 {
+  node_of(endpoint)->machine->has_regions = TRUE;
   regions_expose(&node_of(endpoint)->regions, id, region);
 }
 

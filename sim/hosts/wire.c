@@ -1,369 +1,296 @@
 #include "sim/hosts/wire.h"
 
-#include "sim/base/pool.h"
-#include "sim/hosts/errand.h"
+#include "sim/hosts/connection.h"
+#include "sim/hosts/deferred.h"
 #include "sim/hosts/noise.h"
+#include "sim/hosts/pacing.h"
+#include "sim/hosts/progress.h"
 #include "sim/hosts/spin.h"
 
 /* Under --seed an unordered packet is held back for up to this many times seed.jitter, so that it
  * can be passed by several that follow. */
 #define UNORDERED_JITTERS 4
 
-static gboolean
-is_ordered(const Transfer *transfer)
-{
-  return !(transfer->flags & PACKET_UNORDERED);
-}
+/* Waits for a transfer's last byte to leave. */
+typedef struct {
+  Timer timer;
+  Transfer *transfer;
+} Departure;
 
-Transfer *
-transfer_new(Node *source, int target, gsize size, gsize spare, gsize length)
+static Event
+packet_event(const Transfer *transfer, EventKind kind)
 {
-  Machine *machine = source->machine;
-  Transfer *transfer = pool_alloc(size + spare);
+  const TransferDetails *details = transfer_details(transfer);
+  const Message *message = &transfer->message;
 
-  g_assert(target >= 0 && target < machine->config.ranks);
-  memset(transfer, 0, size);
-  transfer->allocated = size + spare;
-  transfer->item.op = source->endpoint.op;
-  transfer->item.cause = source->endpoint.cause;
-  transfer->item.age = ++machine->last_age;
-  transfer->item.length = length;
-  transfer->source = source;
-  transfer->target = &machine->nodes[target];
-  transfer->message = (Message){
-      .sender = &machine->sender,
-      .bytes = length + machine->costs.header,
-      .source = machine->model->needs_platform ? source->host : source->endpoint.rank,
-      .target = machine->model->needs_platform ? machine->layout.host_of_rank[target] : target,
-      .source_rank = source->endpoint.rank,
-      .target_rank = target};
-  return transfer;
-}
-
-void
-transfer_free(Transfer *transfer)
-{
-  g_free(transfer->snapshot);
-  pool_free(transfer, transfer->allocated);
-}
-
-static PacketEvent
-describe(const Transfer *transfer)
-{
-  return (PacketEvent){
-      .target = transfer->target->endpoint.rank,
-      .label = transfer->label,
-      .is_control = transfer->item.length == 0 || (transfer->flags & PACKET_CONTROL),
-      .within_host = transfer_is_within_host(transfer),
-      .needs_progress = !transfer->message.is_rdma,
-      .bytes = transfer->message.bytes,
-      .latency = transfer->latency,
-      .transfer = transfer->transfer_time,
-  };
+  return (Event){
+      .kind = kind,
+      .cause = transfer->item.cause,
+      .rank = message->source_rank,
+      .op = transfer->item.op,
+      .start = details->handed_at,
+      .time = transfer_machine(transfer)->engine.now,
+      .packet = {.target = message->target_rank,
+                 .label = details->label,
+                 .is_control = transfer_length(transfer) == 0 || (transfer->flags & PACKET_CONTROL),
+                 .within_host = (transfer->flags & TRANSFER_WITHIN_HOST) != 0,
+                 .needs_progress = !message->is_rdma,
+                 .bytes = message->bytes,
+                 .latency = details->latency,
+                 .transfer = details->transfer_time}};
 }
 
 /* ---- Arriving ---- */
 
-static void
-report_packet(Transfer *transfer)
+G_GNUC_NO_INLINE static void
+report_arrival(Transfer *transfer)
 {
-  Event event = {.kind = EVENT_PACKET,
-                 .cause = transfer->item.cause,
-                 .rank = transfer->source->endpoint.rank,
-                 .op = transfer->item.op,
-                 .start = transfer->handed_at,
-                 .time = transfer->source->machine->engine.now};
+  EventStream *events = transfer_machine(transfer)->config.events;
+  Event event = packet_event(transfer, EVENT_PACKET);
 
-  event.packet = describe(transfer);
-  transfer->item.cause = events_emit(transfer->source->endpoint.events, &event);
+  if (events_wanted(events, EVENT_PACKET) && !(transfer->flags & TRANSFER_FREE))
+    transfer->item.cause = events_emit(events, &event);
 }
 
 static void
 on_arrival(Timer *timer)
 {
-  Transfer *transfer = TIMER_OWNER(timer, Transfer, message.timer);
-  Machine *machine = transfer->source->machine;
+  Transfer *transfer = (Transfer *) timer;
+  Node *target = transfer_target(transfer);
 
-  spin_note_arrival(transfer->target, transfer->flags);
-  if (events_wanted(machine->config.events, EVENT_PACKET) && !(transfer->flags & PACKET_FREE))
-    report_packet(transfer);
-  errand_post_next(transfer->source, transfer->sent, transfer->item.op, transfer->item.cause);
-  transfer->arrived(transfer);
+  spin_note_arrival(target, transfer->flags);
+  if (G_UNLIKELY(transfer->flags & TRANSFER_TRACKED))
+    connection_leave(transfer);
+  if (G_UNLIKELY(transfer_is_observed(transfer)))
+    report_arrival(transfer);
+  if (G_UNLIKELY(transfer->sent.run != NULL))
+    deferred_post_next(transfer_source(transfer), transfer->sent, transfer->item.op,
+                       transfer->item.cause);
+  if (transfer->message.is_rdma)
+    transfer->item.run(target, &transfer->item);
+  else if (G_UNLIKELY(transfer->flags & TRANSFER_FREE))
+    progress_post_free(target, &transfer->item);
+  else
+    progress_post(target, &transfer->item);
 }
 
-static Time
-after_previous_arrival(Transfer *transfer, Time time)
+const Transfer *
+wire_arriving_at(const Timer *timer)
 {
-  Node *source = transfer->source;
-  gpointer key = GINT_TO_POINTER(transfer->target->endpoint.rank);
-
-  if (source->last_arrivals == NULL)
-    source->last_arrivals = g_hash_table_new(NULL, NULL);
-  time = MAX(time, (Time) GPOINTER_TO_SIZE(g_hash_table_lookup(source->last_arrivals, key)));
-  g_hash_table_insert(source->last_arrivals, key, GSIZE_TO_POINTER(time));
-  return time;
+  return timer->fire == on_arrival ? (const Transfer *) timer : NULL;
 }
 
-void
-wire_arrives_at(Transfer *transfer, Time time, gboolean may_pass)
+/* `may_pass` says that it could arrive before the previous one between its two ranks. */
+static inline void
+set_arrival(Machine *machine, Transfer *transfer, Time time, gboolean may_pass)
 {
-  Machine *machine = transfer->source->machine;
-
   if (G_UNLIKELY(machine->jitter != NULL))
     time = time_add(time, random_time(machine->jitter, machine->config.settings->seed_jitter));
-  if ((may_pass || machine->jitter != NULL) && is_ordered(transfer))
-    time = after_previous_arrival(transfer, time);
+  if (G_UNLIKELY(may_pass || machine->jitter != NULL) && transfer->message.is_ordered) {
+    Connection *connection = connection_join(transfer);
+    time = connection->last_arrival = MAX(time, connection->last_arrival);
+  }
   transfer->message.timer.fire = on_arrival;
   engine_set(&machine->engine, &transfer->message.timer, time);
 }
 
-static Transfer *
-transfer_of(Message *message)
+void
+wire_skip(Transfer *transfer)
 {
-  return TIMER_OWNER(message, Transfer, message);
-}
-
-/* The receiving NIC keeps a transfer until those that were sent before it are in. */
-static void
-restore_order(Transfer *transfer, Time time)
-{
-  GHashTable *in_flight = transfer->source->in_flight;
-  const Node *target = transfer->target;
-  ItemQueue *queue = g_hash_table_lookup(in_flight, target);
-
-  transfer->arrives_at = time;
-  while (queue->head != NULL && ((Transfer *) queue->head)->arrives_at >= 0) {
-    Transfer *first = (Transfer *) item_queue_pop(queue);
-    wire_arrives_at(first, first->arrives_at, TRUE);
-  }
-  if (queue->head == NULL)
-    g_hash_table_remove(in_flight, target);
+  Machine *machine = transfer_machine(transfer);
+  set_arrival(machine, transfer, machine->engine.now, FALSE);
 }
 
 static void
-await_in_order(Transfer *transfer)
+arrives_at(Message *message, Time time, gboolean may_pass)
 {
-  Node *source = transfer->source;
-
-  if (source->in_flight == NULL)
-    source->in_flight = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  ItemQueue *queue = g_hash_table_lookup(source->in_flight, transfer->target);
-  if (queue == NULL)
-    g_hash_table_insert(source->in_flight, transfer->target, queue = g_new0(ItemQueue, 1));
-  transfer->arrives_at = -1;
-  item_queue_push(queue, &transfer->item);
-}
-
-static void
-on_arrives_at(Message *message, Time time, gboolean may_pass)
-{
-  Transfer *transfer = transfer_of(message);
-  const Machine *machine = transfer->source->machine;
+  Transfer *transfer = (Transfer *) message;
+  Machine *machine = transfer_machine(transfer);
 
   if (machine->costs.paced) {
     if (!message->is_rdma)
-      transfer->target->last_due = time;
+      machine->pacings[message->target_rank].last_due = time;
     /* A message could pass RDMA only on its way to a rank that has memory exposed. */
-    may_pass = transfer->target->regions != NULL;
+    may_pass = machine->has_regions && transfer_target(transfer)->regions != NULL;
   }
-  if (machine->network->reorders && message->is_ordered)
-    restore_order(transfer, time);
-  else
-    wire_arrives_at(transfer, time, may_pass);
+  set_arrival(machine, transfer, time, may_pass);
 }
 
 /* ---- Leaving ---- */
 
-static void wire_leaves_at(Transfer *transfer, Time time);
-
-static void
-carry(Transfer *transfer)
+static inline gboolean
+reads_source(const Transfer *transfer)
 {
-  const Machine *machine = transfer->source->machine;
+  return (transfer->flags & (TRANSFER_HAS_DETAILS | PACKET_BUFFERED)) == TRANSFER_HAS_DETAILS &&
+         transfer_details(transfer)->payload != NULL;
+}
 
-  transfer->message.is_ordered = is_ordered(transfer);
-  transfer->message.awaits_leaving = TRUE;
-  if (machine->network->reorders && is_ordered(transfer))
-    await_in_order(transfer);
-  machine->model->carry(&transfer->message);
+static inline void
+carry(Machine *machine, Transfer *transfer)
+{
+  Message *message = &transfer->message;
+
+  message->awaits_leaving = transfer->sent.run != NULL || reads_source(transfer);
+  machine->network->config.model->carry(message);
+  if (G_UNLIKELY(message->holds_connection))
+    connection_join(transfer)->is_held = TRUE;
+}
+
+/* Like a queue pair, a connection sends one message after another while the NIC interleaves the
+ * connections. */
+static inline void
+enter_network(Node *source, Transfer *transfer)
+{
+  Connection *connection = transfer->message.is_ordered ? connection_find(source, transfer) : NULL;
+
+  if (G_UNLIKELY(connection != NULL) && connection->is_held)
+    item_queue_push(&connection->waiting, &transfer->item);
+  else
+    carry(source->machine, transfer);
 }
 
 static void
-carry_within_host(Transfer *transfer)
+release_connection(Transfer *holder)
 {
-  Node *source = transfer->source;
-  const Settings *settings = source->endpoint.settings;
+  Connection *connection = connection_join(holder);
 
-  transfer->latency = settings->node_latency;
-  transfer->transfer_time = time_for_bytes(transfer->message.bytes, settings->node_bandwidth);
-  source->memory_free_at =
-      time_add(MAX(source->memory_free_at, source->machine->engine.now), transfer->transfer_time);
-  wire_leaves_at(transfer, source->memory_free_at);
-  wire_arrives_at(transfer, time_add(source->memory_free_at, transfer->latency), FALSE);
-}
-
-/* Like a queue pair, a lane sends one message after another while the NIC interleaves the lanes.
- * It exists only while a transfer holds it. */
-static void
-release_lane(Transfer *holder)
-{
-  GHashTable *lanes = holder->source->lanes;
-  ItemQueue *lane = g_hash_table_lookup(lanes, holder->target);
-
-  while (lane->head != NULL) {
-    Transfer *next = (Transfer *) item_queue_pop(lane);
-    carry(next);
-    if (next->message.holds_connection)
-      return;
-  }
-  g_hash_table_remove(lanes, holder->target);
-  holder->source->lanes_held--;
-}
-
-static void
-enter_network(Transfer *transfer)
-{
-  Node *source = transfer->source;
-  ItemQueue *lane = NULL;
-
-  if (source->lanes_held > 0 && is_ordered(transfer))
-    lane = g_hash_table_lookup(source->lanes, transfer->target);
-  if (lane != NULL) {
-    item_queue_push(lane, &transfer->item);
-    return;
-  }
-  carry(transfer);
-  if (!transfer->message.holds_connection)
-    return;
-  if (source->lanes == NULL)
-    source->lanes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  g_hash_table_insert(source->lanes, transfer->target, g_new0(ItemQueue, 1));
-  source->lanes_held++;
+  connection->is_held = FALSE;
+  while (connection->waiting.head != NULL && !connection->is_held)
+    carry(transfer_machine(holder), transfer_of_item(item_queue_pop(&connection->waiting)));
 }
 
 /* The sender waited for the NIC to read its buffer, and a critical path may lead through that. */
 static EventId
-report_leaving(const Transfer *transfer)
+report_departure(const Transfer *transfer)
 {
-  Endpoint *endpoint = &transfer->source->endpoint;
-  Event event = {.kind = EVENT_DEPARTURE,
-                 .cause = transfer->item.cause,
-                 .rank = endpoint->rank,
-                 .op = transfer->item.op,
-                 .start = transfer->handed_at,
-                 .time = transfer->source->machine->engine.now};
+  EventStream *events = transfer_machine(transfer)->config.events;
 
-  if (!events_wanted(endpoint->events, EVENT_DEPARTURE))
+  if (!transfer_is_observed(transfer) || !events_wanted(events, EVENT_DEPARTURE))
     return transfer->item.cause;
-  event.packet = describe(transfer);
+  Event event = packet_event(transfer, EVENT_DEPARTURE);
   event.packet.latency = 0;
-  event.packet.transfer = MIN(transfer->transfer_time, event.time - event.start);
-  return events_emit(endpoint->events, &event);
+  event.packet.transfer = MIN(event.packet.transfer, event.time - event.start);
+  return events_emit(events, &event);
 }
 
 static void
-on_left(Timer *timer)
+on_departure(Timer *timer)
 {
-  Transfer *transfer = TIMER_OWNER(timer, Transfer, leaving);
+  Transfer *transfer = ((Departure *) timer)->transfer;
   const Callback sent = transfer->sent;
 
-  if (!(transfer->flags & PACKET_BUFFERED) && transfer->payload != NULL)
-    transfer->payload = transfer->snapshot = g_memdup2(transfer->payload, transfer->payload_size);
+  pool_free(timer, sizeof(Departure));
+  if (reads_source(transfer)) {
+    TransferDetails *details = transfer_details(transfer);
+    details->payload = details->snapshot = g_memdup2(details->payload, details->payload_size);
+  }
   if (transfer->message.holds_connection)
-    release_lane(transfer);
-  if (sent.run == NULL || (transfer->source->machine->model->completes_on_arrival &&
-                           !transfer_is_within_host(transfer)))
+    release_connection(transfer);
+  if (sent.run == NULL ||
+      (transfer_machine(transfer)->network->config.model->completes_on_arrival &&
+       !(transfer->flags & TRANSFER_WITHIN_HOST)))
     return;
   transfer->sent = (Callback){0};
-  errand_post(transfer->source, sent, transfer->item.op, report_leaving(transfer));
+  deferred_post(transfer_source(transfer), sent, transfer->item.op, report_departure(transfer));
 }
 
 static void
-wire_leaves_at(Transfer *transfer, Time time)
+leaves_at(Message *message, Time time)
 {
-  const gboolean reads_source = !(transfer->flags & PACKET_BUFFERED) && transfer->payload != NULL;
-
-  if (!reads_source && transfer->sent.run == NULL && !transfer->message.holds_connection)
+  if (!message->awaits_leaving && !message->holds_connection)
     return;
-  transfer->leaving.fire = on_left;
-  engine_set(&transfer->source->machine->engine, &transfer->leaving, time);
+  Departure *departure = pool_alloc(sizeof *departure);
+
+  *departure = (Departure){{on_departure}, (Transfer *) message};
+  engine_set(&transfer_machine(departure->transfer)->engine, &departure->timer, time);
+}
+
+static void
+takes_alone(Message *message, Time latency, Time transfer_time)
+{
+  TransferDetails *details = transfer_details((Transfer *) message);
+
+  details->latency = latency;
+  details->transfer_time = transfer_time;
+}
+
+G_GNUC_NO_INLINE static void
+carry_within_host(Node *source, Transfer *transfer)
+{
+  Machine *machine = source->machine;
+  const Settings *settings = machine->config.settings;
+  const Time transfer_time = time_for_bytes(transfer->message.bytes, settings->node_bandwidth);
+
+  if (transfer_is_observed(transfer))
+    takes_alone(&transfer->message, settings->node_latency, transfer_time);
+  source->memory_free_at =
+      time_add(MAX(source->memory_free_at, machine->engine.now), transfer_time);
+  transfer->message.awaits_leaving = transfer->sent.run != NULL || reads_source(transfer);
+  leaves_at(&transfer->message, source->memory_free_at);
+  set_arrival(machine, transfer, time_add(source->memory_free_at, settings->node_latency), FALSE);
 }
 
 static void
 on_gap_over(Timer *timer)
 {
-  enter_network(TIMER_OWNER(timer, Transfer, leaving));
+  enter_network(transfer_source((Transfer *) timer), (Transfer *) timer);
 }
 
-static void
-inject(Transfer *transfer)
+static inline void
+inject(Node *source, Transfer *transfer)
 {
-  Machine *machine = transfer->source->machine;
+  Machine *machine = source->machine;
 
-  if (transfer_is_within_host(transfer)) {
-    carry_within_host(transfer);
+  if (transfer->flags & TRANSFER_WITHIN_HOST) {
+    carry_within_host(source, transfer);
     return;
   }
-  if (machine->costs.paced || machine->costs.gap == 0) {
-    enter_network(transfer);
-    return;
+  if (!machine->costs.paced && machine->costs.gap > 0) {
+    HostNic *nic = &machine->nics[transfer->message.source];
+    const Time start = MAX(nic->next_packet, machine->engine.now);
+
+    nic->next_packet = time_add(start, machine->costs.gap);
+    machine->quiet_at = MAX(machine->quiet_at, nic->next_packet);
+    if (start > machine->engine.now) {
+      transfer->message.timer.fire = on_gap_over;
+      engine_set(&machine->engine, &transfer->message.timer, start);
+      return;
+    }
   }
-  HostNic *nic = &machine->nics[transfer->source->host];
-  const Time start = MAX(nic->next_packet, machine->engine.now);
-  nic->next_packet = time_add(start, machine->costs.gap);
-  machine->quiet_at = MAX(machine->quiet_at, nic->next_packet);
-  if (start == machine->engine.now) {
-    enter_network(transfer);
-    return;
-  }
-  transfer->leaving.fire = on_gap_over;
-  engine_set(&machine->engine, &transfer->leaving, start);
+  enter_network(source, transfer);
 }
 
 static void
 on_injection(Timer *timer)
 {
-  inject(TIMER_OWNER(timer, Transfer, leaving));
+  inject(transfer_source((Transfer *) timer), (Transfer *) timer);
 }
 
 void
 wire_inject_at(Transfer *transfer, Time time)
 {
-  Machine *machine = transfer->source->machine;
+  Machine *machine = transfer_machine(transfer);
 
-  if (G_UNLIKELY(machine->jitter != NULL) && !is_ordered(transfer))
+  if (G_UNLIKELY(machine->jitter != NULL) && !transfer->message.is_ordered)
     time = time_add(time, random_time(machine->jitter, machine->config.settings->seed_jitter) *
                               UNORDERED_JITTERS);
-  transfer->leaving.fire = on_injection;
-  engine_set(&machine->engine, &transfer->leaving, time);
+  transfer->message.timer.fire = on_injection;
+  engine_set(&machine->engine, &transfer->message.timer, time);
 }
 
 void
-wire_inject(Transfer *transfer)
+wire_inject(Node *source, Transfer *transfer)
 {
-  Machine *machine = transfer->source->machine;
-
-  if (G_UNLIKELY(machine->jitter != NULL) && !is_ordered(transfer))
-    wire_inject_at(transfer, machine->engine.now);
+  if (G_UNLIKELY(source->machine->jitter != NULL) && !transfer->message.is_ordered)
+    wire_inject_at(transfer, source->machine->engine.now);
   else
-    inject(transfer);
-}
-
-static void
-on_leaves_at(Message *message, Time time)
-{
-  wire_leaves_at(transfer_of(message), time);
-}
-
-static void
-note_idle_times(Message *message, Time latency, Time transfer)
-{
-  transfer_of(message)->latency = latency;
-  transfer_of(message)->transfer_time = transfer;
+    inject(source, transfer);
 }
 
 void
 wire_init(Machine *machine)
 {
-  machine->sender = (Sender){machine->network, on_leaves_at, on_arrives_at, note_idle_times};
+  machine->plain = (MachineSender){{machine->network, leaves_at, arrives_at, NULL}, machine};
+  machine->observed = machine->plain;
+  machine->observed.sender.takes_alone = takes_alone;
 }

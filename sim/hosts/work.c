@@ -11,7 +11,7 @@ uses_rank_core(const Node *node)
 }
 
 Time
-work_reserve(Node *node, Time duration)
+work_reserve_shared(Node *node, Time duration)
 {
   Machine *machine = node->machine;
   Agent *agent = node->running;

@@ -44,6 +44,7 @@ typedef struct {
 typedef struct {
   guint step : 31;
   guint on_start : 1;
+  guint32 counter; /* for the executor; 0 if `step` waits for no other */
 } Successor;
 
 /* Builds what a rank does in a call. In place there is no SLOT_SEND, except at the root of a
@@ -64,7 +65,7 @@ const Successor *schedule_successors(const Schedule *schedule, StepId id, int *c
 
 /* The bytes that the executor must provide for a slot. */
 gsize schedule_slot_length(const Schedule *schedule, Slot slot);
-/* The memory that the schedule itself takes. */
+/* The memory that the schedule itself takes, beyond what it shares with one built before. */
 gsize schedule_footprint(const Schedule *schedule);
 
 /* "send", "recv", "copy", "reduce", "compute", "join" */
@@ -76,8 +77,3 @@ void step_copy(const Step *step, const guint8 *from, guint8 *to);
 /* A copy as contiguous pieces: one, unless it has a shuffle. */
 gsize step_piece_count(const Step *step);
 void step_piece(const Step *step, gsize index, Buf *from, Buf *to);
-
-/* Tells the processor that the steps just after this one, and their buffers, will soon be read. */
-void schedule_prefetch(const Schedule *schedule, StepId id);
-/* The buffer of a send among this step and the next two, or BUF_EMPTY. For prefetching. */
-Buf schedule_sent_from(const Schedule *schedule, StepId id);

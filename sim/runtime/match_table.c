@@ -2,7 +2,8 @@
 
 #include "sim/base/hash.h"
 
-#define FIRST_BUCKET_COUNT 8
+/* So many queues share one chain, with no hashing. */
+#define FEW_QUEUES 4
 
 static guint
 bucket_of(const MatchTable *table, const Envelope *envelope)
@@ -15,10 +16,12 @@ bucket_of(const MatchTable *table, const Envelope *envelope)
 }
 
 /* Where the head of the envelope's queue is, or would be, linked. */
-static MatchLink **
-head_slot(const MatchTable *table, const Envelope *envelope)
+static inline MatchLink **
+head_slot(MatchTable *table, const Envelope *envelope)
 {
-  MatchLink **slot = &table->buckets[bucket_of(table, envelope)];
+  MatchLink **slot =
+      table->bucket_count == 0 ? &table->few : &table->buckets[bucket_of(table, envelope)];
+
   for (; *slot != NULL; slot = &(*slot)->next_queue) {
     const Envelope *other = &(*slot)->envelope;
     if (other->source == envelope->source && other->tag == envelope->tag &&
@@ -28,13 +31,14 @@ head_slot(const MatchTable *table, const Envelope *envelope)
   return slot;
 }
 
-static void
+G_GNUC_NO_INLINE static void
 grow(MatchTable *table)
 {
-  g_autofree MatchLink **old = table->buckets;
-  const guint old_count = table->bucket_count;
+  MatchTable before = *table;
+  MatchLink **old = before.bucket_count == 0 ? &before.few : before.buckets;
+  const guint old_count = MAX(before.bucket_count, 1);
 
-  table->bucket_count = MAX(FIRST_BUCKET_COUNT, old_count * 4);
+  table->bucket_count = 4 * MAX(FEW_QUEUES, old_count);
   table->buckets = g_new0(MatchLink *, table->bucket_count);
   for (guint i = 0; i < old_count; i++)
     while (old[i] != NULL) {
@@ -44,12 +48,13 @@ grow(MatchTable *table)
       head->next_queue = *bucket;
       *bucket = head;
     }
+  match_table_clear(&before);
 }
 
 void
 match_table_append(MatchTable *table, MatchLink *link)
 {
-  if (table->queue_count >= table->bucket_count)
+  if (table->queue_count >= MAX(table->bucket_count, FEW_QUEUES))
     grow(table);
 
   MatchLink **slot = head_slot(table, &link->envelope);
@@ -67,16 +72,14 @@ match_table_append(MatchTable *table, MatchLink *link)
 }
 
 MatchLink *
-match_table_first(const MatchTable *table, const Envelope *envelope)
+match_table_first(MatchTable *table, const Envelope *envelope)
 {
   return table->queue_count == 0 ? NULL : *head_slot(table, envelope);
 }
 
-void
-match_table_remove(MatchTable *table, MatchLink *link)
+static inline void
+unlink_from(MatchTable *table, MatchLink **slot, MatchLink *link)
 {
-  MatchLink **slot = head_slot(table, &link->envelope);
-
   if (link->next == link) {
     *slot = link->next_queue;
     table->queue_count--;
@@ -89,16 +92,26 @@ match_table_remove(MatchTable *table, MatchLink *link)
   link->next = NULL;
 }
 
-void
-match_table_prefetch(const MatchTable *table, const Envelope *envelope)
+MatchLink *
+match_table_take(MatchTable *table, const Envelope *envelope)
 {
-  if (table->buckets != NULL)
-    prefetch(&table->buckets[bucket_of(table, envelope)], sizeof(MatchLink *));
+  MatchLink **slot = head_slot(table, envelope), *first = *slot;
+
+  if (first != NULL)
+    unlink_from(table, slot, first);
+  return first;
+}
+
+void
+match_table_remove(MatchTable *table, MatchLink *link)
+{
+  unlink_from(table, head_slot(table, &link->envelope), link);
 }
 
 void
 match_table_clear(MatchTable *table)
 {
-  g_free(table->buckets);
+  if (table->bucket_count > 0)
+    g_free(table->buckets);
   *table = (MatchTable){0};
 }

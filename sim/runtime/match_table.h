@@ -4,20 +4,15 @@
  * have a million ranks, or a million pending receives. */
 #pragma once
 
-#include "sim/runtime/p2p.h"
-
-/* Starts zeroed. */
-typedef struct {
-  MatchLink **buckets;
-  guint bucket_count;
-  guint queue_count;
-} MatchTable;
+#include "sim/runtime/matcher_state.h"
+#include "sim/runtime/message.h"
 
 /* Appends the link to the queue of its envelope. */
 void match_table_append(MatchTable *table, MatchLink *link);
-MatchLink *match_table_first(const MatchTable *table, const Envelope *envelope);
+MatchLink *match_table_first(MatchTable *table, const Envelope *envelope);
+/* Removes and returns that link. */
+MatchLink *match_table_take(MatchTable *table, const Envelope *envelope);
 void match_table_remove(MatchTable *table, MatchLink *link);
-void match_table_prefetch(const MatchTable *table, const Envelope *envelope);
 /* Forgets the links, which stay their owners'. */
 void match_table_clear(MatchTable *table);
 

@@ -1,16 +1,5 @@
 #include "sim/runtime/matcher.h"
 
-#include "sim/runtime/match_table.h"
-
-struct Matcher {
-  MatchTable posted;
-  MatchTable unexpected;
-  GQueue arrivals;
-  guint64 last_order;
-  guint wild_receives;
-  gboolean indexes_wildcards;
-};
-
 static int
 pattern_of(const Envelope *envelope)
 {
@@ -28,14 +17,8 @@ with_wildcards(Envelope envelope, int pattern)
   return envelope;
 }
 
-Matcher *
-matcher_new(void)
-{
-  return g_new0(Matcher, 1);
-}
-
 void
-matcher_free(Matcher *matcher)
+matcher_clear(Matcher *matcher)
 {
   while (matcher->arrivals.head != NULL) {
     Arrival *arrival = matcher->arrivals.head->data;
@@ -44,7 +27,6 @@ matcher_free(Matcher *matcher)
   }
   match_table_clear(&matcher->posted);
   match_table_clear(&matcher->unexpected);
-  g_free(matcher);
 }
 
 void
@@ -68,9 +50,11 @@ matcher_withdraw(Matcher *matcher, Receive *receive)
 Receive *
 matcher_take_receive(Matcher *matcher, const Envelope *envelope)
 {
+  if (G_LIKELY(matcher->wild_receives == 0))
+    return (Receive *) match_table_take(&matcher->posted, envelope);
   Receive *oldest = (Receive *) match_table_first(&matcher->posted, envelope);
 
-  for (int pattern = 1; matcher->wild_receives > 0 && pattern < PATTERN_COUNT; pattern++) {
+  for (int pattern = 1; pattern < PATTERN_COUNT; pattern++) {
     const Envelope wild = with_wildcards(*envelope, pattern);
     Receive *receive = (Receive *) match_table_first(&matcher->posted, &wild);
     if (receive != NULL && (oldest == NULL || receive->order < oldest->order))
@@ -79,15 +63,6 @@ matcher_take_receive(Matcher *matcher, const Envelope *envelope)
   if (oldest != NULL)
     matcher_withdraw(matcher, oldest);
   return oldest;
-}
-
-void
-matcher_prefetch(const Matcher *matcher, const Receive *receive, int depth)
-{
-  if (depth == 0)
-    prefetch(matcher, sizeof *matcher);
-  else if (depth == 1)
-    match_table_prefetch(&matcher->posted, &receive->link.envelope);
 }
 
 struct WildLink {
@@ -101,7 +76,7 @@ index_wildcards(Matcher *matcher, Arrival *arrival)
   arrival->wild_links = g_new(struct WildLink, PATTERN_COUNT - 1);
   for (int pattern = 1; pattern < PATTERN_COUNT; pattern++) {
     struct WildLink *wild = &arrival->wild_links[pattern - 1];
-    wild->link.envelope = with_wildcards(arrival->info.envelope, pattern);
+    wild->link.envelope = with_wildcards(arrival->offered.info.envelope, pattern);
     wild->arrival = arrival;
     match_table_append(&matcher->unexpected, &wild->link);
   }
@@ -110,7 +85,7 @@ index_wildcards(Matcher *matcher, Arrival *arrival)
 void
 matcher_keep(Matcher *matcher, Arrival *arrival)
 {
-  arrival->link.envelope = arrival->info.envelope;
+  arrival->link.envelope = arrival->offered.info.envelope;
   match_table_append(&matcher->unexpected, &arrival->link);
   arrival->by_age = (GList){.data = arrival};
   g_queue_push_tail_link(&matcher->arrivals, &arrival->by_age);
@@ -140,7 +115,7 @@ matcher_find_send(Matcher *matcher, const Envelope *envelope, OpId send_op)
   MatchLink *first = match_table_first(&matcher->unexpected, envelope);
 
   for (MatchLink *link = first; link != NULL; link = link->next == first ? NULL : link->next)
-    if (((Arrival *) link)->info.send_op == send_op)
+    if (((Arrival *) link)->offered.info.send_op == send_op)
       return (Arrival *) link;
   return NULL;
 }

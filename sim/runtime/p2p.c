@@ -149,15 +149,15 @@ fill(Receive *receive, const void *data, gsize length, gsize abridged)
 }
 
 /* `data` is the eager payload, wherever it lies. */
-static void
-deliver(Process *process, Receive *receive, const Arrival *arrival, const void *data)
+static inline void
+deliver(Process *process, Receive *receive, const Offered *arrival, const void *data)
 {
   Endpoint *endpoint = process->endpoint;
   const ArrivalInfo *info = &arrival->info;
   const Reply header = {arrival->send, receive, MIN(receive->length, info->length)};
 
   endpoint->op = receive->op;
-  ENDPOINT_EMIT(endpoint, EVENT_MATCH,
+  ENDPOINT_EMIT(endpoint, receive->is_step ? EVENT_STEP_MATCH : EVENT_MATCH,
                 event.match = (MatchEvent){info->sender, info->send_op, FALSE});
   receive->link.envelope = info->envelope;
   receive->length = info->length;
@@ -174,18 +174,18 @@ deliver(Process *process, Receive *receive, const Arrival *arrival, const void *
 }
 
 static void
-keep_unexpected(Process *process, const Arrival *offered, const Packet *packet)
+keep_unexpected(Process *process, const Offered *offered, const Packet *packet)
 {
   const gsize stored = packet->payload != NULL ? packet_payload_size(packet) : 0;
   Arrival *arrival = g_malloc(sizeof *arrival + stored);
 
-  *arrival = *offered;
+  arrival->offered = *offered;
   arrival->has_data = stored > 0;
   if (arrival->has_data)
     memcpy(arrival->data, packet->payload, stored);
   transport_charge(process->endpoint, WORK_BOUNCE, packet->length);
   arrival->stored_at = transport_now(process->endpoint);
-  matcher_keep(process->matcher, arrival);
+  matcher_keep(&process->matcher, arrival);
   process->counters.unexpected_messages++;
   process->counters.unexpected_now++;
 }
@@ -194,8 +194,8 @@ static void
 on_offer(Process *process, const Packet *packet)
 {
   const Offer *offer = packet->header;
-  Receive *receive = matcher_take_receive(process->matcher, &offer->envelope);
-  const Arrival arrival = {
+  Receive *receive = matcher_take_receive(&process->matcher, &offer->envelope);
+  const Offered arrival = {
       .info = {offer->envelope, offer->length, packet->peer, process->endpoint->op},
       .send = offer->send,
       .announced = packet->kind == P2P_READY,
@@ -222,22 +222,22 @@ static void
 on_cancel(Process *process, const Packet *packet)
 {
   const Offer *offer = packet->header;
-  Arrival *arrival = matcher_find_send(process->matcher, &offer->envelope, process->endpoint->op);
+  Arrival *arrival = matcher_find_send(&process->matcher, &offer->envelope, process->endpoint->op);
 
   reply(process, arrival != NULL ? P2P_CANCELLED : P2P_TOO_LATE, packet->peer,
         (Reply){.send = offer->send});
   if (arrival == NULL)
     return;
   p2p_claim(process, arrival);
-  if (arrival->send != NULL)
-    reply(process, P2P_CANCELLED, packet->peer, (Reply){.send = arrival->send});
+  if (arrival->offered.send != NULL)
+    reply(process, P2P_CANCELLED, packet->peer, (Reply){.send = arrival->offered.send});
   g_free(arrival);
 }
 
 void
 p2p_receive(Process *process, Receive *receive)
 {
-  Arrival *arrival = matcher_find(process->matcher, &receive->link.envelope);
+  Arrival *arrival = matcher_find(&process->matcher, &receive->link.envelope);
 
   if (arrival != NULL) {
     p2p_claim(process, arrival);
@@ -245,31 +245,31 @@ p2p_receive(Process *process, Receive *receive)
     return;
   }
   receive->op = process->endpoint->op;
-  matcher_post(process->matcher, receive);
+  matcher_post(&process->matcher, receive);
 }
 
 gboolean
 p2p_cancel_receive(Process *process, Receive *receive)
 {
-  return matcher_withdraw(process->matcher, receive);
+  return matcher_withdraw(&process->matcher, receive);
 }
 
 Arrival *
 p2p_probe(Process *process, Envelope pattern)
 {
-  return matcher_find(process->matcher, &pattern);
+  return matcher_find(&process->matcher, &pattern);
 }
 
 const ArrivalInfo *
 p2p_arrival_info(const Arrival *arrival)
 {
-  return &arrival->info;
+  return &arrival->offered.info;
 }
 
 void
 p2p_claim(Process *process, Arrival *arrival)
 {
-  matcher_remove(process->matcher, arrival);
+  matcher_remove(&process->matcher, arrival);
   process->counters.unexpected_now--;
 }
 
@@ -283,7 +283,7 @@ static void
 deliver_claimed(gpointer data)
 {
   const Claim *claim = data;
-  deliver(claim->process, claim->receive, claim->arrival,
+  deliver(claim->process, claim->receive, &claim->arrival->offered,
           claim->arrival->has_data ? claim->arrival->data : NULL);
 }
 
@@ -318,12 +318,5 @@ on_packet(const Packet *packet, gpointer process)
 void
 p2p_init(Process *process)
 {
-  process->matcher = matcher_new();
   transport_listen(process->endpoint, CHANNEL_P2P, on_packet, process);
-}
-
-void
-p2p_clear(Process *process)
-{
-  g_clear_pointer(&process->matcher, matcher_free);
 }

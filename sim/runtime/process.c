@@ -1,35 +1,6 @@
 #include "sim/runtime/process.h"
 
-#include "sim/runtime/p2p.h"
-
 Process *process_running;
-
-Process *
-process_new(Endpoint *endpoint, const Launch *launch)
-{
-  Process *process = g_new0(Process, 1);
-  process->endpoint = endpoint;
-  process->settings = endpoint->settings;
-  process->launch = launch;
-  process->rank = endpoint->rank;
-  process->size = endpoint->size;
-  p2p_init(process);
-  return process;
-}
-
-void
-process_free(Process *process)
-{
-  for (int i = 0; i < MODULE_COUNT; i++)
-    if (process->modules[i].state != NULL && process->modules[i].destroy != NULL)
-      process->modules[i].destroy(process->modules[i].state);
-  p2p_clear(process);
-  g_free(process->misuse.message);
-  g_free(process->own_settings);
-  if (process_running == process)
-    process_running = NULL;
-  g_free(process);
-}
 
 void
 process_free_block(Process *process, void *block)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/base/transport.h"
+#include "sim/runtime/matcher_state.h"
 
 typedef struct Process Process;
 typedef struct AlgorithmChoice AlgorithmChoice; /* of sim/nbc_schedules */
@@ -55,11 +56,11 @@ typedef struct {
 struct Process {
   Endpoint *endpoint;
   const Settings *settings; /* the run's, or else `own_settings` */
+  int rank, size;
+  Matcher matcher;
   Settings *own_settings;
   const Launch *launch;
-  int rank, size;
   gboolean no_data; /* a built-in scenario under --no-data: any buffer may be NULL */
-  struct Matcher *matcher;
   /* Above 0 in an MPI call or a user's reduction op: loads and stores are not the program's. */
   int library_depth;
   const char *call; /* the MPI call under way, or the last one */

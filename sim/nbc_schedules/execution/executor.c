@@ -2,57 +2,66 @@
 
 #include "sim/base/error.h"
 #include "sim/base/pool.h"
-#include "sim/runtime/matcher.h"
+#include "sim/nbc_schedules/execution/ready_steps.h"
+#include "sim/nbc_schedules/stored_schedule.h"
 #include "sim/runtime/op.h"
 #include "sim/runtime/p2p.h"
 
 /* A message's tag is its collective's sequence number, followed by this many bits of the step's. */
 #define STEP_TAG_BITS 31
-/* Under LogGOPS a step's start and end are known at one moment. This bit of a StepId puts what
- * waited for the start ahead of what waited for the end. */
-#define READY_EARLY G_MININT
 
-typedef struct {
-  Request request;
-  Comm *comm;
-  Schedule *schedule;
-  guint8 *slots[SLOT_COUNT];
-  SparseCounts *counts;
-  gint64 first_tag;
-  int unfinished;
-  int ready_count;
-  int *waits;    /* by step: how many others it still waits for */
-  StepId *ready; /* a min-heap */
-  guint advancing : 1;
-  guint prepared : 1;
-  guint has_data : 1;
-  guint operands_swap : 1;
-  Op *op;
-  Datatype *type;
-  Callback before, after;
-  ScheduleEvent names;
-} Execution;
+typedef struct Execution Execution;
 
-typedef struct {
-  const Successor *items;
-  int count;
-} Successors;
-
-/* A send or a receive under way. By its end the schedule has left the processor's cache, so it
- * keeps what it will need of it. */
-typedef struct {
+/* A step that is under way, or deferred. */
+typedef struct OpenStep {
   union {
     Send send;
     Receive receive;
+    struct OpenStep *next_deferred;
   };
   Execution *execution;
-  Successors successors;
-  const guint8 *sent_next; /* of a receive: what its end is likely to let go */
   Time start;
-  gsize bytes;
   StepId id;
-  int awaited; /* of a send that takes turns: how many of its start and its end are to come */
-} Transfer;
+  int awaited; /* of a send: 2 while it has neither started nor ended, and then 1 */
+} OpenStep;
+
+typedef struct {
+  OpenStep *first, **end;
+} OpenSteps;
+
+/* The steps that one event lets go. It lies on the stack of whoever handles that. */
+typedef struct {
+  Execution *execution;
+  Endpoint *endpoint;
+  ReadySteps ready;
+  OpenSteps deferred[DEFER_COMPUTATION + 1];
+} Batch;
+
+/* What every step reads comes first. */
+struct Execution {
+  Request request;
+  const StepGraph *graph;
+  Renumbering renumbering;
+  Batch *batch; /* while steps are being started */
+  int unfinished;
+  guint is_world : 1; /* a peer is that rank of MPI_COMM_WORLD */
+  guint has_data : 1;
+  guint operands_swap : 1;
+  guint defers : 1;
+  SparseCounts *counts;
+  guint8 *slots[SLOT_COUNT];
+  guint64 context;
+  gint64 first_tag;
+  Op *op;
+  Datatype *type;
+
+  Comm *comm;
+  Schedule *schedule;
+  Callback after;
+  ScheduleEvent names;
+  guint32 size;       /* of this allocation */
+  guint32 counters[]; /* as the graph's, counting down */
+};
 
 static Endpoint *
 endpoint_of(const Execution *execution)
@@ -60,71 +69,52 @@ endpoint_of(const Execution *execution)
   return execution->request.process->endpoint;
 }
 
-/* ---- Which steps are ready ---- */
+/* ---- What a step names ---- */
 
-static void
-push_ready(Execution *execution, StepId id)
+static inline int
+world_rank_of(const Execution *execution, int stored_peer)
 {
-  StepId *heap = execution->ready;
-  int place = execution->ready_count++;
+  const int peer = renumber(execution->graph, execution->renumbering, stored_peer);
 
-  for (; place > 0 && heap[(place - 1) / 2] > id; place = (place - 1) / 2)
-    heap[place] = heap[(place - 1) / 2];
-  heap[place] = id;
-}
-
-static StepId
-pop_ready(Execution *execution)
-{
-  StepId *heap = execution->ready;
-  const int count = --execution->ready_count;
-  const StepId first = heap[0], last = heap[count];
-  int place = 0;
-
-  for (int child = 1; child < count; child = 2 * place + 1) {
-    child += child + 1 < count && heap[child + 1] < heap[child];
-    if (heap[child] > last)
-      break;
-    heap[place] = heap[child];
-    place = child;
-  }
-  heap[place] = last;
-  return first & ~READY_EARLY;
-}
-
-static void
-release_successors(Execution *execution, Successors successors, gboolean on_start)
-{
-  const StepId early =
-      on_start && successors.count > 0 && endpoint_of(execution)->handshake_free ? READY_EARLY : 0;
-
-  for (const Successor *next = successors.items; next < successors.items + successors.count; next++)
-    if (next->on_start == on_start && --execution->waits[next->step] == 0)
-      push_ready(execution, (StepId) next->step | early);
-}
-
-/* ---- The steps ---- */
-
-static int
-world_rank_of(const Comm *comm, int peer)
-{
+  if (execution->is_world)
+    return peer;
+  const Comm *comm = execution->comm;
   return peer < comm->size ? group_world_rank(comm->group, peer)
                            : comm_peer_world_rank(comm, peer - comm->size);
 }
 
-static guint8 *
-address_of(const Execution *execution, Buf buffer)
+static inline guint8 *
+address_of(const Execution *execution, Place place, gsize length)
 {
-  guint8 *slot = execution->slots[buffer.slot];
-  return slot != NULL ? slot + buffer.offset : NULL;
+  guint8 *slot = execution->slots[place & PLACE_SLOT];
+
+  if (slot == NULL)
+    return NULL;
+  return slot + place_offset(execution->graph, execution->renumbering, place, length);
 }
 
-static void
+static inline Buf
+buf_of(const Execution *execution, Place place, gsize length)
+{
+  return (Buf){place & PLACE_SLOT,
+               place_offset(execution->graph, execution->renumbering, place, length), length};
+}
+
+/* The source is a rank of the world, since both groups of an intercommunicator count from 0. */
+static inline Envelope
+envelope_of(const Execution *execution, const StoredStep *step, int source)
+{
+  return (Envelope){.context = execution->context,
+                    .tag = step->tag == STEP_ANY ? P2P_ANY : execution->first_tag + step->tag,
+                    .source = source};
+}
+
+G_GNUC_NO_INLINE static void
 report_step(const Execution *execution, EventKind kind, StepId id, Time start, gsize offered)
 {
   const Step step = schedule_step(execution->schedule, id);
   const gboolean has_peer = (step.kind == STEP_SEND || step.kind == STEP_RECV) && step.peer >= 0;
-  const int peer = has_peer ? world_rank_of(execution->comm, step.peer) : -1;
+  const int peer = has_peer ? world_rank_of(execution, execution->graph->steps[id].peer) : -1;
 
   if (step.kind != STEP_JOIN)
     ENDPOINT_EMIT(endpoint_of(execution), kind, event.start = MIN(start, event.time),
@@ -132,383 +122,324 @@ report_step(const Execution *execution, EventKind kind, StepId id, Time start, g
                       (StepEvent){step_kind_name(step.kind), id, peer, MAX(step.bytes, offered)});
 }
 
+/* ---- Ending steps ---- */
+
+/* A deferred step's start and end may be known at one moment. What waited for the start then goes
+ * ahead of what waited for the end. */
+static inline void
+release_successors(Batch *batch, StepId id, gboolean on_start)
+{
+  Execution *execution = batch->execution;
+  const StepGraph *graph = execution->graph;
+  const Successor *end = graph->successors + graph->steps[id + 1].successors;
+
+  for (const Successor *next = graph->successors + graph->steps[id].successors; next < end; next++)
+    if (next->on_start == on_start &&
+        (next->counter == 0 || --execution->counters[next->counter - 1] == 0))
+      ready_steps_push(&batch->ready, (StepId) next->step, on_start && execution->defers);
+}
+
 /* A receive gives the length of its message, which is reported if it was too long. */
-static void
-finish_step(Execution *execution, StepId id, Successors successors, Time start, gsize offered)
+static inline void
+finish_step(Batch *batch, StepId id, Time start, gsize offered)
 {
-  if (G_UNLIKELY(events_wanted(endpoint_of(execution)->events, EVENT_STEP)))
-    report_step(execution, EVENT_STEP, id, start, offered);
-  execution->unfinished--;
-  release_successors(execution, successors, FALSE);
+  if (G_UNLIKELY(events_wanted(batch->endpoint->events, EVENT_STEP)))
+    report_step(batch->execution, EVENT_STEP, id, start, offered);
+  batch->execution->unfinished--;
+  release_successors(batch, id, FALSE);
 }
 
-/* Of several steps, the first is the likeliest to need its memory next. */
-static void
-expect(const Transfer *transfer, void (*prefetch_it)(gconstpointer data, int depth))
+static inline void
+batch_open(Batch *batch, Execution *execution)
 {
-  Endpoint *endpoint = endpoint_of(transfer->execution);
-
-  if (endpoint->awaited.run == NULL)
-    endpoint->awaited = (Prefetcher){prefetch_it, transfer};
+  batch->execution = execution;
+  batch->endpoint = endpoint_of(execution);
+  ready_steps_init(&batch->ready);
+  for (gsize i = 0; i < G_N_ELEMENTS(batch->deferred); i++)
+    batch->deferred[i] = (OpenSteps){NULL, &batch->deferred[i].first};
+  execution->batch = batch;
 }
 
+static void batch_run(Batch *batch);
+
+/* One that ends within the call that starts it leaves the rest to the batch under way. */
 static void
-stop_expecting(const Transfer *transfer)
+close_step(OpenStep *open, gsize offered)
 {
-  Endpoint *endpoint = endpoint_of(transfer->execution);
+  Execution *execution = open->execution;
+  const StepId id = open->id;
+  const Time start = open->start;
+  Batch own;
 
-  if (endpoint->awaited.data == transfer)
-    endpoint->awaited = (Prefetcher){0};
-}
-
-static void advance(Execution *execution);
-
-static void
-finish_transfer(Transfer *transfer)
-{
-  Execution *execution = transfer->execution;
-
-  __builtin_prefetch(transfer->successors.items);
-  __builtin_prefetch(execution->waits + transfer->id);
-  __builtin_prefetch(execution->ready);
-  schedule_prefetch(execution->schedule, transfer->id);
-  endpoint_of(execution)->op = execution->request.op;
-  finish_step(execution, transfer->id, transfer->successors, transfer->start, transfer->bytes);
-  pool_free(transfer, sizeof *transfer);
-  /* A transfer that ends within the call that starts it leaves the rest to the loop under way. */
-  if (!execution->advancing)
-    advance(execution);
+  pool_free(open, sizeof *open);
+  if (execution->batch == NULL)
+    batch_open(&own, execution);
+  execution->batch->endpoint->op = execution->request.op;
+  finish_step(execution->batch, id, start, offered);
+  if (execution->batch == &own)
+    batch_run(&own);
 }
 
 static void
 on_sent(Send *send)
 {
-  if (send->abridged != 0)
+  OpenStep *open = (OpenStep *) send;
+
+  if (G_UNLIKELY(send->abridged != 0))
     g_free((void *) send->data);
-  finish_transfer((Transfer *) send);
+  if (--open->awaited == 0)
+    close_step(open, 0);
 }
 
+/* An eager send ends before the transport says that it has started. */
 static void
-take_counts(const Transfer *transfer)
+on_send_started(gpointer data)
 {
-  const Execution *execution = transfer->execution;
-  g_autofree void *abridged = transfer->receive.data;
+  OpenStep *open = data;
+  Batch batch;
 
-  sparse_counts_write(execution->counts, schedule_step(execution->schedule, transfer->id).to,
-                      abridged);
+  batch_open(&batch, open->execution);
+  release_successors(&batch, open->id, TRUE);
+  if (--open->awaited == 0)
+    close_step(open, 0);
+  batch_run(&batch);
 }
 
 static void
 on_received(Receive *receive)
 {
-  Transfer *transfer = (Transfer *) receive;
+  OpenStep *open = (OpenStep *) receive;
+  Execution *execution = open->execution;
+  const StoredStep *step = &execution->graph->steps[open->id];
 
-  stop_expecting(transfer);
-  if (transfer->execution->counts != NULL)
-    take_counts(transfer);
-  if (receive->length > transfer->bytes)
-    transfer->execution->request.status.error = MPI_ERR_TRUNCATE;
-  transfer->bytes = receive->length;
-  finish_transfer(transfer);
+  if (G_UNLIKELY(execution->counts != NULL)) {
+    g_autofree void *abridged = receive->data;
+    sparse_counts_write(execution->counts, buf_of(execution, step->from, step->length), abridged);
+  }
+  if (receive->length > step->length)
+    execution->request.status.error = MPI_ERR_TRUNCATE;
+  close_step(open, receive->length);
 }
 
-static Transfer *
-transfer_new(Execution *execution, StepId id, const Step *step, Successors successors, Time start)
+/* ---- Starting steps ---- */
+
+static inline OpenStep *
+open_step(Execution *execution, StepId id, Time start)
 {
-  Transfer *transfer = pool_alloc(sizeof *transfer);
+  OpenStep *open = pool_alloc(sizeof *open);
 
-  transfer->execution = execution;
-  transfer->successors = successors;
-  transfer->start = start;
-  transfer->bytes = step->bytes;
-  transfer->id = id;
-  return transfer;
+  open->execution = execution;
+  open->start = start;
+  open->id = id;
+  open->awaited = 1;
+  return open;
 }
 
-/* The source is a rank of the world, since both groups of an intercommunicator count from 0. */
-static Envelope
-envelope_of(const Execution *execution, const Step *step, int source)
-{
-  return (Envelope){.context = comm_collective_context(execution->comm),
-                    .tag = step->tag == STEP_ANY ? P2P_ANY : execution->first_tag + step->tag,
-                    .source = source};
-}
-
-static void
-start_send(Execution *execution, const Step *step, Transfer *transfer, void (*done)(Send *))
+static inline void
+start_send(Execution *execution, const StoredStep *step, OpenStep *open)
 {
   Process *process = execution->request.process;
 
-  transfer->send = (Send){.envelope = envelope_of(execution, step, process->rank),
-                          .target = world_rank_of(execution->comm, step->peer),
-                          .data = address_of(execution, step->from),
-                          .length = step->bytes,
-                          .done = done};
-  if (execution->counts != NULL)
-    transfer->send.data =
-        sparse_counts_read(execution->counts, step->from, &transfer->send.abridged);
-  p2p_send(process, &transfer->send);
+  open->send = (Send){.envelope = envelope_of(execution, step, process->rank),
+                      .target = world_rank_of(execution, step->peer),
+                      .data = address_of(execution, step->from, step->length),
+                      .length = step->length,
+                      .done = on_sent};
+  if (G_UNLIKELY(execution->counts != NULL))
+    open->send.data = sparse_counts_read(
+        execution->counts, buf_of(execution, step->from, step->length), &open->send.abridged);
+  p2p_send(process, &open->send);
 }
 
-/* What the end of a step and the steps after it will read. */
-static void
-prefetch_step(gconstpointer data, int depth)
+static inline void
+start_receive(Execution *execution, const StoredStep *step, OpenStep *open)
 {
-  const Transfer *transfer = data;
+  Receive *receive = &open->receive;
 
-  if (depth == 0) {
-    prefetch(transfer, sizeof *transfer);
-    return;
-  }
-  const Execution *execution = transfer->execution;
-  if (depth == 1) {
-    prefetch(execution, sizeof *execution);
-    prefetch(transfer->successors.items, sizeof(Successor));
-  } else if (depth == 2) {
-    prefetch(execution->schedule, 2 * CACHE_LINE);
-    prefetch(execution->comm, CACHE_LINE);
-    prefetch(execution->waits + transfer->id, 4 * sizeof(int));
-    prefetch(execution->ready, sizeof(StepId));
-  } else {
-    schedule_prefetch(execution->schedule, transfer->id);
-  }
-}
-
-static void
-prefetch_receive(gconstpointer data, int depth)
-{
-  const Transfer *transfer = data;
-
-  prefetch_step(transfer, depth);
-  if (depth == 1) {
-    prefetch(transfer->receive.data, MIN(transfer->bytes, 4 * CACHE_LINE));
-    prefetch(transfer->sent_next, MIN(transfer->bytes, 4 * CACHE_LINE));
-  } else if (depth > 1) {
-    matcher_prefetch(transfer->execution->request.process->matcher, &transfer->receive, depth - 2);
-  }
-}
-
-static const guint8 *
-payload_after(const Execution *execution, Successors successors)
-{
-  if (!execution->has_data || successors.count == 0)
-    return NULL;
-  return address_of(execution,
-                    schedule_sent_from(execution->schedule, (StepId) successors.items->step));
-}
-
-static void
-start_receive(Execution *execution, const Step *step, Transfer *transfer)
-{
-  const int source = step->peer == STEP_ANY ? P2P_ANY : world_rank_of(execution->comm, step->peer);
-
-  transfer->receive = (Receive){.link.envelope = envelope_of(execution, step, source),
-                                .data = address_of(execution, step->to),
-                                .length = step->bytes,
-                                .done = on_received};
-  transfer->sent_next = payload_after(execution, transfer->successors);
-  expect(transfer, prefetch_receive);
-  p2p_receive(execution->request.process, &transfer->receive);
+  receive->link.envelope = envelope_of(
+      execution, step, step->peer == STEP_ANY ? P2P_ANY : world_rank_of(execution, step->peer));
+  receive->data = address_of(execution, step->from, step->length);
+  receive->length = step->length;
+  receive->done = on_received;
+  receive->is_step = TRUE;
+  p2p_receive(execution->request.process, receive);
 }
 
 /* An op overwrites its right operand; a step may put the result anywhere. */
 static void
-reduce(const Execution *execution, const Step *step)
+reduce(const Execution *execution, const StoredStep *step)
 {
-  const guint8 *left = address_of(execution, step->from);
-  const guint8 *right = address_of(execution, step->right);
-  guint8 *result = address_of(execution, step->to);
-  g_autofree guint8 *saved = NULL;
+  const guint8 *left = address_of(execution, step->from, step->length);
+  const guint8 *right = address_of(execution, step->right, step->length);
+  guint8 *result = address_of(execution, step->to, step->length);
+  guint8 *saved = NULL;
 
   if (result == left && execution->operands_swap) {
     left = right;
     right = result;
   } else if (result == left) {
-    left = saved = g_memdup2(left, step->bytes);
+    left = saved = g_memdup2(left, step->length);
   }
   if (result != right)
-    memmove(result, right, step->bytes);
-  op_apply_packed(execution->op, execution->type, left, result, step->bytes);
+    memmove(result, right, step->length);
+  op_apply_packed(execution->op, execution->type, left, result, step->length);
+  if (saved != NULL)
+    g_free(saved);
 }
 
-static void
-do_local_work(const Execution *execution, const Step *step)
+G_GNUC_NO_INLINE static void
+move_data(const Execution *execution, StepId id)
 {
-  Endpoint *endpoint = endpoint_of(execution);
-
-  if (step->kind == STEP_COMPUTE) {
-    transport_charge(endpoint, WORK_COMPUTE, step->duration);
-    return;
-  }
-  if (step->kind == STEP_JOIN || step->bytes == 0)
-    return;
-  transport_charge(endpoint, step->kind == STEP_COPY ? WORK_COPY : WORK_REDUCE, step->bytes);
-  if (execution->counts != NULL)
-    sparse_counts_apply(execution->counts, step);
-  else if (execution->has_data && step->kind == STEP_COPY)
-    step_copy(step, address_of(execution, step->from), address_of(execution, step->to));
-  else if (execution->has_data)
-    reduce(execution, step);
-}
-
-static void
-start_step(Execution *execution, StepId id)
-{
-  Endpoint *endpoint = endpoint_of(execution);
   const Step step = schedule_step(execution->schedule, id);
-  const Time start = events_wanted(endpoint->events, EVENT_STEP) ? transport_now(endpoint) : 0;
-  Successors successors;
 
-  if (G_UNLIKELY(events_wanted(endpoint->events, EVENT_STEP_BEGIN)) &&
-      (step.kind == STEP_SEND || step.kind == STEP_RECV))
-    report_step(execution, EVENT_STEP_BEGIN, id, start, 0);
-  successors.items = schedule_successors(execution->schedule, id, &successors.count);
-  release_successors(execution, successors, TRUE);
-  if (step.kind == STEP_SEND) {
-    start_send(execution, &step, transfer_new(execution, id, &step, successors, start), on_sent);
-  } else if (step.kind == STEP_RECV) {
-    start_receive(execution, &step, transfer_new(execution, id, &step, successors, start));
-  } else {
-    do_local_work(execution, &step);
-    finish_step(execution, id, successors, start, 0);
-  }
-}
-
-/* ---- Under LogGOPS, where steps take turns ---- */
-
-static void
-start_in_turn(gpointer data)
-{
-  Transfer *turn = data;
-
-  stop_expecting(turn);
-  turn->execution->advancing = TRUE;
-  start_step(turn->execution, turn->id);
-  advance(turn->execution);
-  pool_free(turn, sizeof *turn);
-}
-
-/* An eager send ends before the transport says that it has started. */
-static void
-on_sent_in_turn(Send *send)
-{
-  Transfer *transfer = (Transfer *) send;
-
-  if (--transfer->awaited == 0)
-    on_sent(send);
-}
-
-static void
-on_send_started(gpointer data)
-{
-  Transfer *transfer = data;
-
-  release_successors(transfer->execution, transfer->successors, TRUE);
-  if (--transfer->awaited == 0)
-    on_sent(&transfer->send);
+  if (execution->counts != NULL)
+    sparse_counts_apply(execution->counts, &step);
   else
-    advance(transfer->execution);
+    step_copy(&step, execution->slots[step.from.slot] + step.from.offset,
+              execution->slots[step.to.slot] + step.to.offset);
+}
+
+static inline void
+do_local_work(const Batch *batch, const StoredStep *step, StepId id)
+{
+  const Execution *execution = batch->execution;
+  const WorkKind kind = step->kind == STEP_COMPUTE ? WORK_COMPUTE
+                        : step->kind == STEP_COPY  ? WORK_COPY
+                                                   : WORK_REDUCE;
+
+  transport_charge(batch->endpoint, kind, step->length);
+  if (kind == WORK_REDUCE && execution->has_data)
+    reduce(execution, step);
+  else if (kind != WORK_COMPUTE && (execution->has_data || execution->counts != NULL))
+    move_data(execution, id);
 }
 
 static gboolean
-start_is_awaited(Successors successors)
+start_is_awaited(const StepGraph *graph, StepId id)
 {
-  for (int i = 0; i < successors.count; i++)
-    if (successors.items[i].on_start)
+  for (guint32 i = graph->steps[id].successors; i < graph->steps[id + 1].successors; i++)
+    if (graph->successors[i].on_start)
       return TRUE;
   return FALSE;
 }
 
-static void
-queue_turns(Endpoint *endpoint, TurnKind kind, GQueue *turns)
+static inline void
+start_step(Batch *batch, StepId id)
 {
-  for (Transfer *turn; (turn = g_queue_pop_head(turns)) != NULL;) {
-    expect(turn, prefetch_step);
-    transport_in_turn(endpoint, kind, (Callback){start_in_turn, turn});
+  Execution *execution = batch->execution;
+  const StoredStep *step = &execution->graph->steps[id];
+  const EventStream *events = batch->endpoint->events;
+  Time start = 0;
+
+  if (G_UNLIKELY(events_wanted(events, EVENT_STEP) || events_wanted(events, EVENT_STEP_BEGIN))) {
+    start = transport_now(batch->endpoint);
+    if (step->kind == STEP_SEND || step->kind == STEP_RECV)
+      report_step(execution, EVENT_STEP_BEGIN, id, start, 0);
+  }
+  const gboolean is_awaited =
+      G_UNLIKELY(execution->graph->has_start_edges) && start_is_awaited(execution->graph, id);
+  const gboolean starts_later = is_awaited && step->kind == STEP_SEND && execution->defers;
+
+  if (is_awaited && !starts_later)
+    release_successors(batch, id, TRUE);
+  if (step->kind == STEP_SEND) {
+    OpenStep *open = open_step(execution, id, start);
+    open->awaited += starts_later;
+    start_send(execution, step, open);
+    if (starts_later)
+      transport_defer(batch->endpoint, DEFER_TO_LAST_SEND, (Callback){on_send_started, open});
+  } else if (step->kind == STEP_RECV) {
+    start_receive(execution, step, open_step(execution, id, start));
+  } else {
+    if (step->length > 0)
+      do_local_work(batch, step, id);
+    finish_step(batch, id, start, 0);
   }
 }
 
-/* As in LogGOPSim, the steps that become ready together go in the order of sends, receives and
- * computations, a receive is posted when the work that it required is over, and a send has not
- * started until it has the CPU and the NIC. */
-static void
-start_ready_in_turn(Execution *execution)
+/* Where sends wait for their turn, so must what would pass them: a computation, and a receive that
+ * follows other work. Receives match in the order of their posting, so those after it wait too. */
+static inline gboolean
+defer_step(Batch *batch, StepId id)
 {
-  Endpoint *endpoint = endpoint_of(execution);
-  GQueue receives = G_QUEUE_INIT, computations = G_QUEUE_INIT;
+  const StepGraph *graph = batch->execution->graph;
+  const StoredStep *step = &graph->steps[id];
+  OpenSteps *list = &batch->deferred[step->kind == STEP_RECV ? DEFER_RECEIVE : DEFER_COMPUTATION];
 
-  while (execution->ready_count > 0) {
-    const StepId id = pop_ready(execution);
-    const Step step = schedule_step(execution->schedule, id);
-    Successors next;
+  if (step->kind == STEP_RECV
+          ? step->waits == 0 && list->first == NULL && !start_is_awaited(graph, id)
+          : step->kind != STEP_COMPUTE || step->length == 0)
+    return FALSE;
+  *list->end = open_step(batch->execution, id, 0);
+  list->end = &(*list->end)->next_deferred;
+  *list->end = NULL;
+  return TRUE;
+}
 
-    next.items = schedule_successors(execution->schedule, id, &next.count);
-    if (step.kind == STEP_COMPUTE && step.duration > 0) {
-      g_queue_push_tail(&computations, transfer_new(execution, id, &step, next, 0));
-    } else if (step.kind == STEP_RECV &&
-               (!g_queue_is_empty(&receives) || /* they match in the order of their posting */
-                schedule_wait_count(execution->schedule, id) > 0 || start_is_awaited(next))) {
-      g_queue_push_tail(&receives, transfer_new(execution, id, &step, next, 0));
-    } else if (step.kind == STEP_SEND && start_is_awaited(next)) {
-      Transfer *transfer = transfer_new(execution, id, &step, next, transport_now(endpoint));
-      transfer->awaited = 2;
-      report_step(execution, EVENT_STEP_BEGIN, id, transfer->start, 0);
-      start_send(execution, &step, transfer, on_sent_in_turn);
-      transport_in_turn(endpoint, TURN_WITH_LAST_SEND, (Callback){on_send_started, transfer});
-    } else {
-      start_step(execution, id);
-    }
-  }
-  queue_turns(endpoint, TURN_AFTER_THIS_WORK, &receives);
-  queue_turns(endpoint, TURN_AFTER_OLDER_WORK, &computations);
+static void
+start_deferred(gpointer data)
+{
+  const OpenStep *open = data;
+  const StepId id = open->id;
+  Batch batch;
+
+  batch_open(&batch, open->execution);
+  pool_free(data, sizeof *open);
+  start_step(&batch, id);
+  batch_run(&batch);
 }
 
 /* ---- From start to end ---- */
 
-static void
+G_GNUC_NO_INLINE static void
 conclude(Execution *execution)
 {
   callback_run(execution->after);
   ENDPOINT_EMIT(endpoint_of(execution), EVENT_SCHEDULE_END, event.schedule = execution->names);
   g_clear_pointer(&execution->schedule, schedule_free);
   g_clear_pointer(&execution->slots[SLOT_SCRATCH], g_free);
-  g_clear_pointer(&execution->waits, g_free);
   request_finish(&execution->request);
 }
 
 static void
-advance(Execution *execution)
+batch_run(Batch *batch)
 {
-  execution->advancing = TRUE;
-  if (G_UNLIKELY(endpoint_of(execution)->handshake_free))
-    start_ready_in_turn(execution);
-  while (execution->ready_count > 0)
-    start_step(execution, pop_ready(execution));
-  execution->advancing = FALSE;
+  Execution *execution = batch->execution;
+
+  while (batch->ready.count > 0) {
+    const StepId id = ready_steps_pop(&batch->ready);
+    if (!execution->defers || !defer_step(batch, id))
+      start_step(batch, id);
+  }
+  ready_steps_clear(&batch->ready);
+  for (DeferKind kind = 0; execution->defers && kind < G_N_ELEMENTS(batch->deferred); kind++)
+    for (OpenStep *open = batch->deferred[kind].first; open != NULL; open = open->next_deferred)
+      transport_defer(batch->endpoint, kind, (Callback){start_deferred, open});
+  execution->batch = NULL;
   if (execution->unfinished == 0)
     conclude(execution);
 }
 
+typedef struct {
+  Execution *execution;
+  const ExecutionPlan *plan;
+} Start;
+
 static void
 begin(gpointer data)
 {
-  Execution *execution = data;
-  const int steps = schedule_step_count(execution->schedule);
+  const Start *start = data;
+  const StepGraph *graph = start->execution->graph;
+  Batch batch;
 
-  ENDPOINT_EMIT(endpoint_of(execution), EVENT_SCHEDULE, event.schedule = execution->names);
-  if (!execution->prepared)
-    transport_charge(endpoint_of(execution), WORK_SEND,
-                     endpoint_of(execution)->settings->host_collective);
-  callback_run(execution->before);
-  execution->unfinished = steps;
-  execution->waits = g_new(int, 2 * (gsize) steps + 1);
-  execution->ready = execution->waits + steps;
-  for (StepId id = 0; id < steps; id++) {
-    execution->waits[id] = schedule_wait_count(execution->schedule, id);
-    if (execution->waits[id] == 0)
-      push_ready(execution, id);
-  }
-  advance(execution);
+  batch_open(&batch, start->execution);
+  ENDPOINT_EMIT(batch.endpoint, EVENT_SCHEDULE, event.schedule = start->plan->names);
+  if (!start->plan->prepared)
+    transport_charge(batch.endpoint, WORK_SEND, batch.endpoint->settings->host_collective);
+  callback_run(start->plan->before);
+  for (int i = 0; i < graph->root_count; i++)
+    ready_steps_push(&batch.ready, graph->roots[i], FALSE);
+  batch_run(&batch);
 }
 
 static void
@@ -519,7 +450,7 @@ destroy(Request *request)
   op_unref(execution->op);
   datatype_unref(execution->type);
   comm_unref(execution->comm);
-  g_free(execution);
+  pool_free(execution, execution->size);
 }
 
 static const RequestClass execution_class = {.kind = REQUEST_COLLECTIVE, .destroy = destroy};
@@ -537,36 +468,52 @@ allocate_scratch(const ExecutionPlan *plan, guint8 **scratch, GError **error)
                      plan->names.collective, plan->names.algorithm);
 }
 
+static gboolean
+counts_as_world(const Comm *comm)
+{
+  int first, stride;
+  return !comm_is_inter(comm) && group_is_strided(comm->group, &first, &stride) && first == 0 &&
+         stride == 1;
+}
+
 Request *
 executor_start(const ExecutionPlan *plan, GError **error)
 {
   Process *process = plan->comm->process;
+  const StepGraph *graph = plan->schedule->graph;
+  const gsize counters = graph->counter_count * sizeof(guint32);
   guint8 *scratch;
 
   if (!allocate_scratch(plan, &scratch, error)) {
     schedule_free(plan->schedule);
     return NULL;
   }
-  Execution *execution = g_new(Execution, 1);
+  Execution *execution = pool_alloc(sizeof *execution + counters);
   *execution = (Execution){
-      .comm = comm_ref(plan->comm),
-      .schedule = plan->schedule,
+      .graph = graph,
+      .renumbering = plan->schedule->renumbering,
+      .unfinished = graph->step_count,
+      .is_world = counts_as_world(plan->comm),
+      .has_data = plan->has_data != FALSE,
+      .operands_swap = plan->operands_swap != FALSE,
+      .defers = transport_defers(process->endpoint),
+      .counts = plan->counts,
       .slots = {[SLOT_SEND] = plan->has_data ? (guint8 *) plan->send : NULL,
                 [SLOT_RECV] = plan->has_data ? plan->receive : NULL,
                 [SLOT_SCRATCH] = scratch},
-      .counts = plan->counts,
+      .context = comm_collective_context(plan->comm),
       .first_tag = (gint64) comm_next_sequence(plan->comm) << STEP_TAG_BITS,
-      .prepared = plan->prepared != FALSE,
-      .has_data = plan->has_data != FALSE,
-      .operands_swap = plan->operands_swap != FALSE,
       .op = op_ref(plan->op),
       .type = datatype_ref(plan->type),
-      .before = plan->before,
+      .comm = comm_ref(plan->comm),
+      .schedule = plan->schedule,
       .after = plan->after,
       .names = plan->names,
+      .size = sizeof *execution + counters,
   };
+  memcpy(execution->counters, graph->counters, counters);
   request_init(&execution->request, &execution_class, process);
-  transport_run_steps(process->endpoint, (Callback){begin, execution});
+  transport_run_steps(process->endpoint, (Callback){begin, &(Start){execution, plan}});
   return &execution->request;
 }
 

@@ -1,10 +1,13 @@
-#include "sim/hosts/machine.h"
-
+/* Putting a machine together, and taking it apart. */
 #include "sim/base/error.h"
 #include "sim/hosts/calls.h"
+#include "sim/hosts/connection.h"
+#include "sim/hosts/deferred.h"
 #include "sim/hosts/noise.h"
 #include "sim/hosts/outbox.h"
+#include "sim/hosts/pacing.h"
 #include "sim/hosts/progress.h"
+#include "sim/hosts/wire.h"
 
 const char *const progress_names[] = {"polling", "thread", "offload", NULL};
 
@@ -63,6 +66,26 @@ connect_network(Machine *machine, GError **error)
   return machine->network != NULL;
 }
 
+/* A host's ranks take its NICs in turn. */
+static void
+assign_nics(Machine *machine)
+{
+  Layout *layout = &machine->layout;
+
+  layout->nics_per_host =
+      machine->model->needs_platform ? machine->network->nics / layout->hosts : 1;
+  layout->nic_of_rank = layout->host_of_rank;
+  if (layout->nics_per_host == 1)
+    return;
+  g_autofree int *placed = g_new0(int, layout->hosts);
+
+  layout->nic_of_rank = machine->own_nics = g_new(int, machine->config.ranks);
+  for (int rank = 0; rank < machine->config.ranks; rank++) {
+    const int host = layout->host_of_rank[rank];
+    machine->own_nics[rank] = host * layout->nics_per_host + placed[host]++ % layout->nics_per_host;
+  }
+}
+
 static void
 init_node(Machine *machine, int rank)
 {
@@ -70,7 +93,7 @@ init_node(Machine *machine, int rank)
 
   node->endpoint =
       (Endpoint){.fabric = &simulated_fabric,
-                 .progress = &simulated_progress,
+                 .progress = &machine->progress_ops,
                  .cost = &simulated_cost,
                  .settings = &machine->library_settings,
                  .layout = &machine->layout,
@@ -78,11 +101,12 @@ init_node(Machine *machine, int rank)
                  .rank = rank,
                  .size = machine->config.ranks,
                  .eager_limit = machine->library_settings.p2p_eager,
-                 .handshake_free = machine->costs.paced,
                  .freedom = machine->chooser != NULL ? chooser_random(machine->chooser) : NULL,
                  .has_choices = machine->chooser != NULL};
   node->machine = machine;
   node->host = machine->layout.host_of_rank[rank];
+  node->nic = machine->layout.nic_of_rank[rank];
+  node->pacing = machine->pacings != NULL ? &machine->pacings[rank] : NULL;
   progress_init(node);
   outbox_init(node);
 }
@@ -115,12 +139,17 @@ machine_new(const MachineConfig *config, GError **error)
   }
   machine->chooser = config->chooser != NULL ? config->chooser : machine->own_chooser;
   machine->library_settings = *config->settings;
-  if (machine->costs.paced)
+  machine->progress_ops = simulated_progress;
+  if (machine->costs.paced) {
     loggops_adapt_library(&machine->library_settings);
-  if (machine->model->needs_platform) {
-    machine->nics = g_new0(HostNic, machine->layout.hosts);
+    machine->progress_ops.defer = deferred_queue;
+    machine->pacings = g_new(Pacing, config->ranks);
   }
-  machine->nodes = g_new0(Node, config->ranks);
+  if (machine->model->needs_platform) {
+    machine->nics = g_new0(HostNic, machine->network->nics);
+  }
+  assign_nics(machine);
+  machine->nodes = g_aligned_alloc0(config->ranks, sizeof(Node), G_ALIGNOF(Node));
   for (int rank = 0; rank < config->ranks; rank++)
     init_node(machine, rank);
   return noise_init(machine, error) ? g_steal_pointer(&machine) : NULL;
@@ -129,10 +158,10 @@ machine_new(const MachineConfig *config, GError **error)
 static void
 clear_node(Node *node)
 {
-  g_clear_pointer(&node->fiber, fiber_free);
-  g_clear_pointer(&node->lanes, g_hash_table_unref);
-  g_clear_pointer(&node->last_arrivals, g_hash_table_unref);
-  g_clear_pointer(&node->in_flight, g_hash_table_unref);
+  if (node->stack != NULL)
+    fiber_free(node->stack->fiber);
+  g_free(node->stack);
+  g_clear_pointer(&node->connections, connections_free);
   regions_free(node->regions);
 }
 
@@ -146,9 +175,12 @@ machine_free(Machine *machine)
   g_clear_pointer(&machine->noise, g_rand_free);
   g_clear_pointer(&machine->jitter, g_rand_free);
   g_clear_pointer(&machine->own_chooser, chooser_free);
-  g_free(machine->nodes);
+  g_aligned_free(machine->nodes);
+  g_free(machine->pacings);
+  g_free(machine->noise_phases);
   g_free(machine->nics);
   g_free(machine->own_hosts);
+  g_free(machine->own_nics);
   g_free(machine);
 }
 
@@ -162,7 +194,7 @@ Time
 machine_step_time(const Machine *machine, WorkKind kind, guint64 bytes)
 {
   const AgentKind agent = machine->config.progress == PROGRESS_OFFLOAD ? AGENT_NIC : AGENT_CPU;
-  return costs_of_bytes(&machine->costs, agent, kind, bytes);
+  return costs_of_bytes(&machine->costs, costs_of_agent(&machine->costs, agent), kind, bytes);
 }
 
 GError *

@@ -3,25 +3,26 @@
 #include "sim/nbc_schedules/buffers.h"
 #include "sim/nbc_schedules/schedule_private.h"
 
-#include <string.h>
-
 #define MAX_STEPS (1U << 24)
 #define MAX_SCRATCH ((gsize) 1 << 61)
 #define SCRATCH_ALIGNMENT 16
-/* How far back to look for a stored buffer that a step can share. */
-#define RECENT_BUFS 4
+
+/* The builder that finished last, whose arrays the next one uses. */
+static Sched *spare;
 
 Sched *
 sched_new(int peers, gsize send_length, gsize recv_length)
 {
-  Sched *sched = g_new0(Sched, 1);
+  Sched *sched = spare != NULL ? g_steal_pointer(&spare) : g_new0(Sched, 1);
+
   sched->outermost = (Frame){.input = {SLOT_SEND, 0, send_length},
                              .output = {SLOT_RECV, 0, recv_length},
                              .size = peers,
                              .start = STEP_NONE,
                              .element = 1};
   sched->frame = &sched->outermost;
-  sched->ordinals = g_hash_table_new(NULL, NULL);
+  sched->scratch_length = sched->steps.count = sched->edges.count = sched->shuffles.count = 0;
+  sched->has_tags = sched->operands_swap = FALSE;
   return sched;
 }
 
@@ -30,17 +31,19 @@ sched_finish(Sched *sched, GError **error)
 {
   Schedule *schedule = NULL;
   if (sched->mistake != NULL)
-    g_propagate_error(error, sched->mistake);
+    g_propagate_error(error, g_steal_pointer(&sched->mistake));
   else
     schedule = schedule_from(sched);
 
   for (guint i = 0; i < sched->shuffles.count; i++)
     g_free(sched->shuffles.items[i].context);
+  if (spare == NULL && sched->steps.count <= LARGEST_KEPT) {
+    spare = sched;
+    return schedule;
+  }
   g_free(sched->shuffles.items);
   g_free(sched->steps.items);
-  g_free(sched->bufs.items);
   g_free(sched->edges.items);
-  g_hash_table_unref(sched->ordinals);
   g_free(sched);
   return schedule;
 }
@@ -70,26 +73,45 @@ sched_has_room(Sched *sched, gsize steps)
   return sched->mistake == NULL;
 }
 
-gboolean
-sched_resolve(Sched *sched, Buf *buf, gboolean written)
+G_GNUC_NO_INLINE static gboolean
+refuse_buf(Sched *sched, Buf buf, gsize room)
 {
-  if ((guint) buf->slot >= SLOT_COUNT)
-    return sched_fail(sched, "names slot %d, and there is none such", (int) buf->slot);
-  if (buf->length == 0) {
+  if ((guint) buf.slot >= SLOT_COUNT)
+    return sched_fail(sched, "names slot %d, and there is none such", (int) buf.slot);
+  if (buf.offset > room || buf.length > room - buf.offset)
+    return sched_fail(sched, "uses %zu bytes at offset %td of the %s, which has %zu bytes",
+                      buf.length, (ptrdiff_t) buf.offset, slot_name(buf.slot), room);
+  return sched_fail(sched, "writes to the input, which is read only");
+}
+
+static inline gboolean
+resolve(Sched *sched, Buf *buf, gboolean written)
+{
+  Buf whole = BUF_EMPTY;
+
+  if (buf->length == 0 && (guint) buf->slot < SLOT_COUNT) {
     *buf = BUF_EMPTY;
     return TRUE;
   }
-  const Buf whole = buf->slot == SLOT_SEND      ? sched->frame->input
-                    : buf->slot == SLOT_RECV    ? sched->frame->output
-                    : buf->slot == SLOT_SCRATCH ? (Buf){SLOT_SCRATCH, 0, sched->scratch_length}
-                                                : BUF_EMPTY;
-  if (buf->offset > whole.length || buf->length > whole.length - buf->offset)
-    return sched_fail(sched, "uses %zu bytes at offset %td of the %s, which has %zu bytes",
-                      buf->length, (ptrdiff_t) buf->offset, slot_name(buf->slot), whole.length);
-  if (written && buf->slot == SLOT_SEND)
-    return sched_fail(sched, "writes to the input, which is read only");
+  if (buf->slot == SLOT_SCRATCH)
+    whole = (Buf){SLOT_SCRATCH, 0, sched->scratch_length};
+  else if (buf->slot == SLOT_RECV)
+    whole = sched->frame->output;
+  else if (buf->slot == SLOT_SEND)
+    whole = sched->frame->input;
+  else
+    return refuse_buf(sched, *buf, 0);
+  if (G_UNLIKELY(buf->offset > whole.length || buf->length > whole.length - buf->offset ||
+                 (written && buf->slot == SLOT_SEND)))
+    return refuse_buf(sched, *buf, whole.length);
   *buf = sched_slice(whole, buf->offset, buf->length);
   return TRUE;
+}
+
+gboolean
+sched_resolve(Sched *sched, Buf *buf, gboolean written)
+{
+  return resolve(sched, buf, written);
 }
 
 gboolean
@@ -99,7 +121,7 @@ sched_share_memory(Sched *sched, Buf one, Buf other)
          buf_overlap(one, other);
 }
 
-static gboolean
+static inline gboolean
 resolve_peer(Sched *sched, int *peer)
 {
   for (const Frame *frame = sched->frame; frame != NULL; frame = frame->outer) {
@@ -112,14 +134,14 @@ resolve_peer(Sched *sched, int *peer)
   return TRUE;
 }
 
-static gboolean
+static inline gboolean
 check_earlier(Sched *sched, StepId step)
 {
   return (step >= STEP_NONE && step < sched_mark(sched)) ||
          sched_fail(sched, "waits for step %d, which has not been added", step);
 }
 
-static gboolean
+static inline gboolean
 check_same_length(Sched *sched, const char *verb, Buf one, Buf other)
 {
   return one.length == other.length ||
@@ -127,7 +149,7 @@ check_same_length(Sched *sched, const char *verb, Buf one, Buf other)
                     other.length);
 }
 
-static gboolean
+static inline gboolean
 check_same_or_apart(Sched *sched, Buf source, Buf target)
 {
   return buf_equal(source, target) || !buf_overlap(source, target) ||
@@ -136,40 +158,34 @@ check_same_or_apart(Sched *sched, Buf source, Buf target)
 
 /* ---- Storing ---- */
 
-static guint32
-store_buf(Sched *sched, Buf buf)
+static inline void
+add_edge(Sched *sched, StepId step, StepId required, gboolean only_started)
 {
-  const StoredBuf stored = {buf.slot, buf.offset, buf.length};
-  const guint count = sched->bufs.count;
-  for (guint back = 1; back <= MIN(count, RECENT_BUFS); back++)
-    if (memcmp(&sched->bufs.items[count - back], &stored, sizeof stored) == 0)
-      return count - back;
-  *GROW(sched->bufs) = stored;
-  return count;
+  *GROW(sched->edges) = (Edge){required, (guint) step, only_started != FALSE};
+  sched->steps.items[step].waits++;
+  sched->steps.items[required].successors++;
 }
 
 void
 sched_require(Sched *sched, StepId step, StepId required, gboolean only_started)
 {
-  if (sched->mistake != NULL)
-    return;
-  *GROW(sched->edges) = (Edge){required, {(guint) step, only_started != FALSE}};
-  sched->steps.items[step].waits++;
-  sched->steps.items[required].successors_end++;
+  if (sched->mistake == NULL)
+    add_edge(sched, step, required, only_started);
 }
 
-static StepId
+static inline StepId
 add_step(Sched *sched, StoredStep step, StepId after)
 {
   const StepId id = sched_mark(sched);
-  if (!check_earlier(sched, after) || !sched_has_room(sched, 1))
+  if (!check_earlier(sched, after) ||
+      (G_UNLIKELY(sched->mistake != NULL || id == MAX_STEPS) && !sched_has_room(sched, 1)))
     return STEP_NONE;
 
   *GROW(sched->steps) = step;
   if (after == STEP_NONE)
     after = sched->frame->start;
   if (after != STEP_NONE)
-    sched_require(sched, id, after, FALSE);
+    add_edge(sched, id, after, FALSE);
   return id;
 }
 
@@ -181,22 +197,13 @@ add_join(Sched *sched, StepId after)
 
 /* ---- Messages ---- */
 
-static int
-next_ordinal(Sched *sched, StepKind kind, int peer)
-{
-  gpointer key = GSIZE_TO_POINTER(2 * (gsize) peer + (kind == STEP_RECV));
-  const int ordinal = GPOINTER_TO_INT(g_hash_table_lookup(sched->ordinals, key));
-  g_hash_table_insert(sched->ordinals, key, GINT_TO_POINTER(ordinal + 1));
-  return ordinal;
-}
-
-static StepId
+static inline StepId
 add_message(Sched *sched, StepKind kind, Buf data, int peer, StepId after)
 {
-  if (!sched_resolve(sched, &data, kind == STEP_RECV) || !resolve_peer(sched, &peer))
+  if (!resolve(sched, &data, kind == STEP_RECV) || !resolve_peer(sched, &peer))
     return STEP_NONE;
   const StoredStep step = {
-      .kind = kind, .message = {store_buf(sched, data), peer, next_ordinal(sched, kind, peer)}};
+      .kind = kind, .length = data.length, .from = place_of(data), .peer = peer};
   return add_step(sched, step, after);
 }
 
@@ -224,8 +231,9 @@ sched_tagged(Sched *sched, StepKind kind, gsize bytes, int peer, int tag)
 {
   if (!(kind == STEP_RECV && peer == STEP_ANY) && !resolve_peer(sched, &peer))
     return STEP_NONE;
-  const guint32 data = store_buf(sched, (Buf){SLOT_NONE, 0, bytes});
-  return add_step(sched, (StoredStep){.kind = kind, .message = {data, peer, tag}}, STEP_NONE);
+  sched->has_tags = TRUE;
+  return add_step(sched, (StoredStep){.kind = kind, .length = bytes, .peer = peer, .tag = tag},
+                  STEP_NONE);
 }
 
 /* ---- Local work ---- */
@@ -243,10 +251,13 @@ sched_scratch(Sched *sched, size_t length)
 }
 
 static StepId
-add_copy(Sched *sched, Buf from, Buf to, guint32 shuffle, StepId after)
+add_copy(Sched *sched, Buf from, Buf to, gsize length, guint32 shuffle, StepId after)
 {
-  const guint32 source = store_buf(sched, from);
-  const StoredStep step = {.kind = STEP_COPY, .copy = {source, store_buf(sched, to), shuffle}};
+  const StoredStep step = {.kind = STEP_COPY,
+                           .length = length,
+                           .from = place_of(from),
+                           .shuffle = shuffle,
+                           .to = place_of(to)};
   return add_step(sched, step, after);
 }
 
@@ -257,7 +268,8 @@ sched_copy(Sched *sched, Buf from, Buf to, StepId after)
       !sched_resolve(sched, &from, FALSE) || !sched_resolve(sched, &to, TRUE) ||
       !check_same_or_apart(sched, from, to))
     return STEP_NONE;
-  return buf_equal(from, to) ? add_join(sched, after) : add_copy(sched, from, to, 0, after);
+  return buf_equal(from, to) ? add_join(sched, after)
+                             : add_copy(sched, from, to, to.length, 0, after);
 }
 
 static StepId
@@ -267,9 +279,10 @@ add_shuffle(Sched *sched, Buf from, Buf to, const Pieces *pieces, gboolean packs
     return add_join(sched, after);
   if (!sched_resolve(sched, &from, FALSE) || !sched_resolve(sched, &to, TRUE))
     return STEP_NONE;
-  *GROW(sched->shuffles) = (Shuffle){packs, pieces->length, pieces->offset,
-                                     g_memdup2(pieces->context, pieces->context_size)};
-  return add_copy(sched, from, to, sched->shuffles.count, after);
+  *GROW(sched->shuffles) =
+      (Shuffle){packs, packs ? from.length : to.length, pieces->length, pieces->offset,
+                g_memdup2(pieces->context, pieces->context_size)};
+  return add_copy(sched, from, to, packs ? to.length : from.length, sched->shuffles.count, after);
 }
 
 StepId
@@ -288,8 +301,8 @@ StepId
 sched_reduce(Sched *sched, Buf left, Buf right, Buf result, StepId after)
 {
   if (!check_same_length(sched, "reduces", left, right) ||
-      !check_same_length(sched, "reduces", left, result) || !sched_resolve(sched, &left, FALSE) ||
-      !sched_resolve(sched, &right, FALSE) || !sched_resolve(sched, &result, TRUE) ||
+      !check_same_length(sched, "reduces", left, result) || !resolve(sched, &left, FALSE) ||
+      !resolve(sched, &right, FALSE) || !resolve(sched, &result, TRUE) ||
       !check_same_or_apart(sched, left, result) || !check_same_or_apart(sched, right, result))
     return STEP_NONE;
   if (result.length == 0)
@@ -298,19 +311,20 @@ sched_reduce(Sched *sched, Buf left, Buf right, Buf result, StepId after)
     sched_fail(sched, "reduces %zu bytes, which is no whole number of %zu-byte elements",
                result.length, sched->frame->element);
 
-  StoredStep step = {.kind = STEP_REDUCE};
-  step.reduce.left = store_buf(sched, left);
-  step.reduce.right = store_buf(sched, right);
-  step.reduce.result = store_buf(sched, result);
+  /* Ranks that differ only in the order of the operands can then share their steps. */
+  const gboolean swaps = sched->operands_swap && place_of(left) < place_of(right);
+  const StoredStep step = {.kind = STEP_REDUCE,
+                           .length = result.length,
+                           .from = place_of(swaps ? right : left),
+                           .right = place_of(swaps ? left : right),
+                           .to = place_of(result)};
   return add_step(sched, step, after);
 }
 
 StepId
 sched_compute_for(Sched *sched, Time duration, StepId after)
 {
-  StoredStep step = {.kind = STEP_COMPUTE};
-  memcpy(step.duration, &duration, sizeof duration);
-  return add_step(sched, step, after);
+  return add_step(sched, (StoredStep){.kind = STEP_COMPUTE, .length = duration}, after);
 }
 
 StepId
@@ -357,7 +371,7 @@ sched_join(Sched *sched, StepId one, StepId other)
 static gboolean
 is_loose_end(const Sched *sched, StepId step)
 {
-  return sched->steps.items[step].successors_end == 0;
+  return sched->steps.items[step].successors == 0;
 }
 
 StepId

@@ -1,0 +1,119 @@
+#include "sim/hosts/deferred.h"
+
+#include "sim/hosts/pacing.h"
+#include "sim/hosts/progress.h"
+#include "sim/hosts/spin.h"
+
+typedef struct {
+  Item item;
+  Callback callback;
+} DeferredCall;
+
+typedef struct {
+  Timer timer;
+  Node *node;
+  Item *call;
+} Delay;
+
+static void
+run_deferred(G_GNUC_UNUSED Node *node, Item *item)
+{
+  callback_run(((DeferredCall *) item)->callback);
+  pool_free(item, sizeof(DeferredCall));
+}
+
+static Item *
+deferred_new(Callback callback, OpId op, EventId cause)
+{
+  DeferredCall *call = pool_alloc(sizeof *call);
+
+  *call = (DeferredCall){{.run = run_deferred, .op = op, .cause = cause}, callback};
+  return &call->item;
+}
+
+void
+deferred_post(Node *node, Callback callback, OpId op, EventId cause)
+{
+  if (callback.run != NULL)
+    progress_post(node, deferred_new(callback, op, cause));
+}
+
+void
+deferred_queue(Endpoint *endpoint, DeferKind kind, Callback work)
+{
+  Node *node = node_of(endpoint);
+  Item *item = deferred_new(work, endpoint->op, endpoint->cause);
+  static const PacedQueue queues[] = {[DEFER_RECEIVE] = PACED_RECEIVES,
+                                      [DEFER_COMPUTATION] = PACED_COMPUTATIONS,
+                                      [DEFER_TO_LAST_SEND] = PACED_SENDS};
+
+  item->ready = node_now(node);
+  pacing_push(node, queues[kind], item);
+  progress_wake(node);
+}
+
+static void
+set_delay(Node *node, Item *call, void (*fire)(Timer *), Time time)
+{
+  Delay *delay = pool_alloc(sizeof *delay);
+
+  *delay = (Delay){{fire}, node, call};
+  engine_set(&node->machine->engine, &delay->timer, time);
+}
+
+static Delay
+take_delay(Timer *timer)
+{
+  const Delay delay = *(Delay *) timer;
+
+  pool_free(timer, sizeof delay);
+  return delay;
+}
+
+static void
+on_timer(Timer *timer)
+{
+  const Delay delay = take_delay(timer);
+  progress_post(delay.node, delay.call);
+}
+
+void
+deferred_post_next(Node *node, Callback callback, OpId op, EventId cause)
+{
+  set_delay(node, deferred_new(callback, op, cause), on_timer, node->machine->engine.now);
+}
+
+void
+deferred_after_delay(Endpoint *endpoint, Time duration, Callback callback)
+{
+  Node *node = node_of(endpoint);
+
+  set_delay(node, deferred_new(callback, endpoint->op, endpoint->cause), on_timer,
+            time_add(node_now(node), duration));
+}
+
+static void
+on_work_done(Timer *timer)
+{
+  const Delay delay = take_delay(timer);
+
+  spin_note_offloaded(delay.node->machine, -1);
+  delay.node->endpoint.cause = delay.call->cause;
+  run_deferred(delay.node, delay.call);
+  progress_serve(delay.node);
+}
+
+/* A progress thread needs no such delay: it holds the lock that every MPI call takes. */
+void
+deferred_after_work(Endpoint *endpoint, Callback publish)
+{
+  Node *node = node_of(endpoint);
+
+  if (node->running->kind != AGENT_NIC || node->helper.free_at <= node->machine->engine.now) {
+    callback_run(publish);
+    return;
+  }
+  spin_note_offloaded(node->machine, 1);
+  set_delay(node, deferred_new(publish, endpoint->op, endpoint->cause), on_work_done,
+            node->helper.free_at);
+}

@@ -1,0 +1,141 @@
+#include "sim/nbc_schedules/stored_schedule.h"
+
+#include "sim/base/pool.h"
+
+#include <string.h>
+
+void
+step_graph_unref(StepGraph *graph)
+{
+  if (--graph->references > 0)
+    return;
+  for (int i = 0; i < graph->shuffle_count; i++)
+    g_free(graph->shuffles[i].context);
+  g_free(graph);
+}
+
+Schedule *
+schedule_share(Schedule *schedule)
+{
+  schedule->sharers++;
+  return schedule;
+}
+
+void
+schedule_free(Schedule *schedule)
+{
+  if (schedule == NULL || schedule->sharers-- > 0)
+    return;
+  step_graph_unref(schedule->graph);
+  pool_free(schedule, sizeof *schedule);
+}
+
+/* ---- Reading ---- */
+
+int
+schedule_step_count(const Schedule *schedule)
+{
+  return schedule->graph->step_count;
+}
+
+static Buf
+buf_at(const Schedule *schedule, Place place, gsize length)
+{
+  return (Buf){place & PLACE_SLOT,
+               place_offset(schedule->graph, schedule->renumbering, place, length), length};
+}
+
+Step
+schedule_step(const Schedule *schedule, StepId id)
+{
+  const StoredStep *stored = &schedule->graph->steps[id];
+  Step step = {.kind = (StepKind) stored->kind, .peer = -1};
+
+  if (step.kind == STEP_COMPUTE || step.kind == STEP_JOIN) {
+    step.duration = (Time) stored->length;
+    return step;
+  }
+  step.bytes = stored->length;
+  *(step.kind == STEP_RECV ? &step.to : &step.from) = buf_at(schedule, stored->from, step.bytes);
+  if (step.kind == STEP_SEND || step.kind == STEP_RECV) {
+    step.peer = renumber(schedule->graph, schedule->renumbering, stored->peer);
+    step.tag = stored->tag;
+    return step;
+  }
+  step.to = buf_at(schedule, stored->to, step.bytes);
+  if (step.kind == STEP_REDUCE) {
+    step.right = buf_at(schedule, stored->right, step.bytes);
+  } else if (stored->shuffle > 0) {
+    step.shuffle = &schedule->graph->shuffles[stored->shuffle - 1];
+    (step.shuffle->packs ? &step.from : &step.to)->length = step.shuffle->scattered_length;
+  }
+  return step;
+}
+
+int
+schedule_wait_count(const Schedule *schedule, StepId id)
+{
+  return (int) schedule->graph->steps[id].waits;
+}
+
+const Successor *
+schedule_successors(const Schedule *schedule, StepId id, int *count)
+{
+  const StoredStep *step = &schedule->graph->steps[id];
+
+  *count = (int) (step[1].successors - step->successors);
+  return schedule->graph->successors + step->successors;
+}
+
+gsize
+schedule_slot_length(const Schedule *schedule, Slot slot)
+{
+  return schedule->graph->slot_lengths[slot];
+}
+
+gsize
+schedule_footprint(const Schedule *schedule)
+{
+  return POOL_GRAIN + (schedule->made_graph ? schedule->graph->footprint : 0);
+}
+
+const char *
+step_kind_name(StepKind kind)
+{
+  static const char *const names[] = {"send", "recv", "copy", "reduce", "compute", "join"};
+  return names[kind];
+}
+
+/* ---- Copies ---- */
+
+gsize
+step_piece_count(const Step *step)
+{
+  return step->shuffle != NULL ? step->bytes / step->shuffle->piece : 1;
+}
+
+void
+step_piece(const Step *step, gsize index, Buf *from, Buf *to)
+{
+  const Shuffle *shuffle = step->shuffle;
+  *from = step->from;
+  *to = step->to;
+  if (shuffle == NULL)
+    return;
+  const gsize scattered = shuffle->offset(shuffle->context, index);
+  const gsize packed = index * shuffle->piece;
+  *from = sched_slice(step->from, shuffle->packs ? scattered : packed, shuffle->piece);
+  *to = sched_slice(step->to, shuffle->packs ? packed : scattered, shuffle->piece);
+}
+
+void
+step_copy(const Step *step, const guint8 *from, guint8 *to)
+{
+  const gsize pieces = step_piece_count(step);
+  for (gsize i = 0; i < pieces; i++) {
+    Buf source, target;
+    step_piece(step, i, &source, &target);
+    memmove(to + (target.offset - step->to.offset), from + (source.offset - step->from.offset),
+            source.length);
+  }
+}
