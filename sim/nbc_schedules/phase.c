@@ -139,6 +139,7 @@ schedule_build(const CollAlgorithm *algorithm, const CollArgs *args, GError **er
     phase.input.length = 0;
 
   Sched *sched = sched_new(args->size, phase.input.length, phase.output.length);
+  sched->operands_swap = args->exact;
   add_phase(sched, &phase, STEP_NONE);
   Schedule *schedule = sched_finish(sched, error);
   if (schedule == NULL)

@@ -320,14 +320,12 @@ on_call(Profiler *profiler, const Event *event)
 }
 
 static void (*const handlers[EVENT_KIND_COUNT])(Profiler *, const Event *) = {
-    [EVENT_CALL_BEGIN] = on_call,  [EVENT_CALL_END] = on_call,
-    [EVENT_WORK] = on_activity,    [EVENT_DEPARTURE] = on_activity,
-    [EVENT_SEND] = on_start,       [EVENT_RECEIVE] = on_start,
-    [EVENT_COLLECTIVE] = on_start, [EVENT_SCHEDULE] = on_start,
-    [EVENT_MATCH] = on_match,      [EVENT_AWAIT] = on_await,
-    [EVENT_COMPLETION] = on_await, [EVENT_REQUEST_FREE] = on_await,
-    [EVENT_RMA] = on_one_sided,    [EVENT_SYNC_BEGIN] = on_one_sided,
-    [EVENT_LOCK] = on_lock,        [EVENT_WINDOW] = on_window,
+    [EVENT_CALL_BEGIN] = on_call,    [EVENT_CALL_END] = on_call,  [EVENT_WORK] = on_activity,
+    [EVENT_DEPARTURE] = on_activity, [EVENT_SEND] = on_start,     [EVENT_RECEIVE] = on_start,
+    [EVENT_COLLECTIVE] = on_start,   [EVENT_SCHEDULE] = on_start, [EVENT_MATCH] = on_match,
+    [EVENT_STEP_MATCH] = on_match,   [EVENT_AWAIT] = on_await,    [EVENT_COMPLETION] = on_await,
+    [EVENT_REQUEST_FREE] = on_await, [EVENT_RMA] = on_one_sided,  [EVENT_SYNC_BEGIN] = on_one_sided,
+    [EVENT_LOCK] = on_lock,          [EVENT_WINDOW] = on_window,
 };
 
 static void

@@ -104,7 +104,7 @@ static void
 only_a_box_of_hosts_is_a_torus(void)
 {
   const int hosts[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};
-  const Layout torus = {12, hosts, NULL, 2, {4, 3}};
+  const Layout torus = {12, hosts, .dimensions = 2, .sides = {4, 3}};
   const CollTopology *rows = topology_acquire(&torus, 8, NULL);
   const CollTopology *again = topology_acquire(&torus, 8, NULL);
   const CollTopology *column = topology_acquire(&torus, 3, (int[]){9, 1, 5});

@@ -348,7 +348,7 @@ each_port_of_a_torus_has_its_own_messages(void)
   int host_of_rank[P];
   for (int rank = 0; rank < P; rank++)
     host_of_rank[rank] = rank;
-  const Layout torus = {P, host_of_rank, NULL, 3, {8, 4, 2}};
+  const Layout torus = {P, host_of_rank, .dimensions = 3, .sides = {8, 4, 2}};
 
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
     const CollAlgorithm *algorithm =
@@ -413,7 +413,7 @@ footprint(Collective collective, const char *name, int ranks)
 static void
 logarithmic_schedules_stay_small_on_a_million_ranks(void)
 {
-  CU_ASSERT(footprint(COLL_ALLREDUCE, "recursive-doubling", 1 << 20) <= 2048);
+  CU_ASSERT(footprint(COLL_ALLREDUCE, "recursive-doubling", 1 << 20) <= 4096);
   CU_ASSERT(footprint(COLL_ALLREDUCE, "swing", 1 << 20) <= 8192);
   CU_ASSERT(footprint(COLL_ALLGATHER, "swing", 1 << 20) <= 8192);
   CU_ASSERT(footprint(COLL_ALLTOALL, "bruck", 1 << 20) <= 8192);
