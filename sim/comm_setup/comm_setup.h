@@ -25,9 +25,9 @@ typedef struct {
   Comm *bridge;      /* this and the rest matter only at the leader */
   int remote_leader; /* in `bridge` */
   int tag;
-} Introduction;
+} Leaders;
 
-Request *comm_setup_intercomm(Comm *local, const Introduction *introduction, Comm **made);
+Request *comm_setup_intercomm(Comm *local, const Leaders *leaders, Comm **made);
 Request *comm_setup_merge(Comm *inter, gboolean high, Comm **made);
 
 /* The parent's first ranks, as many as the grid or graph has nodes. */

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
   Setup setup;
-  Introduction introduction;
+  Leaders leaders;
   Side own, remote;
   int *remote_members;
 } Joining;
@@ -24,78 +24,77 @@ typedef struct {
   Request request;
   Send send;
   Receive receive;
-} Letter;
+} LeaderMessage;
 
 static void
-destroy_letter(Request *request)
+destroy_message(Request *request)
 {
   g_free(request);
 }
 
-static Letter *
-await_letter(Setup *setup)
+static LeaderMessage *
+await_message(Setup *setup)
 {
-  static const RequestClass letter_class = {.kind = REQUEST_COLLECTIVE, .destroy = destroy_letter};
-  Letter *letter = g_new0(Letter, 1);
+  static const RequestClass message_class = {.kind = REQUEST_COLLECTIVE,
+                                             .destroy = destroy_message};
+  LeaderMessage *message = g_new0(LeaderMessage, 1);
 
-  request_init(&letter->request, &letter_class, setup->among->process);
-  setup_await(setup, &letter->request);
-  return letter;
+  request_init(&message->request, &message_class, setup->among->process);
+  setup_await(setup, &message->request);
+  return message;
 }
 
 static void
-on_letter_sent(Send *send)
+on_message_sent(Send *send)
 {
-  request_finish(G_STRUCT_MEMBER_P(send, -G_STRUCT_OFFSET(Letter, send)));
+  request_finish(G_STRUCT_MEMBER_P(send, -G_STRUCT_OFFSET(LeaderMessage, send)));
 }
 
 static void
-on_letter_received(Receive *receive)
+on_message_received(Receive *receive)
 {
-  request_finish(G_STRUCT_MEMBER_P(receive, -G_STRUCT_OFFSET(Letter, receive)));
+  request_finish(G_STRUCT_MEMBER_P(receive, -G_STRUCT_OFFSET(LeaderMessage, receive)));
 }
 
 /* Not in the bridge's own context, where a wildcard receive of the program could take it. */
 static Envelope
-letter_envelope(const Introduction *introduction, int source)
+message_envelope(const Leaders *leaders, int source)
 {
-  return (Envelope){comm_id_context(comm_scratch_id(introduction->bridge, 0)), introduction->tag,
-                    source};
+  return (Envelope){comm_id_context(comm_scratch_id(leaders->bridge, 0)), leaders->tag, source};
 }
 
 static void
 send_to_leader(Joining *joining, const void *data, gsize length)
 {
-  const Introduction *introduction = &joining->introduction;
-  const Comm *bridge = introduction->bridge;
-  Letter *letter = await_letter(&joining->setup);
+  const Leaders *leaders = &joining->leaders;
+  const Comm *bridge = leaders->bridge;
+  LeaderMessage *message = await_message(&joining->setup);
 
-  letter->send = (Send){.envelope = letter_envelope(introduction, bridge->rank),
-                        .target = comm_peer_world_rank(bridge, introduction->remote_leader),
-                        .data = data,
-                        .length = length,
-                        .done = on_letter_sent};
-  p2p_send(bridge->process, &letter->send);
+  message->send = (Send){.envelope = message_envelope(leaders, bridge->rank),
+                         .target = comm_peer_world_rank(bridge, leaders->remote_leader),
+                         .data = data,
+                         .length = length,
+                         .done = on_message_sent};
+  p2p_send(bridge->process, &message->send);
 }
 
 static void
 receive_from_leader(Joining *joining, void *data, gsize length)
 {
-  const Introduction *introduction = &joining->introduction;
-  Letter *letter = await_letter(&joining->setup);
+  const Leaders *leaders = &joining->leaders;
+  LeaderMessage *message = await_message(&joining->setup);
 
-  letter->receive =
-      (Receive){.link.envelope = letter_envelope(introduction, introduction->remote_leader),
-                .data = data,
-                .length = length,
-                .done = on_letter_received};
-  p2p_receive(introduction->bridge->process, &letter->receive);
+  message->receive = (Receive){.link.envelope = message_envelope(leaders, leaders->remote_leader),
+                               .data = data,
+                               .length = length,
+                               .done = on_message_received};
+  p2p_receive(leaders->bridge->process, &message->receive);
 }
 
 static gboolean
 is_leader(const Joining *joining)
 {
-  return joining->setup.among->rank == joining->introduction.leader;
+  return joining->setup.among->rank == joining->leaders.leader;
 }
 
 static void
@@ -103,7 +102,7 @@ pass_on(Joining *joining, void *data, gsize length)
 {
   Setup *setup = &joining->setup;
 
-  setup_await(setup, library_bcast(setup->among, data, length, joining->introduction.leader));
+  setup_await(setup, library_bcast(setup->among, data, length, joining->leaders.leader));
 }
 
 static void
@@ -174,12 +173,12 @@ pass_on_side(Setup *setup)
 }
 
 Request *
-comm_setup_intercomm(Comm *local, const Introduction *introduction, Comm **made)
+comm_setup_intercomm(Comm *local, const Leaders *leaders, Comm **made)
 {
   Joining *joining = setup_new(sizeof *joining, local, made);
   Side *own = &joining->own;
 
-  joining->introduction = *introduction;
+  joining->leaders = *leaders;
   if (is_leader(joining)) {
     own->id = comm_new_id(local->process);
     own->size = local->size;

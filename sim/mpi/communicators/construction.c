@@ -253,19 +253,19 @@ MPI_ALIAS(Comm_create_group);
 /* ---- Intercommunicators ---- */
 
 static int
-arg_bridge(Call *call, const Comm *local, MPI_Comm bridge, Introduction *introduction)
+arg_bridge(Call *call, const Comm *local, MPI_Comm bridge, Leaders *leaders)
 {
-  const int error = arg_comm(call, bridge, &introduction->bridge);
+  const int error = arg_comm(call, bridge, &leaders->bridge);
 
   call_report_to(call, local->errhandler, local->handle);
   PROPAGATE(error);
-  PROPAGATE(arg_tag(call, introduction->tag));
-  PROPAGATE(arg_rank(call, introduction->remote_leader, comm_peer_count(introduction->bridge),
-                     "remote leader"));
+  PROPAGATE(arg_tag(call, leaders->tag));
+  PROPAGATE(
+      arg_rank(call, leaders->remote_leader, comm_peer_count(leaders->bridge), "remote leader"));
 
-  const int leader = comm_peer_world_rank(introduction->bridge, introduction->remote_leader);
+  const int leader = comm_peer_world_rank(leaders->bridge, leaders->remote_leader);
   return REQUIRE(group_rank_of(local->group, leader) == GROUP_ABSENT, MPI_ERR_RANK,
-                 "the remote leader %d is in the local group", introduction->remote_leader);
+                 "the remote leader %d is in the local group", leaders->remote_leader);
 }
 
 int
@@ -274,14 +274,14 @@ PMPI_Intercomm_create(MPI_Comm local_comm, int local_leader, MPI_Comm peer_comm,
 {
   BEGIN_CALL();
   Construction job;
-  Introduction introduction = {.leader = local_leader, .remote_leader = remote_leader, .tag = tag};
+  Leaders leaders = {.leader = local_leader, .remote_leader = remote_leader, .tag = tag};
   TRY(construction_prepare(call, arg_intracomm, local_comm, newintercomm, &job));
   TRY(arg_rank(call, local_leader, job.parent->size, "local leader"));
   if (job.parent->rank == local_leader)
-    TRY(arg_bridge(call, job.parent, peer_comm, &introduction));
+    TRY(arg_bridge(call, job.parent, peer_comm, &leaders));
 
   construction_announce(&job);
-  Request *setup = comm_setup_intercomm(job.parent, &introduction, &job.made);
+  Request *setup = comm_setup_intercomm(job.parent, &leaders, &job.made);
   return call_result(call, construction_conclude(&job, setup));
 }
 MPI_ALIAS(Intercomm_create);

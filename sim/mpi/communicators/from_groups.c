@@ -40,7 +40,7 @@ arg_meeting(Call *call, const char *stringtag, MPI_Info info, MPI_Errhandler err
 
 /* `across` is NULL for an intracommunicator. */
 static int
-construct(Call *call, const Meeting *meeting, Group *members, const Introduction *across,
+construct(Call *call, const Meeting *meeting, Group *members, const Leaders *across,
           MPI_Comm *handle)
 {
   g_autoptr(Comm) local = comm_setup_meeting(meeting->everyone, members, 0);
@@ -85,7 +85,7 @@ PMPI_Intercomm_create_from_groups(MPI_Group local_group, int local_leader, MPI_G
     return MPI_SUCCESS;
   TRY(arg_rank(call, local_leader, group_size(local), "local leader"));
 
-  Introduction across = {.leader = local_leader, .bridge = meeting.everyone};
+  Leaders across = {.leader = local_leader, .bridge = meeting.everyone};
   if (group_world_rank(local, local_leader) == call->process->rank) {
     TRY(arg_group(call, remote_group, &remote));
     TRY(arg_rank(call, remote_leader, group_size(remote), "remote leader"));

@@ -3,7 +3,6 @@
 /* A loop may turn to a few arrays in turn, such as its sends and its receives. */
 #define CACHES_KEPT 8
 #define COMPARED_AT_ONCE 512
-#define ANNOUNCED 8
 #define WORD_BITS 64
 
 typedef struct {
@@ -255,7 +254,7 @@ request_cache_still_pending(Process *process, int count, const MPI_Request *hand
 void
 request_cache_announce(const RequestCache *cache)
 {
-  const int announced = MIN(request_cache_count(cache, CACHED_PENDING), ANNOUNCED);
+  const int announced = MIN(request_cache_count(cache, CACHED_PENDING), AWAITS_ANNOUNCED);
 
   for (int i = 0, place = -1; i < announced; i++) {
     place = request_cache_next(cache, CACHED_PENDING, place + 1);

@@ -23,7 +23,7 @@ int request_cache_count(const RequestCache *cache, CachedState state);
 int request_cache_next(const RequestCache *cache, CachedState state, int start);
 /* The index that has `skipped` others of that state before it. */
 int request_cache_nth(const RequestCache *cache, CachedState state, int skipped);
-/* Emits EVENT_AWAIT for the first few pending requests, which is enough to explain a deadlock. */
+/* Emits EVENT_AWAIT for the first few pending requests. */
 void request_cache_announce(const RequestCache *cache);
 
 /* Must come before any change to the entry, or to which request it has. */

@@ -100,10 +100,13 @@ request_announce(const Request *request, EventKind kind)
 {
   const Compound *compound = compound_of(request);
 
-  for (guint i = 0; compound != NULL && i < compound->parts->len; i++) {
+  for (guint i = 0, awaited = 0;
+       compound != NULL && i < compound->parts->len && awaited < AWAITS_ANNOUNCED; i++) {
     const Request *part = compound->parts->pdata[i];
-    if (kind != EVENT_AWAIT || !part->complete)
-      request_announce(part, kind);
+    if (kind == EVENT_AWAIT && part->complete)
+      continue;
+    awaited += kind == EVENT_AWAIT;
+    request_announce(part, kind);
   }
   if (request->op != 0)
     ENDPOINT_EMIT(request->process->endpoint, kind, event.op = request->op);

@@ -4,6 +4,9 @@
 #include "sim/mpi/communicators.h"
 #include "sim/mpi/requests.h"
 
+/* Of the many operations that one call may wait for, so many are enough to explain a deadlock. */
+#define AWAITS_ANNOUNCED 8
+
 typedef struct RequestCache RequestCache;
 typedef struct Persistent Persistent;
 

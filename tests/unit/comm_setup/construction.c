@@ -128,7 +128,7 @@ join_sides(Cluster *cluster, Comms *inter)
                    comm_setup_split(cluster->world[rank], side_of(rank), 0, &sides.at[rank]));
   settle(cluster);
   for (int rank = 0; rank < RANKS; rank++) {
-    const Introduction second_ranks = {1, cluster->world[rank], side_of(rank) ? 1 : 4, 9};
+    const Leaders second_ranks = {1, cluster->world[rank], side_of(rank) ? 1 : 4, 9};
     g_ptr_array_add(cluster->started,
                     comm_setup_intercomm(sides.at[rank], &second_ranks, &inter->at[rank]));
   }
