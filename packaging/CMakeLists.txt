@@ -35,6 +35,7 @@ install(TARGETS simulate simulate-cc DESTINATION bin)
 fencepost_data(include include/fencepost)
 fencepost_data(platforms share/fencepost/platforms)
 fencepost_data(scenarios/lessons share/fencepost/lessons)
+fencepost_data(kit share/fencepost/kit)
 
 # For builds that insist on these names. Off the PATH, so that they do not hide a real MPI's.
 fencepost_link(../../../bin/simulate-cc lib/fencepost/bin/mpicc)

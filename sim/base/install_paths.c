@@ -7,6 +7,7 @@ static const char *const below_prefix[] = {
     [INSTALL_LIBRARIES] = "lib/fencepost",
     [INSTALL_PLATFORMS] = "share/fencepost/platforms",
     [INSTALL_LESSONS] = "share/fencepost/lessons",
+    [INSTALL_KIT] = "share/fencepost/kit",
 };
 
 static char *

@@ -10,6 +10,7 @@ typedef enum {
   INSTALL_LIBRARIES, /* what is linked into users' programs */
   INSTALL_PLATFORMS,
   INSTALL_LESSONS,
+  INSTALL_KIT, /* what `simulate measure` copies */
 } InstallFolder;
 
 /* The absolute path of `name` in the folder, or of the folder if `name` is NULL. */

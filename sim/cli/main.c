@@ -18,6 +18,7 @@ static const struct {
     {"lesson", command_lesson, "list the lessons, or copy one's program here"},
     {"plot", command_plot, "draw a chart of result files"},
     {"merge", command_merge, "join result files, such as the shards of a sweep"},
+    {"measure", command_measure, "write a kit that times a real cluster"},
     {"calibrate", command_calibrate, "fit the settings to measured times"},
     {"compare", command_compare, "compare simulated with measured times"},
 };

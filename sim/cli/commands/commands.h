@@ -14,6 +14,7 @@ int command_calibrate(char *const *arguments, GError **error);
 int command_compare(char *const *arguments, GError **error);
 int command_lesson(char *const *arguments, GError **error);
 int command_list(char *const *arguments, GError **error);
+int command_measure(char *const *arguments, GError **error);
 int command_merge(char *const *arguments, GError **error);
 int command_platform(char *const *arguments, GError **error);
 int command_plot(char *const *arguments, GError **error);

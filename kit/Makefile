@@ -1,0 +1,5 @@
+MPICC = mpicc
+CFLAGS = -O2
+
+measure: measure.c
+	$(MPICC) $(CFLAGS) -o $@ measure.c

@@ -1,0 +1,115 @@
+/* `simulate measure`, and its kit inside the simulator and under the real libraries. */
+#include "tests/support/command.h"
+#include "tests/support/suite.h"
+
+#define IN_SIMULATOR "simulate --scenario measure.c --check calls"
+
+/* The cell in the row that has `part`. */
+static double
+cell(const char *csv, const char *part, int column)
+{
+  const char *row = strstr(csv, part);
+
+  CU_ASSERT_PTR_NOT_NULL_FATAL(row);
+  while (row[-1] != '\n')
+    row--;
+  g_auto(GStrv) cells = g_strsplit(row, ",", column + 2);
+  return g_ascii_strtod(cells[column], NULL);
+}
+
+enum {
+  SECONDS = 6,
+  OVERLAP = 8
+};
+
+/* On an ideal star, a message of n bytes takes 2 us and n ns. */
+static void
+its_times_on_an_ideal_machine_are_the_closed_forms(void)
+{
+  g_autoptr(Command) command =
+      command_run("simulate measure --output ideal --ranks 4 --size 1000 --scenario iallreduce "
+                  "--algorithm recursive-doubling >&2 &&"
+                  " cd ideal && " IN_SIMULATOR " --platform star:4 --progress offload" IDEAL_COSTS
+                  "--set host.poll=10ns -- 3 && cat hosts-4-*");
+
+  ASSERT_INT(command->status, 0);
+  ASSERT_NEAR(cell(command->out, "2,2,1,osu_latency,,1000,", SECONDS), 3e-6, 5e-8);
+  ASSERT_NEAR(cell(command->out, "osu_bw,,1000,", SECONDS), 1e-6 + 4e-6 / 64, 2e-8);
+  ASSERT_NEAR(cell(command->out, "4,4,1,iallreduce,recursive-doubling,1000,", SECONDS), 2 * 3e-6,
+              1e-7);
+  ASSERT_NEAR(cell(command->out, "workload.operation=get workload.sync=flush", SECONDS),
+              2e-6 + 3e-6, 1e-7);
+  ASSERT_NEAR(cell(command->out, "iallreduce,auto,1000,", OVERLAP), 100, 3);
+  ASSERT_CONTAINS(command->out, "-3\n");
+}
+
+static void
+every_collective_gives_the_result_of_the_library(void)
+{
+  g_autoptr(Command) command =
+      command_run("simulate measure --output all --ranks 3,4 --size 24 --scenario "
+                  "ibarrier,ibcast,igather,igatherv,iscatter,iscatterv,"
+                  "iallgather,iallgatherv,ialltoall,ialltoallv,ialltoallw,ireduce,iallreduce,"
+                  "ireduce_scatter_block,ireduce_scatter,iscan,iexscan &&"
+                  " cd all && " IN_SIMULATOR " --platform star:2 --ranks-per-node 2 -- 1");
+
+  ASSERT_INT(command->status, 0);
+  ASSERT_CONTAINS(command->out, "\n2,4,2,ialltoall,bruck,24,");
+  ASSERT_CONTAINS(command->out, "\n1,2,2,osu_latency,,24,");
+}
+
+static void
+a_wrong_result_gets_no_row_and_the_rest_go_on(void)
+{
+  g_autoptr(Command) command = command_run(
+      "simulate measure --output wrong --ranks 2 --size 8 --scenario iallreduce --algorithm "
+      "recursive-doubling >&2 &&"
+      " cd wrong && sed -i 's/^+/j/' schedules/2-1.txt && " IN_SIMULATOR " --platform star:2 -- 1");
+
+  ASSERT_INT(command->status, 1);
+  ASSERT_CONTAINS(command->err, "iallreduce by recursive-doubling gives a wrong result");
+  CU_ASSERT_PTR_NULL(strstr(command->out, "recursive-doubling"));
+  ASSERT_CONTAINS(command->out, "osu_latency");
+}
+
+static void
+it_takes_a_users_algorithm_and_spares_a_full_folder(void)
+{
+  const char *line = "simulate measure --output mine --ranks 4 --scenario iallgather --algorithm "
+                     "\"$SOURCE/examples/two_way_ring.c\"";
+  g_autoptr(Command) first =
+      command_run("%s && cat mine/schedules/4-0.txt mine/measure.sbatch", line);
+  g_autoptr(Command) again = command_run("%s; echo status $?; ls -d mine*", line);
+
+  ASSERT_CONTAINS(first->out, "iallgather two-way-ring 8 ");
+  ASSERT_CONTAINS(first->out, "--nodes=4\n");
+  CU_ASSERT_STRING_EQUAL(again->out, "status 2\nmine\n");
+  ASSERT_CONTAINS(again->err, "not empty");
+}
+
+static void
+it_builds_and_runs_under_mpich_and_open_mpi(void)
+{
+  static const char *const libraries[][2] = {
+      {"mpich", "UCX_TLS=sm,self mpiexec.mpich -iface lo"},
+      {"openmpi", "mpiexec.openmpi --allow-run-as-root --oversubscribe --mca btl vader,self --mca "
+                  "oob_tcp_if_include lo"},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(libraries); i++) {
+    g_autoptr(Command) command =
+        command_run("L=%s; simulate measure --output $L --ranks 2 --size 64 && make -C $L "
+                    "MPICC=mpicc.$L CFLAGS='-Wall -Wextra -Werror -std=c99' &&"
+                    " cd $L && timeout 300 env %s -n 2 ./measure 1",
+                    libraries[i][0], libraries[i][1]);
+    ASSERT_INT(command->status, 0);
+    CU_ASSERT(cell(command->out, "1,2,2,iallreduce,ring,64,", SECONDS) > 0);
+    ASSERT_CONTAINS(command->out, "workload.operation=accumulate workload.sync=pscw\n");
+  }
+}
+
+TEST_MAIN(TEST(its_times_on_an_ideal_machine_are_the_closed_forms),
+          TEST(every_collective_gives_the_result_of_the_library),
+          TEST(a_wrong_result_gets_no_row_and_the_rest_go_on),
+          TEST(it_takes_a_users_algorithm_and_spares_a_full_folder),
+          TEST(it_builds_and_runs_under_mpich_and_open_mpi))
