@@ -95,8 +95,24 @@ a_persistent_collective_is_set_up_once(void)
   ASSERT_CONTAINS(command->out, "persistent: 11.0 us");
 }
 
-TEST_MAIN(TEST(persistent_collectives_restart_in_any_order), TEST(partitions_travel_one_by_one),
-          TEST(large_counts_pass_whole), TEST(sessions_need_no_world),
-          TEST(the_small_additions_work), TEST(files_get_the_right_bytes),
-          TEST(ranks_share_a_files_bandwidth_and_need_no_cpu),
+static void
+a_missing_call_names_its_chapter(void)
+{
+  const char *const builds[] = {"simulate --platform star:2 --scenario spawns.c",
+                                "simulate-cc spawns.c", "simulate-cc -x c++ -c spawns.c"};
+
+  scratch_write("spawns.c", "#include <mpi.h>\nint main(void) { return MPI_Comm_join(0, 0); }\n");
+  for (gsize i = 0; i < G_N_ELEMENTS(builds); i++) {
+    g_autoptr(Command) command = command_run("%s", builds[i]);
+    CU_ASSERT_NOT_EQUAL(command->status, 0);
+    ASSERT_CONTAINS(command->err, "MPI_Comm_join is missing: Fencepost lacks dynamic processes "
+                                  "(chapter \"Process Initialization");
+    CU_ASSERT_PTR_NULL(strstr(command->err, "did you mean"));
+  }
+}
+
+TEST_MAIN(TEST(a_missing_call_names_its_chapter), TEST(persistent_collectives_restart_in_any_order),
+          TEST(partitions_travel_one_by_one), TEST(large_counts_pass_whole),
+          TEST(sessions_need_no_world), TEST(the_small_additions_work),
+          TEST(files_get_the_right_bytes), TEST(ranks_share_a_files_bandwidth_and_need_no_cpu),
           TEST(the_checker_watches_a_files_buffer), TEST(a_persistent_collective_is_set_up_once))
