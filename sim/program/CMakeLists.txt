@@ -5,7 +5,7 @@ fencepost_layer(program EXCLUDE "/sim/program/(cc|linked)/"
                              PkgConfig::LIBELF ${CMAKE_DL_LIBS})
 add_subdirectory(linked)
 
-add_executable(simulate-cc cc/main.c compiler_command.c)
+add_executable(simulate-cc cc/main.c compiler_command.c compiler_run.c ../mpi/missing.c)
 target_link_libraries(simulate-cc PRIVATE fencepost_base)
 add_dependencies(simulate-cc fencepost-rank fencepost-hooks fencepost-mpi)
 

@@ -1,6 +1,7 @@
 #include "sim/program/compiler.h"
 
 #include "sim/base/error.h"
+#include "sim/program/compiler_run.h"
 #include "sim/program/memory_file.h"
 
 #include <errno.h>
@@ -38,8 +39,7 @@ run_compiler(GStrvBuilder *command, const char *source, const char *output, GErr
   g_autoptr(GError) cause = NULL;
   int status;
 
-  if (!g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL,
-                    NULL, NULL, &status, &cause))
+  if (!compiler_run(words, G_SPAWN_STDOUT_TO_DEV_NULL, &status, &cause))
     return error_input(error, "cannot compile %s: %s", source, cause->message);
   if (!g_spawn_check_wait_status(status, NULL))
     return error_input(error, "%s does not compile", source);

@@ -99,7 +99,7 @@ link_tests_fail_only_on_a_missing_function(void)
   static const struct {
     const char *function;
     gboolean exists;
-  } tests[] = {{"MPI_Ibarrier", TRUE}, {"MPI_File_open", FALSE}, {"g_malloc", FALSE}};
+  } tests[] = {{"MPI_Ibarrier", TRUE}, {"MPI_Comm_spawn", FALSE}, {"g_malloc", FALSE}};
 
   scratch_write("conftest.c", "char NAME(void);\nint main(void) { return NAME(); }\n");
   for (gsize i = 0; i < G_N_ELEMENTS(tests); i++) {

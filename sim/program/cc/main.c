@@ -1,10 +1,10 @@
 /* simulate-cc: stands in for mpicc and mpicxx. */
 #include "sim/base/error.h"
 #include "sim/program/compiler_command.h"
+#include "sim/program/compiler_run.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
+#include <sys/wait.h>
 
 static const char usage[] =
     "Usage: simulate-cc [OPTION]... FILE...\n"
@@ -109,8 +109,13 @@ static int
 run_command(GStrvBuilder *command)
 {
   g_auto(GStrv) words = g_strv_builder_end(command);
-  execvp(words[0], words);
-  fprintf(stderr, "simulate-cc: cannot run %s: %s\n", words[0], g_strerror(errno));
+  g_autoptr(GError) error = NULL;
+  int status;
+
+  if (compiler_run(words, G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, &status,
+                   &error))
+    return WIFEXITED(status) ? WEXITSTATUS(status) : ERROR_FAILED;
+  fprintf(stderr, "simulate-cc: cannot run %s: %s\n", words[0], error->message);
   return ERROR_INPUT;
 }
 
