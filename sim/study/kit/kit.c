@@ -86,14 +86,33 @@ add_variant(Kit *kit, SampleCall *call, const CollArgs *shape, const AlgorithmVa
   return FALSE;
 }
 
+/* One list serves several collectives, so each takes the items that it has, as in a program. */
+static GPtrArray *
+variants_of(const AlgorithmList *list, Collective collective, GError **error)
+{
+  GPtrArray *variants = algorithm_list_for_collective(list, collective, NULL);
+
+  if (variants != NULL)
+    return variants;
+
+  g_autoptr(GPtrArray) shared = algorithm_list_for_program(list, NULL);
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  for (guint i = shared != NULL ? shared->len : 0; i-- > 0;) {
+    const CollAlgorithm *named = ((AlgorithmVariant *) shared->pdata[i])->choice.named[collective];
+    if (named == NULL || !g_hash_table_add(seen, (gpointer) named))
+      g_ptr_array_remove_index(shared, i);
+  }
+  return g_hash_table_size(seen) > 0 ? g_steal_pointer(&shared)
+                                     : algorithm_list_for_collective(list, collective, error);
+}
+
 static gboolean
 add_collective(Kit *kit, Collective collective, int ranks, const CollTopology *topology,
                GError **error)
 {
   const CollectiveInfo *info = collective_info(collective);
   const GArray *sizes = kit->plan->sizes;
-  g_autoptr(GPtrArray) variants =
-      algorithm_list_for_collective(kit->plan->algorithms, collective, error);
+  g_autoptr(GPtrArray) variants = variants_of(kit->plan->algorithms, collective, error);
   CollArgs shape = coll_args_init(collective, 0, ranks, &kit->plan->settings);
 
   if (variants == NULL)
