@@ -1,7 +1,7 @@
 /* Steps and buffers in words. */
 #pragma once
 
-#include "sim/nbc_schedules/analysis/schedule_set.h"
+#include "sim/nbc_schedules/analysis/step_ref.h"
 
 /* "output block 3", "bytes 0..7 of input block 0", "bytes 16..31 of the scratch space" */
 char *describe_buf(const ScheduleSet *set, int rank, Buf buf);

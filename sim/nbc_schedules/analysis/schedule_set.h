@@ -1,38 +1,13 @@
 /* The schedules of all the ranks of one call, with every send paired with its receive. */
 #pragma once
 
-#include "sim/nbc_schedules/collective.h"
-#include "sim/nbc_schedules/schedule.h"
-
-typedef struct {
-  int rank;
-  StepId id;
-} StepRef;
-
-typedef struct {
-  CallSource call;
-  const CollAlgorithm *algorithm;
-  Schedule **schedules;
-  StepId **partners; /* by rank and step: for a message, the step of its peer that it meets */
-} ScheduleSet;
+#include "sim/nbc_schedules/analysis/step_ref.h"
 
 /* Fails as schedule_build does, or with ERROR_FAILED if messages do not pair up. */
 ScheduleSet *schedule_set_new(const CollAlgorithm *algorithm, const CallSource *call,
                               GError **error);
 void schedule_set_free(ScheduleSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScheduleSet, schedule_set_free)
-
-static inline Step
-schedule_set_step(const ScheduleSet *set, StepRef ref)
-{
-  return schedule_step(set->schedules[ref.rank], ref.id);
-}
-
-static inline StepRef
-schedule_set_partner(const ScheduleSet *set, StepRef message)
-{
-  return (StepRef){schedule_set_step(set, message).peer, set->partners[message.rank][message.id]};
-}
 
 /* By rank, an array with `size` zeroed bytes for each step. */
 GPtrArray *schedule_set_new_table(const ScheduleSet *set, gsize size);

@@ -1,5 +1,6 @@
 /* A barrier has no data. What must spread is the news that each rank has entered it. */
 #include "sim/nbc_schedules/analysis/describe.h"
+#include "sim/nbc_schedules/analysis/schedule_set.h"
 #include "sim/nbc_schedules/verify/bits.h"
 #include "sim/nbc_schedules/verify/proofs.h"
 

@@ -1,5 +1,6 @@
 /* Symbolic execution of all the ranks' schedules, and what MPI says that they must leave behind. */
 #include "sim/nbc_schedules/analysis/describe.h"
+#include "sim/nbc_schedules/analysis/schedule_set.h"
 #include "sim/nbc_schedules/buffers.h"
 #include "sim/nbc_schedules/verify/proofs.h"
 #include "sim/nbc_schedules/verify/span_map.h"
