@@ -33,6 +33,12 @@ typedef struct {
   gboolean blocking;
 } CollForm;
 
+static inline gboolean
+call_equal(CollForm one, CollForm other)
+{
+  return one.collective == other.collective && one.blocking == other.blocking;
+}
+
 /* "allreduce" or "iallreduce" */
 const char *call_name(CollForm call);
 gboolean call_find(const char *name, CollForm *call);

@@ -12,7 +12,7 @@ typedef enum {
 
 typedef enum {
   OFFER_RACED,    /* `simulate tune` may choose it */
-  OFFER_READ,     /* it may not: this is another's twin, or the version cannot load it */
+  OFFER_READ,     /* it may not: this is another's twin, or is unsafe in a file */
   OFFER_INTERNAL, /* no file can name it */
 } Offer;
 

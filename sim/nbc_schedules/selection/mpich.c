@@ -54,8 +54,9 @@ static const LibraryAlgorithm algorithms[] = {
     {"ibcast", "sched_smp", &bcast_hierarchical_mpich, PARENT},
     TREE("ibcast", "tsp_tree", bcast, RACED),
     {"ibcast", "tsp_ring", &bcast_chain, .takes = TAKES_SEGMENT},
+    /* In 4.0.2 it can deliver wrong data if the root is not rank 0. */
     {"ibcast", "tsp_scatterv_recexch_allgatherv", &bcast_scatter_exchange_allgather,
-     .takes = TAKES_RADIX},
+     .takes = TAKES_RADIX, READ},
 
     {"gather", "binomial", .runs = &gather_binomial},
     {"igather", "sched_binomial", .runs = &gather_binomial},
@@ -107,7 +108,8 @@ static const LibraryAlgorithm algorithms[] = {
     {"ireduce", "sched_reduce_scatter_gather", &reduce_rabenseifner_mpich, HALVES},
     {"ireduce", "sched_smp", &reduce_hierarchical_mpich, PARENT},
     TREE("ireduce", "tsp_tree", reduce, RACED),
-    {"ireduce", "tsp_ring", &reduce_chain, COMMUTATIVE, .takes = TAKES_SEGMENT},
+    /* 4.0.2 stores a file's chunk_size in the wrong place. */
+    {"ireduce", "tsp_ring", &reduce_chain, COMMUTATIVE, .takes = TAKES_SEGMENT, READ},
 
     {"allreduce", "recursive_doubling", .runs = &allreduce_recursive_doubling},
     {"allreduce", "reduce_scatter_allgather", &allreduce_rabenseifner, HALVES},
@@ -127,12 +129,14 @@ static const LibraryAlgorithm algorithms[] = {
 
     {REDUCE_SCATTERS, "recursive_halving", .runs = &reduce_scatter_recursive_halving_sparing},
     {REDUCE_SCATTERS, "pairwise", .runs = &reduce_scatter_pairwise},
-    {REDUCE_SCATTERS, "noncommutative", .runs = &reduce_scatter_ordered_halving},
+    {"reduce_scatter_block", "noncommutative", .runs = &reduce_scatter_ordered_halving},
+    {"reduce_scatter", "noncommutative", &reduce_scatter_ordered_halving, READ},
     {REDUCE_SCATTERS, "recursive_doubling", .runs = &reduce_scatter_recursive_doubling_unfolded},
     {IREDUCE_SCATTERS, "sched_recursive_halving",
      .runs = &reduce_scatter_recursive_halving_sparing},
     {IREDUCE_SCATTERS, "sched_pairwise", .runs = &reduce_scatter_pairwise},
-    {IREDUCE_SCATTERS, "sched_noncommutative", .runs = &reduce_scatter_ordered_halving},
+    {"ireduce_scatter_block", "sched_noncommutative", .runs = &reduce_scatter_ordered_halving},
+    {"ireduce_scatter", "sched_noncommutative", &reduce_scatter_ordered_halving, READ},
     {IREDUCE_SCATTERS, "sched_recursive_doubling",
      .runs = &reduce_scatter_recursive_doubling_unfolded},
     {IREDUCE_SCATTERS, "tsp_recexch", &reduce_scatter_recursive_exchange, RADIX_UNREAD},

@@ -35,12 +35,15 @@ fail_at(const Reader *reader, const KeyTree *node)
 /* ---- Leaves ---- */
 
 char *
-mpich_algorithm_key(CollForm call, const char *name)
+mpich_algorithm_key(CollForm call, const char *name, gboolean is_inter)
 {
   const gboolean for_all = g_str_equal(name, "nb") || g_str_has_suffix(name, "linear");
   const char *stem = call_name(call);
   return g_strdup_printf(ALGORITHM_KEY "MPIR_%c%s_%s_%s", g_ascii_toupper(*stem), stem + 1,
-                         for_all ? "allcomm" : "intra", name);
+                         is_inter  ? "inter"
+                         : for_all ? "allcomm"
+                                   : "intra",
+                         name);
 }
 
 static const LibraryAlgorithm *
@@ -49,7 +52,7 @@ find_algorithm(CollForm call, const char *key, GError **error)
   g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, g_free, TRUE);
 
   for (const LibraryAlgorithm *each = NULL; (each = library_next(&mpich_library, call, each));) {
-    g_autofree char *known = mpich_algorithm_key(call, each->name);
+    g_autofree char *known = mpich_algorithm_key(call, each->name, FALSE);
     if (g_str_equal(key, known))
       return each;
     g_ptr_array_add(names, g_strdup(known + strlen(ALGORITHM_KEY)));
@@ -72,7 +75,7 @@ read_number(const char *key, guint64 least, guint64 most, guint64 *number, GErro
 static gboolean
 read_parameter(const char *key, Pick *pick, GError **error)
 {
-  const guint64 least_radix = pick->algorithm->takes & TAKES_TREE ? 1 : 2;
+  const guint64 least_radix = pick->algorithm->takes == TAKES_RADIX ? 2 : 1;
   guint64 number = 0;
   gboolean read = TRUE;
 

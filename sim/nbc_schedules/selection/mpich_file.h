@@ -9,7 +9,7 @@
 gboolean mpich_file_read(const KeyTree *tree, const char *path, CollRules *rules, GError **error);
 
 /* "algorithm=MPIR_Bcast_intra_binomial" */
-char *mpich_algorithm_key(CollForm call, const char *name);
+char *mpich_algorithm_key(CollForm call, const char *name, gboolean is_inter);
 
 /* MPICH settles the tests of a communicator when it makes one, as far as no other test comes first.
  * It takes comm_size<N for comm_size<=N in those that it leaves for the call. */

@@ -321,3 +321,11 @@ file_size(CollForm call)
 
 const Library openmpi_library = {"openmpi", "Open MPI 4.1.4", algorithms, in_place_rules,
                                  defaults,  default_size,     file_size};
+
+gboolean
+openmpi_is_composite(const CollAlgorithm *algorithm)
+{
+  return algorithm->build == allreduce_reduce_bcast.build ||
+         algorithm->build == allgather_gather_bcast.build ||
+         algorithm->build == reduce_scatter_reduce_then_scatter.build;
+}

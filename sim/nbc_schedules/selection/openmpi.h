@@ -4,3 +4,6 @@
 #include "sim/nbc_schedules/selection/library.h"
 
 extern const Library openmpi_library;
+
+/* Whether it is made of other collectives, which a rules file also chooses. */
+gboolean openmpi_is_composite(const CollAlgorithm *algorithm);

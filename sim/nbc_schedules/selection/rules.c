@@ -99,12 +99,19 @@ const CollAlgorithm *
 rules_choose_phase(const CollArgs *args, Hierarchy hierarchy)
 {
   /* No tuning file reaches the phases of MPICH's nonblocking schedules. */
-  const CollRules *rules = args->blocking ? args->rules : args->rules->schedule_rules;
+  return rules_choose_at(args->blocking ? args->rules : args->rules->schedule_rules, args,
+                         hierarchy);
+}
+
+const CollAlgorithm *
+rules_choose_at(const CollRules *rules, const CollArgs *args, Hierarchy hierarchy)
+{
   return &first_that_holds(rules, args, args->blocking, hierarchy, FALSE)->algorithm;
 }
 
-const char *
-rules_name_choice(const CollRules *rules, const CollArgs *args)
+const CollAlgorithm *
+rules_try(const CollRules *rules, const CollArgs *args, Hierarchy hierarchy)
 {
-  return first_that_holds(rules, args, args->blocking, hierarchy_of(args), FALSE)->rule.name;
+  const Entry *entry = first_that_holds(rules, args, args->blocking, hierarchy, TRUE);
+  return entry->rule.kind == RULE_RUNS ? &entry->algorithm : NULL;
 }

@@ -32,5 +32,8 @@ void rules_append(CollRules *rules, CollForm call, const TuningRule *rule);
 const CollAlgorithm *rules_choose(const CollRules *rules, const CollArgs *args, GError **error);
 /* For a collective within a composite algorithm, by `args->rules`. */
 const CollAlgorithm *rules_choose_phase(const CollArgs *args, Hierarchy hierarchy);
-/* The library's name for what rules_choose gives. */
-const char *rules_name_choice(const CollRules *rules, const CollArgs *args);
+/* Each as if the communicator were of that kind. The first passes over a refusal, and the second
+ * gives NULL for one. */
+const CollAlgorithm *rules_choose_at(const CollRules *rules, const CollArgs *args,
+                                     Hierarchy hierarchy);
+const CollAlgorithm *rules_try(const CollRules *rules, const CollArgs *args, Hierarchy hierarchy);

@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-#define FILE_LIMIT ((gsize) 16 << 20)
-
 static GHashTable *known; /* rules, by the value of coll.select */
 static GData *caveats;    /* likewise */
 
@@ -71,7 +69,7 @@ load(const char *name, GError **error)
                 name);
     return NULL;
   }
-  g_autofree char *text = text_file_read(name, FILE_LIMIT, error);
+  g_autofree char *text = text_file_read(name, TUNING_FILE_LIMIT, error);
   return text != NULL ? selection_parse(text, name, error) : NULL;
 }
 

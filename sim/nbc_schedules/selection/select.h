@@ -3,6 +3,8 @@
 
 #include "sim/nbc_schedules/selection/library.h"
 
+#define TUNING_FILE_LIMIT ((gsize) 16 << 20)
+
 /* "mpich" or "openmpi", in any letter case; else NULL. */
 const Library *library_named(const char *name);
 
