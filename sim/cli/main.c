@@ -20,6 +20,7 @@ static const struct {
     {"merge", command_merge, "join result files, such as the shards of a sweep"},
     {"measure", command_measure, "write a kit that times a real cluster"},
     {"calibrate", command_calibrate, "fit the settings to measured times"},
+    {"tune", command_tune, "write a tuning file for MPICH or Open MPI"},
     {"compare", command_compare, "compare simulated with measured times"},
 };
 

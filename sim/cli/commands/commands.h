@@ -18,7 +18,11 @@ int command_measure(char *const *arguments, GError **error);
 int command_merge(char *const *arguments, GError **error);
 int command_platform(char *const *arguments, GError **error);
 int command_plot(char *const *arguments, GError **error);
+int command_tune(char *const *arguments, GError **error);
 int command_verify(char *const *arguments, GError **error);
+
+/* What `merge` does with the shards of a tuning. `plot` may be NULL. */
+int command_merge_tuning(char *const *paths, const char *output, const char *plot, GError **error);
 
 /* --plot: the first is called before any run, the second with the result file of those done. */
 gboolean plot_option_prepare(const Sweep *sweep, GError **error);

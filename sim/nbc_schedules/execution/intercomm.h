@@ -2,7 +2,7 @@
  * within a group, and a message between the groups' leaders, their ranks 0. */
 #pragma once
 
-#include "sim/nbc_schedules/execution/collective_call.h"
+#include "sim/nbc_schedules/execution/call_arguments.h"
 #include "sim/nbc_schedules/schedule.h"
 
 /* `local` gives the rank, the op and the topology of the local group. An algorithm that the user

@@ -6,7 +6,7 @@
  * are. */
 #pragma once
 
-#include "sim/nbc_schedules/execution/collective_call.h"
+#include "sim/nbc_schedules/execution/call_arguments.h"
 #include "sim/nbc_schedules/execution/executor.h"
 
 /* Sets the plan's buffers and callbacks. A lack of memory is an ERROR_INPUT. */

@@ -35,10 +35,9 @@ run_files_text(const Options *options)
 }
 
 static JsonObject *
-heading_new(const Sweep *sweep, JsonObject *provenance)
+heading_new(const char *id, const Sweep *sweep, JsonObject *provenance)
 {
   JsonObject *heading = json_object_new();
-  g_autofree char *id = sweep_id(sweep);
   g_autofree char *files = run_files_text(sweep->options);
   g_autofree char *shard = g_strdup_printf("%u/%u", sweep->shard, sweep->shards);
 
@@ -156,6 +155,13 @@ read_result_file(Journal *journal, const Sweep *sweep, GError **error)
 Journal *
 journal_open(const Sweep *sweep, JsonObject *provenance, GError **error)
 {
+  g_autofree char *id = sweep_id(sweep);
+  return journal_open_as(id, sweep, provenance, error);
+}
+
+Journal *
+journal_open_as(const char *id, const Sweep *sweep, JsonObject *provenance, GError **error)
+{
   const Options *options = sweep->options;
   g_autoptr(Journal) journal = g_new0(Journal, 1);
   g_autofree char *text = NULL;
@@ -168,7 +174,7 @@ journal_open(const Sweep *sweep, JsonObject *provenance, GError **error)
   }
 
   journal->path = g_strconcat(options->output, ".journal", NULL);
-  journal->heading = heading_new(sweep, provenance);
+  journal->heading = heading_new(id, sweep, provenance);
   if (g_file_get_contents(journal->path, &text, NULL, NULL)
           ? !read_journal(journal, text, options->resume, error)
           : options->resume && !read_result_file(journal, sweep, error))

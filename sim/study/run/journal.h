@@ -14,6 +14,9 @@ typedef struct Journal Journal;
  * earlier command left, and refuses that of another sweep. Without an --output file it records
  * nothing. */
 Journal *journal_open(const Sweep *sweep, JsonObject *provenance, GError **error);
+/* The same for other work than the sweep's own runs, which `id` stands for. */
+Journal *journal_open_as(const char *id, const Sweep *sweep, JsonObject *provenance,
+                         GError **error);
 void journal_free(Journal *journal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_free)
 
