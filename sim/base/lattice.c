@@ -17,7 +17,9 @@ gcd(gint64 a, gint64 b)
 static gint64
 phase(const Lattice *a, const Lattice *b, gint64 stride)
 {
-  const gint64 rest = (b->anchor - a->anchor) % stride;
+  const gint64 distance = b->anchor - a->anchor;
+  const gint64 rest = ABS(distance) < stride ? distance : distance % stride;
+
   return rest < 0 ? rest + stride : rest;
 }
 

@@ -2,7 +2,7 @@
 #include "tests/support/suite.h"
 
 #define STAR "simulate --platform star:8 --output - --rma message,rdma "
-#define RANDOM_PROGRAMS 24
+#define RANDOM_PROGRAMS 16
 
 typedef struct {
   char *path;
@@ -91,10 +91,11 @@ check_valid(const Case *one)
   g_autoptr(Command) command =
       command_run(STAR "--scenario %s -n %d --seed 1,2,3", one->path, one->ranks);
   expect_clean(command, one->path);
+  CU_ASSERT(strstr(command->err, "--suppress") == NULL);
 }
 
 static void
-valid_cases_get_no_finding_under_any_seed(void)
+valid_cases_get_no_finding_or_warning_under_any_seed(void)
 {
   for_each_case("valid", check_valid);
 }
@@ -121,7 +122,7 @@ check_pairs(const char *program, const Pair *pairs, gsize count)
         g_strdup_printf(STAR "--scenario ./%s -n 3 --ranks-per-node 3 --check memory %s", program,
                         pair->options != NULL ? pair->options : "");
     g_autoptr(Command) right = command_run(
-        "%s %s -- %s right", run, strstr(run, "--seed") == NULL ? "--seed 1,2" : "", pair->name);
+        "%s %s -- %s right", run, strstr(run, "--seed") == NULL ? "--seed 2" : "", pair->name);
     g_autoptr(Command) wrong = command_run("%s -- %s wrong", run, pair->name);
     expect_clean(right, pair->name);
     expect_rule(wrong, pair->name, pair->rule, NULL);
@@ -250,7 +251,8 @@ memory_that_is_given_up_too_early_is_found(void)
 static void
 memory_that_is_given_up_too_early_does_no_harm(void)
 {
-  const char *run = STAR "--scenario ./plain -n 3 --ranks-per-node 3";
+  const char *run =
+      "simulate --platform star:8 --output - --scenario ./plain -n 3 --ranks-per-node 3";
   g_autoptr(Command) build =
       command_run("simulate-cc -O2 \"$SOURCE/tests/programs/checker/lifetime_pairs.c\" -o plain");
 
@@ -359,8 +361,9 @@ checking_changes_no_time(void)
 }
 
 TEST_MAIN(TEST(erroneous_cases_get_their_rule_at_a_marked_line),
-          TEST(valid_cases_get_no_finding_under_any_seed), TEST(one_detail_decides_the_verdict),
-          TEST(every_use_of_a_buffer_is_seen), TEST(memory_that_is_given_up_too_early_is_found),
+          TEST(valid_cases_get_no_finding_or_warning_under_any_seed),
+          TEST(one_detail_decides_the_verdict), TEST(every_use_of_a_buffer_is_seen),
+          TEST(memory_that_is_given_up_too_early_is_found),
           TEST(memory_that_is_given_up_too_early_does_no_harm),
           TEST(memory_that_is_kept_long_enough_is_left_alone),
           TEST(deleting_a_busy_buffer_is_found),

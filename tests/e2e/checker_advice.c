@@ -2,7 +2,7 @@
 #include "tests/support/command.h"
 #include "tests/support/suite.h"
 
-#define RUN "simulate --platform star:1 --ranks-per-node 3 --rma rdma --output - "
+#define RUN "simulate --platform star:1 --ranks-per-node 3 --progress thread --output - "
 
 typedef struct {
   const char *name;

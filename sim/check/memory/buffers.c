@@ -124,8 +124,9 @@ check_touch(Touch *touch)
 {
   Pins *pins = &touch->checker->ranks[touch->rank].pins;
 
-  if (pins_visit(pins, PINS_WRITTEN, touch->footprint, check_pin, touch) && touch->writes)
-    pins_visit(pins, PINS_READ, touch->footprint, check_pin, touch);
+  if (intervals_visit_bytes(&pins->sets[PINS_WRITTEN], touch->footprint, check_pin, touch) &&
+      touch->writes)
+    intervals_visit_bytes(&pins->sets[PINS_READ], touch->footprint, check_pin, touch);
 }
 
 void

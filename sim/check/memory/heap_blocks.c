@@ -57,7 +57,7 @@ heap_blocks_add(void *block, gsize size)
     id_map_set(&small_ends, (gint64) start, (gpointer) (start + size));
   } else {
     const Interval interval = {.start = start, .end = start + size};
-    g_free(intervals_add(&large, g_memdup2(&interval, sizeof interval)));
+    g_free(intervals_replace(&large, g_memdup2(&interval, sizeof interval), NULL));
   }
   G_UNLOCK(blocks);
   return block;

@@ -22,7 +22,7 @@ pin_role_name(PinRole role)
 
 /* While a call blocks, only its own other buffers can touch one, and those with holes are not
  * compared. */
-static PinSet *
+static IntervalSet *
 set_of(Pins *pins, const Pin *pin)
 {
   if (pin->role == PIN_WINDOW)
@@ -54,11 +54,8 @@ refilter(Pins *pins)
 {
   *pins->filter = (MemoryFilter){0};
   pins->stale = 0;
-  for (const PinSet *set = pins->sets; set < pins->sets + PIN_SET_COUNT; set++) {
-    intervals_visit(&set->sorted, 0, UINTPTR_MAX, add_to_filter, pins->filter);
-    for (const GList *link = set->unsorted.head; link != NULL; link = link->next)
-      add_to_filter(link->data, pins->filter);
-  }
+  for (int kind = 0; kind < PIN_SET_COUNT; kind++)
+    intervals_visit(&pins->sets[kind], 0, UINTPTR_MAX, add_to_filter, pins->filter);
 }
 
 /* ---- Frames ---- */
@@ -107,13 +104,10 @@ pins_take_returned(Pins *pins, const CallStack *stack, guintptr *top)
 void
 pins_add(Pins *pins, Pin *pin, const CallStack *stack)
 {
-  PinSet *set = set_of(pins, pin);
   const Range span = pin->bytes.span;
 
   pin->interval = (Interval){.start = span.start, .end = span.end, .label = ++pins->added};
-  set->bounds = set->unsorted.head == NULL ? span : range_hull(set->bounds, span);
-  pin->link = (GList){.data = pin};
-  g_queue_push_tail_link(&set->unsorted, &pin->link);
+  intervals_add(set_of(pins, pin), &pin->interval, &pin->bytes);
   pin->frame = NULL;
   if (pin->is_brief)
     return;
@@ -130,12 +124,7 @@ pins_add(Pins *pins, Pin *pin, const CallStack *stack)
 void
 pins_remove(Pins *pins, Pin *pin)
 {
-  PinSet *set = set_of(pins, pin);
-
-  if (pin->link.data != NULL)
-    g_queue_unlink(&set->unsorted, &pin->link);
-  else
-    intervals_remove(&set->sorted, &pin->interval);
+  intervals_remove(set_of(pins, pin), &pin->interval);
   if (pin->frame != NULL)
     untie(pin);
   byte_set_clear(&pin->bytes);
@@ -151,18 +140,6 @@ void
 pins_clear(Pins *pins)
 {
   g_slist_free_full(g_steal_pointer(&pins->frames), g_free);
-}
-
-gboolean
-pins_visit(Pins *pins, PinSetKind kind, ByteSet *bytes, IntervalVisitor visit, gpointer data)
-{
-  PinSet *set = &pins->sets[kind];
-
-  while (set->unsorted.head != NULL && ranges_overlap(bytes->span, set->bounds)) {
-    Pin *pin = g_steal_pointer(&g_queue_pop_head_link(&set->unsorted)->data);
-    intervals_add_bytes(&set->sorted, &pin->interval, &pin->bytes);
-  }
-  return intervals_visit_bytes(&set->sorted, bytes, visit, data);
 }
 
 typedef struct {
@@ -187,6 +164,6 @@ pins_find(Pins *pins, Range range)
   Search search = {.bytes = byte_set_of_range(range.start, range.end)};
 
   for (int kind = 0; kind < PIN_SET_COUNT && search.found == NULL; kind++)
-    pins_visit(pins, kind, &search.bytes, take_first, &search);
+    intervals_visit_bytes(&pins->sets[kind], &search.bytes, take_first, &search);
   return search.found;
 }

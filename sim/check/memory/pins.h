@@ -38,22 +38,13 @@ struct Pin {
   struct Operation *operation; /* NULL for a window's */
   Pin *next;                   /* of the same operation */
   /* Private. */
-  GList link; /* it has data while it is unsorted */
   GQueue *frame;
   GList frame_link;
 };
 
-/* Most pins end before anything comes near them, so they wait in a list, and are sorted only once a
- * search reaches their bounds. */
-typedef struct {
-  IntervalSet sorted;
-  GQueue unsorted;
-  Range bounds; /* of the unsorted */
-} PinSet;
-
 /* One rank's. Starts zeroed. */
 typedef struct {
-  PinSet sets[PIN_SET_COUNT];
+  IntervalSet sets[PIN_SET_COUNT];
   GSList *frames;       /* those whose variables are pinned, from the innermost */
   MemoryFilter *filter; /* kept wide enough for all the pins, if it is not NULL */
   guint lasting, stale; /* the pins that it is for, and those that have ended since it was made */
@@ -76,9 +67,6 @@ void pins_add(Pins *pins, Pin *pin, const CallStack *stack);
 void pins_remove(Pins *pins, Pin *pin);
 void pins_clear(Pins *pins);
 
-/* Those that may share some of these bytes, as intervals_visit_bytes. */
-gboolean pins_visit(Pins *pins, PinSetKind kind, ByteSet *bytes, IntervalVisitor visit,
-                    gpointer data);
 /* Any pin that has some of these bytes, or NULL. */
 Pin *pins_find(Pins *pins, Range range);
 

@@ -101,12 +101,6 @@ pieces_of(ByteSet *set, guint *count)
   return (const Range *) set->pieces->data;
 }
 
-static Lattice
-lattice_of_range(Range range)
-{
-  return (Lattice){(gint64) range.start, 0, (gint64) (range.end - range.start)};
-}
-
 const Lattice *
 byte_set_lattice(ByteSet *set)
 {
@@ -120,9 +114,9 @@ byte_set_lattice(ByteSet *set)
     return &set->lattice;
   }
   const Range *pieces = pieces_of(set, &count);
-  set->lattice = lattice_of_range(pieces[0]);
+  set->lattice = range_lattice(pieces[0]);
   for (guint i = 1; i < count; i++) {
-    const Lattice piece = lattice_of_range(pieces[i]);
+    const Lattice piece = range_lattice(pieces[i]);
     set->lattice = lattice_extend(&set->lattice, &piece);
   }
   return &set->lattice;

@@ -19,6 +19,12 @@ range_hull(Range a, Range b)
   return (Range){MIN(a.start, b.start), MAX(a.end, b.end)};
 }
 
+static inline Lattice
+range_lattice(Range range)
+{
+  return (Lattice){(gint64) range.start, 0, (gint64) (range.end - range.start)};
+}
+
 typedef struct {
   Range span; /* empty if it touches nothing */
   /* Where the span has holes, either a type or the pieces say which. */

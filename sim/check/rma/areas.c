@@ -29,8 +29,8 @@ area_part(const Pin *pin)
 static gboolean
 visit_areas(Checker *checker, int rank, Range range, IntervalVisitor visit, gpointer data)
 {
-  ByteSet bytes = byte_set_of_range(range.start, range.end);
-  return pins_visit(&checker->ranks[rank].pins, PINS_EXPOSED, &bytes, visit, data);
+  return intervals_visit(&checker->ranks[rank].pins.sets[PINS_EXPOSED], range.start, range.end,
+                         visit, data);
 }
 
 void
@@ -51,7 +51,7 @@ areas_add(Checker *checker, Part *part, Range range)
                  .call = rank->call,
                  .own = {.start = own.start, .end = own.end, .label = ++checker->serial}};
   pins_add(&rank->pins, &area->pin, is_shared ? NULL : checker_stack(checker, part->rank));
-  intervals_add(&rank->unwritten, &area->own);
+  intervals_add(&rank->unwritten, &area->own, NULL);
   id_map_set(&part->areas, (gint64) range.start, area);
 }
 
@@ -88,8 +88,8 @@ areas_hold_buffers(Checker *checker, const CheckedWindow *window)
 
   for (int i = 0; i < window_size(window); i++) {
     Pins *pins = &checker->ranks[window->parts[i].rank].pins;
-    if (!pins_visit(pins, PINS_READ, &all, stop, NULL) ||
-        !pins_visit(pins, PINS_WRITTEN, &all, stop, NULL))
+    if (!intervals_visit_bytes(&pins->sets[PINS_READ], &all, stop, NULL) ||
+        !intervals_visit_bytes(&pins->sets[PINS_WRITTEN], &all, stop, NULL))
       return TRUE;
   }
   return FALSE;
@@ -164,7 +164,7 @@ area_free(Checker *checker, Area *area, gboolean detaches)
 static void
 forget_releases(Part *part, Range range)
 {
-  if (part->released.solid == NULL)
+  if (part->released.count == 0)
     return;
   g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
   intervals_collect(&part->released, range.start, range.end, found);
@@ -215,7 +215,7 @@ areas_release(Checker *checker, int rank, Range range, CallEvent call)
     Release *release = g_new(Release, 1);
 
     *release = (Release){{.start = lost.start, .end = lost.end, .label = ++checker->serial}, call};
-    intervals_add(&area->part->released, &release->interval);
+    intervals_add(&area->part->released, &release->interval, NULL);
     record_giving_up(checker, area->part, lost, call);
     if (lost.start == whole.start && lost.end == whole.end)
       lose(checker, area, FALSE);
@@ -226,6 +226,7 @@ typedef struct {
   Checker *checker;
   const Part *target;
   Access *access;
+  gboolean meets_memory;
 } Arrival;
 
 static gboolean
@@ -244,11 +245,12 @@ misses_release(Interval *interval, gpointer data)
 static gboolean
 follows_attaching(Interval *interval, gpointer data)
 {
-  const Arrival *arrival = data;
+  Arrival *arrival = data;
   const Area *area = (Area *) interval;
   Access *access = arrival->access;
   ByteSet piece = byte_set_of_range(interval->start, interval->end);
 
+  arrival->meets_memory |= !area->is_lost;
   if (area->part != arrival->target || area->is_lost || moment_knows(&access->start, area->added) ||
       clock_knows(access->admitted, area->added) ||
       !byte_set_overlap(&access->footprint, &piece, &(Range){0}))
@@ -266,20 +268,20 @@ follows_attaching(Interval *interval, gpointer data)
 
 /* The library has checked the range, but only as it was when the operation was issued. */
 gboolean
-areas_admit(Checker *checker, const Part *target, Access *access)
+areas_admit(Checker *checker, Part *target, Access *access)
 {
   const Range span = access->footprint.span;
-  Arrival arrival = {checker, target, access};
+  Arrival arrival = {checker, target, access, FALSE};
 
-  if (target->released.solid != NULL &&
-      !intervals_visit(&target->released, span.start, span.end, misses_release, &arrival))
+  if (!intervals_visit(&target->released, span.start, span.end, misses_release, &arrival))
     return FALSE;
   if (target->window->flavor != MPI_WIN_FLAVOR_DYNAMIC)
     return TRUE;
-  if (areas_overlap(checker, target->rank, span))
-    return visit_areas(checker, target->rank, span, follows_attaching, &arrival);
-  race_report_giving_up(checker, target, access, target->detached_at);
-  return FALSE;
+  const gboolean is_attached =
+      visit_areas(checker, target->rank, span, follows_attaching, &arrival);
+  if (!arrival.meets_memory)
+    race_report_giving_up(checker, target, access, target->detached_at);
+  return is_attached && arrival.meets_memory;
 }
 
 void
@@ -402,6 +404,6 @@ areas_note_synchronised(Checker *checker, Part *part)
 {
   while (part->written_areas.head != NULL) {
     Area *area = g_steal_pointer(&g_queue_pop_head_link(&part->written_areas)->data);
-    intervals_add(&checker->ranks[part->rank].unwritten, &area->own);
+    intervals_add(&checker->ranks[part->rank].unwritten, &area->own, NULL);
   }
 }

@@ -16,7 +16,7 @@ void areas_detach(Checker *checker, Part *part, Range range);
 void areas_release(Checker *checker, int rank, Range range, CallEvent call);
 /* Reports an operation that reaches memory which its target has freed or detached, or may not have
  * attached yet; FALSE then. */
-gboolean areas_admit(Checker *checker, const Part *target, Access *access);
+gboolean areas_admit(Checker *checker, Part *target, Access *access);
 void areas_remove_all(Checker *checker, Part *part);
 /* A part that has some of these bytes, or NULL. */
 const Part *areas_find(Checker *checker, int rank, Range range);

@@ -95,7 +95,7 @@ was_seen_by(const Shadow *shadow, const Access *write, Range bytes, const Access
   WitnessSearch search = {write, bytes, later};
 
   for (guint i = 0; access_class_writes(&write->class) && i < shadow->shelves->len; i++) {
-    const Shelf *shelf = shelf_at(shadow, i);
+    Shelf *shelf = shelf_at(shadow, i);
     if ((shelf->class.kind == ACCESS_WATCH ||
          (shelf->class.kind == ACCESS_ACCUMULATE && write->class.kind == ACCESS_ACCUMULATE)) &&
         !intervals_visit(&shelf->accesses, bytes.start, bytes.end, is_no_witness, &search))
@@ -214,8 +214,9 @@ shadow_record(Checker *checker, const Part *part, Access *access)
   const gboolean is_private = !shadow->shared && access_kind_is_local(access->class.kind);
 
   for (guint i = 0; i < shadow->shelves->len; i++) {
-    const Shelf *shelf = shelf_at(shadow, i);
-    if (access_classes_conflict(&shelf->class, &access->class, &part->hints) &&
+    Shelf *shelf = shelf_at(shadow, i);
+    if (shelf->accesses.count > 0 &&
+        access_classes_conflict(&shelf->class, &access->class, &part->hints) &&
         !(is_private && access_kind_is_local(shelf->class.kind)))
       intervals_visit_bytes(&shelf->accesses, &access->footprint, compare_with, &comparison);
   }
@@ -224,8 +225,8 @@ shadow_record(Checker *checker, const Part *part, Access *access)
   if (shadow->shared && access->class.kind == ACCESS_STORE)
     checker->ranks[access->rank].has_shared_stores = TRUE;
   access->serial = ++checker->serial;
-  Interval *replaced = intervals_add_bytes(&shelf_for(shadow, &access->class)->accesses,
-                                           &access_ref(access)->interval, &access->footprint);
+  Interval *replaced = intervals_replace(&shelf_for(shadow, &access->class)->accesses,
+                                         &access_ref(access)->interval, &access->footprint);
   if (replaced != NULL)
     access_unref(replaced);
   else if (++checker->records > MAX(checker->sweep_at, FIRST_SWEEP))
@@ -242,7 +243,7 @@ shadow_publish(Checker *checker, Shadow *shadow, const Access *write, gboolean r
     publication = pool_alloc(sizeof *publication);
     *publication =
         (Publication){.interval = {.start = write->interval.start, .end = write->interval.end}};
-    intervals_add(&shadow->publications, &publication->interval);
+    intervals_add(&shadow->publications, &publication->interval, NULL);
     checker->records++;
   }
   if (replaces)
@@ -274,7 +275,7 @@ shadow_acquire(Shadow *shadow, Range range, gboolean any_write, Clock **clock)
 {
   intervals_visit(&shadow->publications, range.start, range.end, learn_publication, clock);
   for (guint i = 0; i < shadow->shelves->len; i++) {
-    const Shelf *shelf = shelf_at(shadow, i);
+    Shelf *shelf = shelf_at(shadow, i);
     if (any_write && (shelf->class.kind == ACCESS_PUT || shelf->class.kind == ACCESS_STORE))
       intervals_visit(&shelf->accesses, range.start, range.end, learn_write, clock);
   }

@@ -229,7 +229,7 @@ check_no_put(Checker *checker, const RmaTransfer *transfer, const Part *target)
 }
 
 static void
-check_at_target(Checker *checker, RmaTransfer *transfer, const Part *target)
+check_at_target(Checker *checker, RmaTransfer *transfer, Part *target)
 {
   Access *access = transfer->access;
 
@@ -262,7 +262,7 @@ void
 transfers_on_applied(Checker *checker, const Event *event)
 {
   RmaTransfer *transfer = (RmaTransfer *) operation_find(checker, event->op, &transfer_class);
-  const Part *target =
+  Part *target =
       transfer == NULL ? NULL : windows_find_part(checker, transfer->window, event->rank);
 
   if (target == NULL)

@@ -18,7 +18,7 @@
 #define REGISTER_RBP 6
 #define REGISTER_RSP 7
 
-#define RECENT_RULES 1024
+#define RECENT_RULES 2048
 
 /* How to get from a function, at one of its calls, to its caller. */
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
 static IdMap rules; /* by site, in the original */
 static struct {
   Site site;
-  const UnwindRule *rule;
+  UnwindRule rule;
 } recent[RECENT_RULES];
 
 static void
@@ -72,16 +72,16 @@ find_rule(Site site)
   return rule;
 }
 
-static const UnwindRule *
+static inline const UnwindRule *
 rule_at(Site site)
 {
-  const guint slot = ((guintptr) site * HASH_MULTIPLIER >> 32) % RECENT_RULES;
+  const guint slot = ((guintptr) site ^ (guintptr) site >> 12) % RECENT_RULES;
 
   if (recent[slot].site != site) {
     recent[slot].site = site;
-    recent[slot].rule = find_rule(site);
+    recent[slot].rule = *find_rule(site);
   }
-  return recent[slot].rule;
+  return &recent[slot].rule;
 }
 
 /* Asking for its frame's address gives this function the layout that the walk starts from. Nothing
@@ -91,23 +91,24 @@ call_stack_take(CallStack *stack, guintptr limit, guintptr top)
 {
   const guintptr *own = __builtin_frame_address(0);
   guintptr rsp = (guintptr) (own + 2), rbp = own[0];
+  int count = 0;
 
   stack->bottom = rsp;
-  stack->count = 0;
-  while (KNOWS_FRAMES && rsp > limit && rsp <= top && stack->count < CALL_STACK_LIMIT) {
+  while (KNOWS_FRAMES && rsp > limit && rsp <= top && count < CALL_STACK_LIMIT) {
     const Site site = ((const Site *) rsp)[-1];
-    const UnwindRule *rule = site != NULL ? rule_at(site) : NULL;
-    if (rule == NULL || rule->base == 0)
+    const UnwindRule *rule = rule_at(site);
+    if (rule->base == 0)
       break;
     const guintptr next = (rule->base == REGISTER_RBP ? rbp : rsp) + rule->offset;
     if (next <= rsp || next % sizeof(Site) != 0)
       break;
     if (rule->saved_at != 0 && next <= top)
       rbp = *(const guintptr *) (next + rule->saved_at);
-    stack->frames[stack->count++] = (StackFrame){site, rule->original, next};
+    stack->frames[count++] = (StackFrame){site, rule->original, next};
     rsp = next;
   }
-  stack->is_whole = stack->count > 0 && rsp == top + 2 * sizeof(Site);
+  stack->count = count;
+  stack->is_whole = count > 0 && rsp == top + 2 * sizeof(Site);
 }
 
 Site

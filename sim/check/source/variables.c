@@ -167,7 +167,8 @@ add_global(Dwarf_Die *die, guintptr bias)
   const CType *type = c_type_of(die);
   const guintptr start = bias + steps->number;
   const Global global = {{.start = start, .end = start + type->size}, name, type};
-  g_free(intervals_add(&globals, g_memdup2(&global, sizeof global)));
+  if (type->size > 0)
+    g_free(intervals_replace(&globals, g_memdup2(&global, sizeof global), NULL));
 }
 
 static void

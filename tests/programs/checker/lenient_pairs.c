@@ -106,10 +106,13 @@ start_before_post(void)
 static void
 barrier_inside_locks(void)
 {
-  MPI_Win_lock(right ? MPI_LOCK_SHARED : MPI_LOCK_EXCLUSIVE, 0, 0, win);
-  put_to(0, rank);
+  if (rank != 0) {
+    MPI_Win_lock(right ? MPI_LOCK_SHARED : MPI_LOCK_EXCLUSIVE, 0, 0, win);
+    put_to(0, rank);
+  }
   MPI_Barrier(WORLD);
-  MPI_Win_unlock(0, win);
+  if (rank != 0)
+    MPI_Win_unlock(0, win);
 }
 
 static void

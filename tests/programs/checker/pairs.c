@@ -247,7 +247,8 @@ same_bytes_other_type(void)
   if (rank == 0)
     MPI_Bcast(scratch, 2, MPI_INT, 0, WORLD);
   else
-    MPI_Bcast(scratch, right ? 1 : 2, right ? MPI_2INT : MPI_FLOAT, 0, WORLD);
+    MPI_Bcast(right ? (void *) scratch : (float[2]){0}, right ? 1 : 2, right ? MPI_2INT : MPI_FLOAT,
+              0, WORLD);
 }
 
 static void

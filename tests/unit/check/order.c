@@ -63,7 +63,7 @@ intervals_find_what_a_search_finds(void)
     } else {
       all[index] =
           (Interval){.start = 3000 - start, .end = 3000 - start + (end - start), .label = index};
-      intervals_add(&set, &all[index]);
+      intervals_add(&set, &all[index], NULL);
     }
     for (int i = 0; i < INTERVALS; i++)
       expected += all[i].start < end && all[i].end > start;

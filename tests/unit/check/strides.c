@@ -25,7 +25,7 @@ add_entry(IntervalSet *set, Entry *entry, guintptr base, gint64 count, Datatype 
   entry->bytes = byte_set_of(base, count, type);
   entry->interval = (Interval){
       .start = entry->bytes.span.start, .end = entry->bytes.span.end, .label = (guintptr) entry};
-  intervals_add_bytes(set, &entry->interval, &entry->bytes);
+  intervals_add(set, &entry->interval, &entry->bytes);
 }
 
 static void
