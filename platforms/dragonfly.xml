@@ -10,7 +10,7 @@
      Router g of a group holds its link to group g, so this form needs at least as many routers in
      a chassis as there are groups. The shape dragonfly:HxRxG has no such limit.
 
-     Links carry 100 Gbit/s each way. Routing is static and minimal: at most 5 links. -->
+     Links carry 100 Gbit/s each way. A minimal route has at most 5 links. -->
 <platform version="4.1">
   <cluster id="dragonfly" prefix="node-" suffix="" radical="0-63" speed="1Gf"
            topology="DRAGONFLY" topo_parameters="4,1;1,1;4,1;4"

@@ -39,9 +39,10 @@ static inline void
 links_count(Network *network, const Message *message, guint32 link, LinkClass link_class,
             guint64 bytes)
 {
+  if (message->sender == network->other_job)
+    return;
   network->links[link].bytes += bytes;
-  if (message->sender != network->other_job)
-    network->traffic.link_bytes[link_class] += bytes;
+  network->traffic.link_bytes[link_class] += bytes;
 }
 
 /* From the ends' offsets in the message, so that its parts' rounded times add up to its own. */

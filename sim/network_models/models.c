@@ -1,6 +1,7 @@
 #include "sim/network_models/models.h"
 
 #include "sim/base/error.h"
+#include "sim/network_models/background/background.h"
 #include "sim/network_models/links.h"
 #include "sim/network_models/order.h"
 
@@ -46,13 +47,17 @@ network_new(const NetworkConfig *config, GError **error)
   network->nics = model->needs_platform
                       ? platform_hosts(config->platform) * platform_nics_per_host(config->platform)
                       : config->ranks;
+  if (background_is_wanted(config->settings) && !background_join(network, error))
+    return NULL;
   return model->init == NULL || model->init(network, error) ? g_steal_pointer(&network) : NULL;
 }
 
 void
 network_free(Network *network)
 {
-  if (network->config.model->clear != NULL)
+  if (network->background != NULL)
+    background_leave(network);
+  if (network->state != NULL && network->config.model->clear != NULL)
     network->config.model->clear(network);
   g_clear_pointer(&network->router, router_free);
   order_clear(network);

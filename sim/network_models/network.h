@@ -78,7 +78,8 @@ typedef struct {
   int ranks;
   const int *host_of_rank;
   guint32 seed;
-  EventStream *events; /* for warnings; may be NULL */
+  EventStream *events;                    /* for warnings; may be NULL */
+  const struct Script *background_script; /* where background.pattern is a GOAL file */
 } NetworkConfig;
 
 struct Network {
@@ -88,7 +89,8 @@ struct Network {
   gboolean reorders;
   Time quiet_at; /* when the last gap that the model has charged is over */
   Traffic traffic;
-  const Sender *other_job; /* whose bytes load the links but are not in `traffic`; may be NULL */
+  struct Background *background; /* or NULL */
+  const Sender *other_job;       /* its sender, whose bytes are not counted */
   /* links.c, for a model that has a platform */
   struct Router *router;
   LinkTable link_table;

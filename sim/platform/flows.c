@@ -39,11 +39,11 @@ hand_over_graph(const Platform *platform, GError **error)
     return error_input(error,
                        "%s is too large for --network flow, whose limits are %d NICs and %d links; "
                        "use fifo",
-                       platform->name, PLATFORM_HOST_LIMIT, PLATFORM_LINK_LIMIT);
+                       platform->source.name, PLATFORM_HOST_LIMIT, PLATFORM_LINK_LIMIT);
   g_autofree char *xml = write_graph(platform, nics);
   g_autofree char *complaint = handover_xml(xml);
   if (complaint != NULL)
-    return error_input(error, "SimGrid cannot load %s: %s", platform->name, complaint);
+    return error_input(error, "SimGrid cannot load %s: %s", platform->source.name, complaint);
   for (int nic = 0; nic < nics; nic++) {
     char name[16];
     g_snprintf(name, sizeof name, "%d", nic);
@@ -57,7 +57,8 @@ flows_prepare(Platform *platform, GError **error)
 {
   if (platform->flows.ended != NULL)
     return TRUE;
-  if (platform->has_simgrid_links && platform->splits_ties && platform->description->has_torus)
+  if (platform->has_simgrid_links && platform->splits_ties &&
+      platform->source.description->has_torus)
     return error_input(error, "on a file, --network flow takes SimGrid's own routes, so it needs "
                               "link.ties=upwards");
   if (!platform->has_simgrid_links && !hand_over_graph(platform, error))

@@ -19,18 +19,18 @@ static Platform *latest;
 static gboolean
 load_shape(Platform *platform, const Settings *settings, GError **error)
 {
-  const Wiring wiring = shape_wiring(platform->shape, settings);
+  const Wiring wiring = shape_wiring(platform->source.shape, settings);
   const Link usual = shape_link(settings);
 
-  platform->layout = platform->shape->layout;
+  platform->layout = platform->source.shape->layout;
   platform->host_names = g_malloc0_n(platform->layout.hosts, HOST_NAME_SIZE);
-  platform->graph = graph_new(&wiring, platform->shape->form->name, settings, error);
+  platform->graph = graph_new(&wiring, platform->source.shape->form->name, settings, error);
   if (platform->graph == NULL) {
-    g_prefix_error(error, "platform '%s': ", platform->name);
+    g_prefix_error(error, "platform '%s': ", platform->source.name);
     return FALSE;
   }
-  return links_from_graph(&platform->links, platform->graph, &usual, platform->name, settings,
-                          error);
+  return links_from_graph(&platform->links, platform->graph, &usual, platform->source.name,
+                          settings, error);
 }
 
 /* ---- Files ---- */
@@ -86,23 +86,23 @@ graph_of_cluster(const Description *description, const Settings *settings, GErro
 static gboolean
 link_cluster_of_nics(Platform *platform, const Settings *settings, GError **error)
 {
-  const Element *cluster = platform->description->cluster;
+  const Element *cluster = platform->source.description->cluster;
   Link usual = {0};
   double latency = 0;
 
-  if (!takes_more_nics(platform->description))
+  if (!takes_more_nics(platform->source.description))
     return element_fail(cluster, error, "node.nics needs sharing_policy=\"SPLITDUPLEX\"");
   quantity_parse(QUANTITY_BANDWIDTH, element_get(cluster, "bw"), &usual.bandwidth, NULL);
   quantity_parse(QUANTITY_TIME, element_get(cluster, "lat"), &latency, NULL);
   usual.latency = time_from_seconds(latency);
-  return links_from_graph(&platform->links, platform->graph, &usual, platform->name, settings,
-                          error);
+  return links_from_graph(&platform->links, platform->graph, &usual, platform->source.name,
+                          settings, error);
 }
 
 static gboolean
 link_by_simgrid(Platform *platform, const Settings *settings, GError **error)
 {
-  const Description *description = platform->description;
+  const Description *description = platform->source.description;
 
   platform->has_simgrid_links = TRUE;
   if (!handover(description, error) ||
@@ -116,7 +116,7 @@ link_by_simgrid(Platform *platform, const Settings *settings, GError **error)
 static gboolean
 load_file(Platform *platform, const Settings *settings, GError **error)
 {
-  const Description *description = platform->description;
+  const Description *description = platform->source.description;
 
   platform->layout = description_layout(description);
   for (guint i = 0; i < description->warnings->len; i++)
@@ -147,17 +147,30 @@ platform_load(const PlatformSource *source, const Settings *settings, GError **e
   Platform *platform = g_new(Platform, 1);
 
   *platform = (Platform){.earlier = latest,
-                         .name = g_strdup(source->name),
+                         .source.name = g_strdup(source->name),
                          .nics_per_host = (int) settings->node_nics,
                          .splits_ties = settings->link_ties == LINK_TIES_SPLIT,
                          .route = g_array_new(FALSE, FALSE, sizeof(guint32))};
   latest = platform;
   if (source->shape != NULL) {
-    platform->shape = shape_new(source->name, error);
+    platform->source.shape = shape_new(source->name, error);
     return load_shape(platform, settings, error) ? platform : NULL;
   }
-  platform->description = platform_source_describe(source, error);
-  return platform->description != NULL && load_file(platform, settings, error) ? platform : NULL;
+  platform->source.description = platform_source_describe(source, error);
+  return platform->source.description != NULL && load_file(platform, settings, error) ? platform
+                                                                                      : NULL;
+}
+
+const PlatformSource *
+platform_source(const Platform *platform)
+{
+  return &platform->source;
+}
+
+const PortGraph *
+platform_graph(const Platform *platform)
+{
+  return platform->graph;
 }
 
 int
@@ -169,8 +182,8 @@ platform_hosts(const Platform *platform)
 const char *
 platform_host_name(const Platform *platform, int host)
 {
-  if (platform->description != NULL)
-    return description_host(platform->description, host)->name;
+  if (platform->source.description != NULL)
+    return description_host(platform->source.description, host)->name;
 
   char *name = platform->host_names + (gsize) host * HOST_NAME_SIZE;
   if (*name == '\0')

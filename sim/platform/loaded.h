@@ -3,8 +3,8 @@
 
 #include "sim/platform/graph.h"
 #include "sim/platform/platform.h"
-#include "sim/platform/shape.h"
 #include "sim/platform/simgrid_routes.h"
+#include "sim/platform/source.h"
 
 /* One moment on both clocks: when the network last became busy. */
 typedef struct {
@@ -21,10 +21,8 @@ typedef struct {
 } FlowClock;
 
 struct Platform {
-  Platform *earlier; /* that this process loaded */
-  char *name;
-  Shape *shape;             /* or else */
-  Description *description; /* of its file */
+  Platform *earlier;     /* that this process loaded */
+  PlatformSource source; /* with no file */
   Layout layout;
   int nics_per_host;
   gboolean splits_ties;

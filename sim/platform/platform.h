@@ -40,6 +40,11 @@ char *platform_source_xml(const PlatformSource *source, const Settings *settings
  * process. */
 Platform *platform_load(const PlatformSource *source, const Settings *settings, GError **error);
 
+/* Its own copy of what it was loaded from. */
+const PlatformSource *platform_source(const Platform *platform);
+/* NULL unless it is one regular network. */
+const struct PortGraph *platform_graph(const Platform *platform);
+
 /* Hosts are numbered from 0, in the order of the numbers in their names. */
 int platform_hosts(const Platform *platform);
 const char *platform_host_name(const Platform *platform, int host);

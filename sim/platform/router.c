@@ -36,11 +36,11 @@ check_routing(const RouterConfig *config, GError **error)
                        "link.routing=%s needs --network fifo or packet: %s has one static "
                        "route for each pair of NICs",
                        name, config->model_name);
-  return platform->graph != NULL || is_flat_cluster(platform->description) ||
+  return platform->graph != NULL || is_flat_cluster(platform->source.description) ||
          error_input(error,
                      "link.routing=%s needs a shape, or a file of one TORUS, FAT_TREE or DRAGONFLY "
                      "cluster with no limiter_link; %s has one static route for each pair of hosts",
-                     name, platform->name);
+                     name, platform->source.name);
 }
 
 static gboolean
@@ -48,8 +48,8 @@ is_dragonfly(const Platform *platform)
 {
   if (platform->graph != NULL)
     return wiring_has_groups(&platform->graph->wiring);
-  return platform->description->cluster != NULL &&
-         wiring_has_groups(&platform->description->wiring);
+  return platform->source.description->cluster != NULL &&
+         wiring_has_groups(&platform->source.description->wiring);
 }
 
 static int
@@ -66,7 +66,7 @@ static void
 warn_of_routes(const Router *router, const RouterConfig *config)
 {
   const Platform *platform = config->platform;
-  const Element *winding = router->graph == NULL ? platform->description->winding : NULL;
+  const Element *winding = router->graph == NULL ? platform->source.description->winding : NULL;
 
   if (winding != NULL)
     events_warn(config->events, "routing",
@@ -82,7 +82,7 @@ warn_of_routes(const Router *router, const RouterConfig *config)
   if (platform->nics_per_host > 1 && platform->graph == NULL)
     events_warn(config->events, "nics",
                 "%s describes its own links, so the %d NICs of a host share those of the host",
-                platform->name, platform->nics_per_host);
+                platform->source.name, platform->nics_per_host);
 }
 
 Router *

@@ -51,14 +51,14 @@ find_farthest(Platform *platform, int source, const GArray *targets, PlatformFig
 static GArray *
 survey_switches(Platform *platform, PlatformFigures *figures)
 {
-  const Description *description = platform->description;
+  const Description *description = platform->source.description;
   GArray *leaders = description != NULL ? description_switch_leaders(description)
                                         : g_array_new(FALSE, FALSE, sizeof(int));
 
   for (int host = 0; host < platform_hosts(platform); host++) {
     const guint leaf = description != NULL
                            ? description_host(description, host)->switch_id
-                           : host / wiring_hosts_per_switch(&platform->shape->wiring);
+                           : host / wiring_hosts_per_switch(&platform->source.shape->wiring);
     if (leaf == leaders->len)
       g_array_append_val(leaders, host);
     survey_route(platform, host, g_array_index(leaders, int, leaf), figures);
@@ -104,7 +104,7 @@ platform_figures(Platform *platform)
   for (int i = 0; i < (int) platform->links.count; i++) {
     const char *name = simgrid_link(i).name;
     figures.links += !g_str_has_suffix(name, "_DOWN") ||
-                     g_hash_table_contains(platform->description->links, name);
+                     g_hash_table_contains(platform->source.description->links, name);
   }
   return figures;
 }
@@ -143,15 +143,15 @@ routes_are_transitive(const Element *zone)
 gboolean
 platform_check_joined(Platform *platform, const int *host_of_rank, int ranks, GError **error)
 {
-  if (platform->description == NULL || platform->description->cluster != NULL)
+  if (platform->source.description == NULL || platform->source.description->cluster != NULL)
     return TRUE;
 
-  g_autoptr(GArray) leaders = leaders_in_use(platform->description, host_of_rank, ranks);
+  g_autoptr(GArray) leaders = leaders_in_use(platform->source.description, host_of_rank, ranks);
   int *hosts = (int *) leaders->data;
   guint joined = 1; /* they are moved to the front */
 
   /* SimGrid is slow to say that Floyd has no route, and there the first host speaks for all. */
-  const guint sources = routes_are_transitive(platform->description->top) ? 1 : leaders->len;
+  const guint sources = routes_are_transitive(platform->source.description->top) ? 1 : leaders->len;
 
   for (guint from = 0; from < MIN(joined, sources); from++) {
     for (guint to = joined; to < leaders->len; to++) {
@@ -164,7 +164,7 @@ platform_check_joined(Platform *platform, const int *host_of_rank, int ranks, GE
     }
   }
   if (joined < leaders->len)
-    report_missing_route(platform->description, hosts[0], hosts[joined], error);
+    report_missing_route(platform->source.description, hosts[0], hosts[joined], error);
   return joined == leaders->len;
 }
 
@@ -174,6 +174,6 @@ platform_explain_missing_route(Platform *platform, int source, int target, GErro
 {
   const gboolean swaps =
       target < source && route_between_hosts(platform, target, source).is_missing;
-  report_missing_route(platform->description, swaps ? target : source, swaps ? source : target,
-                       error);
+  report_missing_route(platform->source.description, swaps ? target : source,
+                       swaps ? source : target, error);
 }

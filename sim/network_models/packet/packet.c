@@ -7,6 +7,9 @@
 
 #include <math.h>
 
+/* So many take about an hour on their routes. */
+#define PACKETS_WORTH_A_NOTE 5e9
+
 typedef struct Stream Stream;
 
 /* Congestion control at one NIC: the bytes on their way to it, and the messages that wait. */
@@ -19,6 +22,7 @@ typedef struct {
   Switches switches;
   Window *windows;      /* by NIC; NULL without congestion control */
   gboolean counts_hops; /* for virtual channels, where the router has none */
+  double packets;       /* of all messages so far */
 } Fabric;
 
 /* A message under way. */
@@ -234,6 +238,19 @@ window_for(const Network *network, const IdleRoute *idle)
          MAX(buffer / 2, 2 * settings->link_chunk);
 }
 
+/* What a program will send is not known at its start, and a warning would come only at its end. */
+static void
+count_packets(Fabric *fabric, double packets)
+{
+  if (fabric->packets < PACKETS_WORTH_A_NOTE && fabric->packets + packets >= PACKETS_WORTH_A_NOTE)
+    g_printerr(
+        "simulate: note: this run has sent %.0f billion packets or more, which take hours under "
+        "--network packet; under --network fifo a long message costs as little as a short "
+        "one\n",
+        PACKETS_WORTH_A_NOTE / 1e9);
+  fabric->packets += packets;
+}
+
 static void
 carry(Message *message)
 {
@@ -255,6 +272,7 @@ carry(Message *message)
   stream->has_joined = router_is_multipath(network->router) || stream->fatpipe_pace > 0;
   if (stream->has_joined)
     order_join(message);
+  count_packets(fabric, (double) message->bytes / (double) settings->link_chunk);
   on_offer(&stream->timer);
 }
 

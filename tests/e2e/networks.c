@@ -1,0 +1,190 @@
+/* Routing, other jobs and pictures of links, as a user meets them. */
+#include "tests/support/command.h"
+#include "tests/support/suite.h"
+
+#define QUIET " --compute 0 --progress polling --no-data --jobs 1 --output - "
+#define ALLTOALL "simulate --scenario ialltoall --algorithm linear" QUIET
+
+static double
+figure(Command *command, guint run, const char *name)
+{
+  return json_object_get_double_member(command_result(command, run), name);
+}
+
+static void
+dragonflies_are_adaptive_unless_told_otherwise(void)
+{
+  g_autoptr(Command) command =
+      command_run("simulate --scenario ialltoall --algorithm pairwise --size 64KiB" QUIET
+                  "--platform dragonfly:2x4x8 --set link.routing=auto,adaptive,static");
+
+  ASSERT_NEAR(figure(command, 0, "time"), figure(command, 1, "time"), 0);
+  CU_ASSERT(figure(command, 2, "time") > 2 * figure(command, 1, "time"));
+}
+
+static void
+spray_makes_up_for_a_scattered_placement(void)
+{
+  g_autoptr(Command) command =
+      command_run("simulate --scenario iallreduce --algorithm ring --size 16MiB" QUIET
+                  "--platform fattree:8x8 --placement block,random --set link.routing=spray");
+  CU_ASSERT(figure(command, 1, "time") < 1.3 * figure(command, 0, "time"));
+}
+
+static void
+simgrids_detours_are_a_warning(void)
+{
+  scratch_write("xc.xml", "<platform version='4.1'><cluster id='xc' prefix='n' suffix='' "
+                          "radical='0-7' speed='1f' bw='1GBps' lat='1us' topology='DRAGONFLY' "
+                          "topo_parameters='2,1;2,1;2,1;1'/></platform>");
+  g_autoptr(Command) own = command_run(ALLTOALL "--platform xc.xml --set link.routing=static");
+  g_autoptr(Command) adaptive = command_run(ALLTOALL "--platform xc.xml");
+
+  ASSERT_CONTAINS(own->out, "are not minimal");
+  CU_ASSERT_PTR_NULL(strstr(adaptive->out, "are not minimal"));
+  ASSERT_INT(adaptive->status, 0);
+}
+
+/* ---- Another job ---- */
+
+/* Ours is on hosts 0 and 2 of two leaves, which one link joins, and the other on 1 and 3. */
+#define BESIDE                                                                                     \
+  ALLTOALL IDEAL_COSTS "--platform fattree:2x2 --set link.taper=2 --placement ours.hosts "
+
+static void
+write_jobs(void)
+{
+  scratch_write("ours.hosts", "0\n2\n");
+  scratch_write("other.goal", "num_ranks 2\nrank 0 {\nl1: send 1000000b to 1 tag 0\n"
+                              "l2: recv 1000000b from 1 tag 0\n}\n"
+                              "rank 1 {\nl1: send 1000000b to 0 tag 0\n"
+                              "l2: recv 1000000b from 0 tag 0\n}\n");
+}
+
+static void
+a_job_that_shares_our_only_link_halves_it(void)
+{
+  write_jobs();
+  g_autoptr(Command) command =
+      command_run(BESIDE "--size 20000000 --network fifo,packet,flow --set link.max_chunks=256 "
+                         "--set background.pattern=alltoall,permutation,other.goal");
+
+  for (guint run = 0; run < 9; run++) {
+    JsonObject *bytes = json_object_get_object_member(command_result(command, run), "link_bytes");
+    ASSERT_NEAR(figure(command, run, "slowdown"), 2, 0.06);
+    ASSERT_NEAR(figure(command, run, "time") / figure(command, run, "slowdown"), 0.02, 2e-5);
+    ASSERT_INT(json_object_get_int_member(bytes, "global"), 4 * 20000000);
+  }
+}
+
+static void
+a_job_on_other_links_changes_nothing(void)
+{
+  g_autoptr(Command) command =
+      command_run(ALLTOALL "--platform star:8 -n 4 --size 8,100KiB --network fifo,packet "
+                           "--set background.pattern=incast");
+
+  for (guint run = 0; run < 4; run++)
+    ASSERT_NEAR(figure(command, run, "slowdown"), 1, 1e-9);
+}
+
+static void
+an_incast_harms_unless_endpoints_control_it(void)
+{
+  g_autoptr(Command) command = command_run(
+      "seq 0 8 127 >victim.hosts; seq 1 8 127 >aggressor.hosts; " ALLTOALL
+      "--platform dragonfly+:4x8x4 --placement victim.hosts --size 256KiB --network packet "
+      "--set background.hosts=aggressor.hosts --set background.pattern=alltoall,incast "
+      "--set link.congestion_control=none,endpoint");
+  int harmed = 0;
+
+  for (guint run = 0; run < 4; run++) {
+    JsonObject *settings = json_object_get_object_member(command_result(command, run), "settings");
+    const gboolean harms =
+        g_str_equal(json_object_get_string_member(settings, "background.pattern"), "incast") &&
+        g_str_equal(json_object_get_string_member(settings, "link.congestion_control"), "none");
+    CU_ASSERT(harms ? figure(command, run, "slowdown") > 1.5
+                    : figure(command, run, "slowdown") < 1.2);
+    harmed += harms;
+  }
+  ASSERT_INT(harmed, 1);
+}
+
+static void
+a_deadlock_is_found_though_the_other_job_never_ends(void)
+{
+  scratch_write("stuck.goal",
+                "num_ranks 2\nrank 0 {\nl1: send 8b to 1 tag 0\n"
+                "l2: recv 8b from 1 tag 0\n}\nrank 1 {\nl1: recv 8b from 0 tag 0\n}\n");
+  g_autoptr(Command) command = command_run(
+      "simulate --scenario stuck.goal --platform star:4 --set background.pattern=alltoall");
+  ASSERT_INT(command->status, 3);
+}
+
+static void
+what_cannot_run_is_refused(void)
+{
+  static const char *const mistakes[][2] = {
+      {"--set background.pattern=incats", "did you mean 'incast'"},
+      {"--set background.pattern=incast --set background.hosts=3",
+       "2 of the platform's 4 are free"},
+      {"--set background.pattern=incast --set background.hosts=ours.hosts",
+       "our job runs on node-0"},
+      {"--set background.pattern=stuck.goal", "never gets its message"},
+      {"--set background.pattern=incast --network loggops", "no links for jobs to share"},
+      {"--set link.routing=spray --network flow", "needs --network fifo or packet"},
+      {"--set link.buffer=1KiB --network packet", "must hold a packet"},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(mistakes); i++) {
+    g_autoptr(Command) command = command_run(BESIDE "%s", mistakes[i][0]);
+    ASSERT_INT(command->status, 2);
+    ASSERT_CONTAINS(command->err, mistakes[i][1]);
+  }
+}
+
+/* ---- The rest ---- */
+
+static void
+a_run_of_hours_says_so_at_its_start(void)
+{
+  g_autoptr(Command) command =
+      command_run("{ " ALLTOALL "--platform star:64 --size 1024GiB --network packet 2>errors & }; "
+                  "until grep -q 'to simulate' errors || ! kill -0 $!; do sleep 0.05; done; kill "
+                  "$!; cat errors");
+  ASSERT_CONTAINS(command->out,
+                  "hours to simulate under --network packet; --network fifo would take");
+}
+
+static void
+every_kind_of_platform_is_drawn_with_its_busiest_link(void)
+{
+  static const char *const platforms[] = {"star:200",      "fattree:2x2x2",    "torus:5",
+                                          "torus:3x2x2x2", "dragonfly:2x2x60", "dragonfly+:2x2x2",
+                                          "fattree.xml",   "odd.xml"};
+
+  scratch_write("odd.xml",
+                "<platform version='4.1'><cluster id='a&lt;b' prefix='n' suffix='' "
+                "radical='0-3' speed='1f' bw='1GBps' lat='1us' bb_bw='1GBps'/></platform>");
+  for (gsize i = 0; i < G_N_ELEMENTS(platforms); i++) {
+    g_autoptr(Command) command =
+        command_run(ALLTOALL "-n 4 --platform %s --size 8 --links l.svg", platforms[i]);
+    g_autofree char *svg = scratch_read("l.svg");
+    ASSERT_INT(command->status, 0);
+    ASSERT_CONTAINS(svg, g_str_equal(platforms[i], "odd.xml") ? "a&lt;b_backbone" : "The busiest:");
+  }
+  g_autoptr(Command) others =
+      command_run(ALLTOALL "--platform star:4 --size 8 --links l.png >/dev/null && " ALLTOALL
+                           "--platform star:4 --size 8 --links l.pdf >/dev/null && head -c 4 l.png "
+                           "| tail -c 3; head -c 4 l.pdf");
+  CU_ASSERT_STRING_EQUAL(others->out, "PNG%PDF");
+}
+
+TEST_MAIN(TEST(dragonflies_are_adaptive_unless_told_otherwise),
+          TEST(spray_makes_up_for_a_scattered_placement), TEST(simgrids_detours_are_a_warning),
+          TEST(a_job_that_shares_our_only_link_halves_it),
+          TEST(a_job_on_other_links_changes_nothing),
+          TEST(an_incast_harms_unless_endpoints_control_it),
+          TEST(a_deadlock_is_found_though_the_other_job_never_ends),
+          TEST(what_cannot_run_is_refused), TEST(a_run_of_hours_says_so_at_its_start),
+          TEST(every_kind_of_platform_is_drawn_with_its_busiest_link))
