@@ -59,9 +59,12 @@ connect_network(Machine *machine, GError **error)
                                  .ranks = config->ranks,
                                  .host_of_rank = machine->layout.host_of_rank,
                                  .seed = config->seeded ? config->seed : 0,
-                                 .events = config->events};
+                                 .events = config->events,
+                                 .background_script = config->background_script};
 
   machine->network = network_new(&network, error);
+  if (machine->network != NULL) /* beside another job, it is wrapped */
+    machine->model = machine->network->config.model;
   wire_init(machine);
   return machine->network != NULL;
 }

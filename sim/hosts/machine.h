@@ -30,6 +30,7 @@ typedef struct {
   Chooser *chooser; /* NULL: the seed answers the choices, if there is one */
   /* A seed then makes no send block, so that message counts can be compared. */
   gboolean keeps_protocols;
+  const struct Script *background_script; /* as in NetworkConfig */
 } MachineConfig;
 
 /* What machine_new would find wrong with the noise.* settings. */

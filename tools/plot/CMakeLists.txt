@@ -1,4 +1,5 @@
 add_subdirectory(timeline)
 
 pkg_check_modules(JSON_GLIB REQUIRED IMPORTED_TARGET json-glib-1.0)
-fencepost_layer(plot LINK fencepost_timeline PkgConfig::JSON_GLIB EXCLUDE "/tools/plot/timeline/")
+fencepost_layer(plot LINK fencepost_timeline fencepost_platform
+                          PkgConfig::JSON_GLIB EXCLUDE "/tools/plot/timeline/")

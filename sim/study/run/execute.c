@@ -11,6 +11,7 @@
 #include "sim/base/heap.h"
 #include "sim/study/input/scenario_lookup.h"
 #include "sim/study/observers/observers.h"
+#include "sim/study/run/background.h"
 #include "sim/study/run/record.h"
 
 /* With fewer, a user's program keeps the allocator that it would have anywhere else. */
@@ -80,7 +81,7 @@ run_scenario(const RunContext *context, Measurement *measurement, GError **error
 
 /* Takes the job. */
 static void
-run_observed(RunContext *context, JsonObject *units, GError **error)
+run_observed(RunContext *context, Time alone, JsonObject *units, GError **error)
 {
   const Scenario *scenario = context->sweep->scenario;
   g_auto(Measurement) measurement = {0};
@@ -93,6 +94,8 @@ run_observed(RunContext *context, JsonObject *units, GError **error)
 
   run_scenario(context, &measurement, error);
   context->failure = *error;
+  if (*error == NULL)
+    background_note_slowdown(&measurement, alone);
   if (has_figures(scenario, context->failure))
     record_set_measurement(context->fields, &measurement);
   for (int i = 0; i < measurement.metric_count; i++)
@@ -129,7 +132,10 @@ run_on_platform(RunContext *context, Platform *platform, EventStream *events, Js
   const Run *run = context->run;
   g_auto(GStrv) argv = program_argv(context->sweep);
   g_autofree int *host_of_rank = NULL;
+  g_autoptr(Script) script = NULL;
 
+  if (!background_read_script(&run->setup->settings, &script, error))
+    return;
   if (platform != NULL) {
     host_of_rank =
         placement_assign(&run->placement, run->setup->platform->source, run->ranks, error);
@@ -147,11 +153,14 @@ run_on_platform(RunContext *context, Platform *platform, EventStream *events, Js
       .host_of_rank = host_of_rank,
       .seeded = run->seeded,
       .seed = run->seed,
+      .background_script = script,
   };
   context->job = job_new(&config, run->algorithm != NULL ? &run->algorithm->choice : NULL,
                          (const char *const *) argv, error);
   if (context->job != NULL)
-    run_observed(context, units, error);
+    run_observed(context,
+                 background_time_alone(context->sweep, run, &config, (const char *const *) argv),
+                 units, error);
 }
 
 JsonObject *

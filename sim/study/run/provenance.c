@@ -69,6 +69,12 @@ provenance_begin(const Sweep *sweep, GError **error)
   for (char **placement = axes->placements; *placement != NULL; placement++)
     if (!g_strv_contains(placement_names, *placement))
       add_file(results, *placement);
+  for (guint i = 0; i < axes->assignments->len; i++) {
+    const Assignment *assignment = axes->assignments->pdata[i];
+    if (g_str_has_prefix(assignment->setting->name, "background."))
+      for (char **value = assignment->values; *value != NULL; value++)
+        add_file(results, *value);
+  }
   if (axes->algorithm_list != NULL)
     for (const char *const *file = algorithm_list_files(axes->algorithm_list); *file != NULL;
          file++)

@@ -2,6 +2,7 @@
 
 #include "sim/study/input/assignments.h"
 #include "sim/study/messages.h"
+#include "sim/study/sweep/duration.h"
 #include "sim/study/sweep/relevance.h"
 #include "sim/study/sweep/run_schedule.h"
 
@@ -99,4 +100,10 @@ sweep_advise(Sweep *sweep)
     warn_of_idle_settings(sweep, first, end);
   }
   warn_of_jitter(sweep);
+
+  g_autofree char *note = NULL;
+  for (guint i = sweep->runs->len; i > 0 && note == NULL; i--)
+    note = duration_warning(sweep, sweep_run(sweep, i - 1));
+  if (note != NULL)
+    say_note("%s", note);
 }

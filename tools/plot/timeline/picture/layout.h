@@ -1,9 +1,8 @@
 /* How much of a trace a picture has room for, and where each part of it goes. */
 #pragma once
 
-#include "tools/plot/timeline/picture/pen.h"
+#include "tools/plot/timeline/picture/canvas.h"
 
-#define PICTURE_WIDTH 800.0
 #define MARGIN 12.0
 /* Lanes any smaller have no room for labels between them. */
 #define ROOMY_SCALE 0.8
