@@ -20,9 +20,12 @@ typedef struct Proto Proto;
 int proto_rank(const Proto *proto);
 int proto_size(const Proto *proto);
 /* Equal for the ranks of one host. */
-int proto_host(const Proto *proto, int rank);
+int proto_host(Proto *proto, int rank);
 /* In picoseconds. */
 int64_t proto_now(const Proto *proto);
+
+/* Of one that the protocol declares; a time in seconds. */
+double proto_parameter(const Proto *proto, const char *name);
 
 /* Both start zeroed and last as long as the window. The second is what this rank remembers about
  * `rank`; it takes memory only once it is asked for. */
@@ -159,8 +162,17 @@ typedef enum {
   PROTO_DEFERS_NEXT_EPOCH = 1 << 2,
 } ProtoCapabilities;
 
+/* In the file mine.c, {"batch", "8", "..."} is the setting mine.batch. The default tells its type:
+ * "8" is an integer that is not negative, "0.5" a real, "100ns" a time, "4KiB" bytes. */
+typedef struct {
+  const char *name, *initial, *help;
+} ProtoParameter;
+
+#define PROTO_MAX_PARAMETERS 8
+
 typedef struct {
   unsigned capabilities;
+  ProtoParameter parameters[PROTO_MAX_PARAMETERS];
   size_t state_size, peer_state_size;
   void (*on_packet)(Proto *proto, int source, const ProtoPacket *packet);
 

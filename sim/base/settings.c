@@ -7,7 +7,7 @@
 #define ROW(field, name, type, initial, low, high, choices, help)                                  \
   {name, type, offsetof(Settings, field), initial, (double) (low), (double) (high), choices, help},
 
-static const Setting table[] = {
+static const Setting built_in[] = {
 #define TIME(field, name, initial, help) ROW(field, name, SETTING_TIME, initial, 0, 0, NULL, help)
 #define BYTE_TIME(field, name, initial, help)                                                      \
   ROW(field, name, SETTING_BYTE_TIME, initial, 0, 0, NULL, help)
@@ -27,10 +27,21 @@ static const Setting table[] = {
 /* Integers above this have no exact double, in a table row or in JSON. */
 #define LARGEST_INTEGER 0x1p53
 
+static Setting table[G_N_ELEMENTS(built_in) + SETTINGS_DECLARED_LIMIT];
+static gsize declared;
+
+static gsize
+row_count(void)
+{
+  if (table[0].name == NULL)
+    memcpy(table, built_in, sizeof built_in);
+  return G_N_ELEMENTS(built_in) + declared;
+}
+
 const Setting *
 settings_table(gsize *count)
 {
-  *count = G_N_ELEMENTS(table);
+  *count = row_count();
   return table;
 }
 
@@ -41,7 +52,7 @@ setting_find(const char *name, GError **error)
   const Setting *similar = NULL;
   int similar_count = 0;
 
-  for (gsize i = 0; i < G_N_ELEMENTS(table); i++) {
+  for (gsize i = 0; i < row_count(); i++) {
     names[i] = table[i].name;
     if (g_str_equal(name, table[i].name))
       return &table[i];
@@ -51,7 +62,7 @@ setting_find(const char *name, GError **error)
     }
   }
   /* loggops.g and loggops.G differ only in the case of their last letter, which then decides. */
-  for (gsize i = 0; similar_count > 1 && i < G_N_ELEMENTS(table); i++)
+  for (gsize i = 0; similar_count > 1 && i < row_count(); i++)
     if (g_ascii_strcasecmp(name, table[i].name) == 0 &&
         g_str_has_suffix(table[i].name, name + strlen(name) - 1))
       similar = &table[i];
@@ -64,9 +75,11 @@ static gboolean
 parse_choice(const Setting *setting, const char *text, int *index, GError **error)
 {
   g_auto(GStrv) choices = g_strsplit(setting->choices, "|", -1);
+  /* Two files' names may differ in case alone. */
+  const gboolean is_exact = g_strv_contains((const char *const *) choices, text);
 
   for (int i = 0; choices[i] != NULL; i++)
-    if (g_ascii_strcasecmp(choices[i], text) == 0) {
+    if ((is_exact ? strcmp : g_ascii_strcasecmp)(choices[i], text) == 0) {
       *index = i;
       return TRUE;
     }
@@ -137,11 +150,79 @@ parse_value(const Setting *setting, const char *text, gpointer field, GError **e
   g_assert_not_reached();
 }
 
+static gboolean
+is_word(const char *text)
+{
+  return *text != '\0' && text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-")] == '\0';
+}
+
+/* Takes the first type that reads the default. */
+static gboolean
+infer_type(Setting *setting)
+{
+  const char *text = setting->initial;
+  char *unit = NULL;
+  Settings scratch;
+
+  g_ascii_strtod(text, &unit);
+  const SettingType types[] = {*unit != '\0'                   ? SETTING_TIME
+                               : strpbrk(text, ".-eE") == NULL ? SETTING_INTEGER
+                                                               : SETTING_REAL,
+                               SETTING_BYTES, SETTING_RATE};
+  for (gsize i = 0; i < G_N_ELEMENTS(types); i++) {
+    setting->type = types[i];
+    setting->low = types[i] == SETTING_REAL ? -G_MAXDOUBLE : 0;
+    if (parse_value(setting, text, scratch.declared, NULL))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+const Setting *
+settings_declare(const char *owner, const char *name, const char *initial, const char *help,
+                 GError **error)
+{
+  g_autofree char *whole = g_strconcat(owner, ".", name, NULL);
+  const Setting *known = setting_find(whole, NULL);
+  Setting row = {.name = g_intern_string(whole),
+                 .offset = offsetof(Settings, declared) + declared * sizeof(gint64),
+                 .initial = g_intern_string(initial),
+                 .high = G_MAXDOUBLE,
+                 .help = g_intern_string(help != NULL ? help : "")};
+
+  if (known != NULL && known >= table + G_N_ELEMENTS(built_in) && known->initial == row.initial)
+    return known;
+  if (!is_word(owner) || !is_word(name))
+    error_input(error, "'%s' cannot name a setting: each half may have letters, digits, - and _",
+                whole);
+  else if (known != NULL)
+    error_input(error, "there is a setting %s already", known->name);
+  else if (initial == NULL || !infer_type(&row))
+    error_input(error, "%s needs a default such as \"8\", \"0.5\", \"100ns\" or \"4KiB\"", whole);
+  else if (declared == SETTINGS_DECLARED_LIMIT)
+    error_input(error, "the files may declare at most %d parameters", SETTINGS_DECLARED_LIMIT);
+  else
+    return memcpy(&table[G_N_ELEMENTS(built_in) + declared++], &row, sizeof row);
+  return NULL;
+}
+
+gboolean
+settings_add_choice(const char *name, const char *choice, GError **error)
+{
+  Setting *setting = &table[setting_find(name, NULL) - table];
+  g_autofree char *choices = g_strconcat(setting->choices, "|", choice, NULL);
+
+  if (strchr(choice, '|') != NULL || !g_utf8_validate(choice, -1, NULL))
+    return error_input(error, "%s: a value must be UTF-8 text without a |", name);
+  setting->choices = g_intern_string(choices);
+  return TRUE;
+}
+
 void
 settings_init(Settings *settings)
 {
   memset(settings, 0, sizeof *settings);
-  for (gsize i = 0; i < G_N_ELEMENTS(table); i++) {
+  for (gsize i = 0; i < row_count(); i++) {
     g_autoptr(GError) error = NULL;
     if (!parse_value(&table[i], table[i].initial, G_STRUCT_MEMBER_P(settings, table[i].offset),
                      &error))

@@ -20,6 +20,7 @@ typedef enum {
 } SettingType;
 
 #define SETTING_TEXT_SIZE 128
+#define SETTINGS_DECLARED_LIMIT 32
 
 /* Plain data, with a field per row: copy it by assignment. */
 typedef struct {
@@ -32,6 +33,10 @@ typedef struct {
 #define CHOICE(field, name, initial, choices, help) int field;
 #define TEXT(field, name, initial, help) char field[SETTING_TEXT_SIZE];
 #include "sim/base/settings/all.def"
+  union {
+    gint64 whole;
+    double real;
+  } declared[SETTINGS_DECLARED_LIMIT]; /* by settings_declare */
 } Settings;
 
 typedef struct {
@@ -47,6 +52,16 @@ typedef struct {
 const Setting *settings_table(gsize *count);
 /* Ignores letter case. An unknown name is an ERROR_INPUT that gives the nearest one. */
 const Setting *setting_find(const char *name, GError **error);
+
+/* Users' files extend the table, for the rest of the process. That must come before any Settings is
+ * initialised. */
+
+/* Adds the row OWNER.NAME. Its default tells its type: "8" is an integer that is not negative,
+ * "0.5" a real, "100ns" a time, "4KiB" bytes. `help` may be NULL. */
+const Setting *settings_declare(const char *owner, const char *name, const char *initial,
+                                const char *help, GError **error);
+/* Adds a last choice. */
+gboolean settings_add_choice(const char *name, const char *choice, GError **error);
 
 void settings_init(Settings *settings);
 gboolean settings_set(Settings *settings, const char *name, const char *value, GError **error);

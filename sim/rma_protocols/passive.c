@@ -126,8 +126,12 @@ lock_one_by_one(Window *window)
   const int first = all ? 0 : window->comm->rank, last = all ? window->comm->size - 1 : first;
 
   window->lock_all.on_use = on_use;
-  for (int rank = first; rank <= last; rank++)
+  for (int rank = first; rank <= last; rank++) {
     ask(join_lock_all(window, rank));
+    /* Taken in the order of the ranks, locks form no cycle. */
+    if (!on_use)
+      window_wait(window, target_is_complete, target_of(window, rank));
+  }
   for (int rank = first; rank <= last; rank++)
     window_wait(window, target_is_complete, target_of(window, rank));
 }

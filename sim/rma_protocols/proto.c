@@ -1,6 +1,7 @@
 #include "sim/rma_protocols/proto.h"
 
 #include "sim/rma_protocols/atomics.h"
+#include "sim/rma_protocols/registry.h"
 
 #include <stdlib.h>
 
@@ -66,8 +67,9 @@ proto_size(const Proto *proto)
 }
 
 int
-proto_host(const Proto *proto, int rank)
+proto_host(Proto *proto, int rank)
 {
+  proto->asked_for |= ASKED_FOR_HOST;
   PROTO_REQUIRE_RANK(proto, rank);
   return proto->window->endpoint->layout->host_of_rank[window_world_rank(proto->window, rank)];
 }
@@ -76,6 +78,14 @@ int64_t
 proto_now(const Proto *proto)
 {
   return transport_now(proto->window->endpoint);
+}
+
+double
+proto_parameter(const Proto *proto, const char *name)
+{
+  const Setting *setting = registry_parameter(proto->protocol, name);
+  PROTO_REQUIRE(setting != NULL, "it declares no parameter '%s'", name);
+  return setting_get_number(setting, proto->window->settings);
 }
 
 void *

@@ -3,6 +3,8 @@
 
 #include "sim/rma_protocols/target.h"
 
+#define ASKED_FOR_HOST (1 << 8)
+
 struct Proto {
   Window *window;
   const Protocol *protocol;
@@ -11,9 +13,10 @@ struct Proto {
   Site site;    /* where the MPI call under way blocked last, or NULL */
   /* Once this is used up, the call under way is taken to repeat an attempt that fails. */
   gint64 first_attempts;
-  GQueue kept; /* blocks that begin with their link: lock requests, running barriers */
-  guint assertions, asked_for; /* of a fence: ProtoAssertions */
-  ProtoCount *counts;          /* of a fence: from proto_issue_all */
+  GQueue kept;        /* blocks that begin with their link: lock requests, running barriers */
+  guint assertions;   /* of a fence: ProtoAssertions */
+  guint asked_for;    /* those, and ASKED_FOR_HOST: the verifier varies nothing else */
+  ProtoCount *counts; /* of a fence: from proto_issue_all */
   max_align_t state[];
 };
 

@@ -65,6 +65,20 @@ windows_free(gpointer data)
   g_free(windows);
 }
 
+Site
+windows_waiting_site(const Process *process)
+{
+  const Windows *windows = process->modules[MODULE_RMA].state;
+  g_autoptr(GList) all = windows != NULL ? g_hash_table_get_values(windows->by_id) : NULL;
+
+  for (const GList *link = all; link != NULL; link = link->next) {
+    const Window *window = link->data;
+    if (window->lock->site != NULL || window->fence->site != NULL)
+      return window->lock->site != NULL ? window->lock->site : window->fence->site;
+  }
+  return NULL;
+}
+
 /* ---- Events ---- */
 
 static void

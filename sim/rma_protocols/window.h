@@ -28,6 +28,9 @@ int window_detach(Window *window, const void *base);
  * still come do no harm. */
 void window_forsake(Process *process, WindowId id, const void *base);
 
+/* Where the rank is blocked in a lock or fence protocol, or NULL. */
+Site windows_waiting_site(const Process *process);
+
 typedef struct {
   void *base;
   MPI_Aint size;

@@ -245,7 +245,10 @@ assert_only_failure(const char *script, const char *word, int error_class)
 {
   g_autoptr(Command) run = run_script(2, "--check off", script);
   g_autofree char *expected = g_strdup_printf("%s fails with %d\ntook", word, error_class);
-  g_autofree char *printed = g_strndup(run->err, strlen(expected));
+  const char *output = run->err;
+  while (g_str_has_prefix(output, "simulate: note: "))
+    output = strchr(output, '\n') + 1;
+  g_autofree char *printed = g_strndup(output, strlen(expected));
   ASSERT_INT(run->status, 0);
   ASSERT_CONTAINS(printed, expected);
 }

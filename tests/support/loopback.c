@@ -2,10 +2,18 @@
 
 #include "sim/base/regions.h"
 
+#include <ucontext.h>
+
+#define STACK_SIZE ((gsize) 256 << 10)
+
 typedef struct {
   Endpoint endpoint;
   Loopback *loopback;
   RegionTable *regions;
+  /* Under loopback_run_ranks. */
+  ucontext_t context;
+  Condition awaited;
+  gconstpointer awaited_data;
 } Port;
 
 struct Loopback {
@@ -15,6 +23,9 @@ struct Loopback {
   Port *ports;
   GQueue pending;
   guint64 packets;
+  ucontext_t *scheduler; /* NULL unless ranks have stacks */
+  void (*main)(Endpoint *endpoint, gpointer data);
+  gpointer data;
 };
 
 typedef struct Item Item;
@@ -155,9 +166,15 @@ run_one(Loopback *loopback)
 static void
 wait_until(Endpoint *endpoint, Condition condition, gconstpointer data)
 {
+  Port *port = (Port *) endpoint;
   const OpId op = endpoint->op;
+
+  port->awaited = condition;
+  port->awaited_data = data;
   while (!condition(data))
-    if (!run_one(((Port *) endpoint)->loopback))
+    if (port->loopback->scheduler != NULL)
+      swapcontext(&port->context, port->loopback->scheduler);
+    else if (!run_one(port->loopback))
       g_error("rank %d waits for something that cannot come", endpoint->rank);
   endpoint->op = op;
 }
@@ -255,8 +272,7 @@ loopback_new(int ranks, const Settings *settings)
                                                 .layout = &loopback->layout,
                                                 .events = &loopback->events,
                                                 .rank = rank,
-                                                .size = ranks,
-                                                .eager_limit = loopback->settings.p2p_eager};
+                                                .size = ranks};
   }
   return loopback;
 }
@@ -283,6 +299,64 @@ loopback_run(Loopback *loopback)
 {
   while (run_one(loopback))
     continue;
+}
+
+/* makecontext passes only ints. */
+static Port *resumed;
+
+static void
+run_rank(void)
+{
+  Port *port = resumed;
+  port->loopback->main(&port->endpoint, port->loopback->data);
+  port->awaited = NULL;
+}
+
+static gboolean
+at_once(G_GNUC_UNUSED gconstpointer data)
+{
+  return TRUE;
+}
+
+static gboolean
+resume_one(Loopback *loopback)
+{
+  for (int rank = 0; rank < loopback->layout.hosts; rank++) {
+    resumed = &loopback->ports[rank];
+    if (resumed->awaited != NULL && resumed->awaited(resumed->awaited_data))
+      return swapcontext(loopback->scheduler, &resumed->context) == 0;
+  }
+  return FALSE;
+}
+
+static void
+prepare_stack(Port *port, void *stack)
+{
+  getcontext(&port->context);
+  port->context.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_SIZE};
+  port->context.uc_link = port->loopback->scheduler;
+  makecontext(&port->context, run_rank, 0);
+  port->awaited = at_once;
+}
+
+void
+loopback_run_ranks(Loopback *loopback, void (*main)(Endpoint *endpoint, gpointer data),
+                   gpointer data)
+{
+  g_autofree char *stacks = g_malloc_n(loopback->layout.hosts, STACK_SIZE);
+  ucontext_t scheduler;
+
+  loopback->scheduler = &scheduler;
+  loopback->main = main;
+  loopback->data = data;
+  for (int rank = 0; rank < loopback->layout.hosts; rank++)
+    prepare_stack(&loopback->ports[rank], stacks + rank * STACK_SIZE);
+  while (resume_one(loopback) || run_one(loopback))
+    continue;
+  for (int rank = 0; rank < loopback->layout.hosts; rank++)
+    if (loopback->ports[rank].awaited != NULL)
+      g_error("rank %d waits for something that cannot come", rank);
+  loopback->scheduler = NULL;
 }
 
 guint64

@@ -16,5 +16,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loopback, loopback_free)
 Endpoint *loopback_endpoint(Loopback *loopback, int rank);
 /* Delivers packets until there are none. */
 void loopback_run(Loopback *loopback);
+/* For calls that block: runs `main` for each rank, on a stack of its own, until all have returned.
+ */
+void loopback_run_ranks(Loopback *loopback, void (*main)(Endpoint *endpoint, gpointer data),
+                        gpointer data);
 /* Sent so far by all ranks, replies to RDMA too. */
 guint64 loopback_packets(const Loopback *loopback);

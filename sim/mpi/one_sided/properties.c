@@ -57,11 +57,12 @@ int
 PMPI_Win_get_name(MPI_Win win, char *win_name, int *resultlen)
 {
   BEGIN_LOCAL_CALL();
-  Window *window;
-  TRY(arg_window(call, win, &window));
+  Window *window = NULL;
+  TRY(win == MPI_WIN_NULL ? MPI_SUCCESS : arg_window(call, win, &window));
   TRY(arg_pointer(call, win_name, "win_name"));
   TRY(arg_pointer(call, resultlen, "resultlen"));
-  *resultlen = string_out(win_name, MPI_MAX_OBJECT_NAME, window->name != NULL ? window->name : "");
+  const char *name = window != NULL ? window->name : "MPI_WIN_NULL";
+  *resultlen = string_out(win_name, MPI_MAX_OBJECT_NAME, name != NULL ? name : "");
   return MPI_SUCCESS;
 }
 MPI_ALIAS(Win_get_name);

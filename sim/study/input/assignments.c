@@ -3,6 +3,7 @@
 #include "sim/base/error.h"
 #include "sim/base/install_paths.h"
 #include "sim/base/text_file.h"
+#include "sim/program/user_protocol.h"
 #include "sim/study/input/value_list.h"
 
 static void
@@ -82,7 +83,8 @@ read_pair(IniReader *reader, const char *key, const char *value, GError **error)
   const Setting *setting = find_key(reader->section, key, error);
   Settings parsed = {0};
 
-  if (setting == NULL || !settings_set(&parsed, setting->name, value, error))
+  if (setting == NULL || !user_protocol_load_for(setting, value, error) ||
+      !settings_set(&parsed, setting->name, value, error))
     return FALSE;
 
   g_autofree char *text = setting_get_text(setting, &parsed);
@@ -150,6 +152,22 @@ read_file(const char *name, GPtrArray *assignments, GError **error)
 
 /* ---- The command line ---- */
 
+/* A file that is the value of one --set may declare the setting of an earlier one. */
+static gboolean
+load_files_of_set(const char *text, GError **error)
+{
+  g_auto(GStrv) halves = g_strsplit(text, "=", 2);
+  const Setting *setting =
+      g_strv_length(halves) == 2 ? setting_find(g_strstrip(halves[0]), NULL) : NULL;
+  g_auto(GStrv) values =
+      setting != NULL && setting->type == SETTING_CHOICE ? list_of_names(halves[1], NULL) : NULL;
+
+  for (char **value = values; value != NULL && *value != NULL; value++)
+    if (!user_protocol_load_for(setting, *value, error))
+      return FALSE;
+  return TRUE;
+}
+
 static gboolean
 read_set(const char *text, GPtrArray *assignments, GError **error)
 {
@@ -171,6 +189,9 @@ assignments_read(char *const *files, char *const *sets, GError **error)
 {
   g_autoptr(GPtrArray) assignments = g_ptr_array_new_with_free_func(assignment_free);
 
+  for (char *const *set = sets; set != NULL && *set != NULL; set++)
+    if (!load_files_of_set(*set, error))
+      return NULL;
   for (; files != NULL && *files != NULL; files++)
     if (!read_file(*files, assignments, error))
       return NULL;

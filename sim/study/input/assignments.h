@@ -11,7 +11,7 @@ typedef struct {
 } Assignment;
 
 /* Reads the files and then the NAME=LISTs; either may be NULL. Returns an Assignment for each
- * setting that is named, in which the last mention wins. */
+ * setting that is named, in which the last mention wins. Loads the protocols that they name. */
 GPtrArray *assignments_read(char *const *files, char *const *sets, GError **error);
 
 /* Whether one of them is to the setting with this name. */
