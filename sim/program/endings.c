@@ -158,10 +158,14 @@ describe_crash_in_rank(GString *text, const Machine *machine, const Process *pro
 static void
 describe_crash_in_simulator(GString *text, const Machine *machine, const Fault *fault)
 {
-  g_string_assign(text, "the run crashed outside any rank");
+  const int frame = next_users_frame(fault, 0);
+
+  g_string_assign(text, frame < 0 ? "the run crashed outside any rank" : "a handler crashed");
+  if (frame >= 0)
+    append_place(text, "at", fault->frames[frame]);
   append_time(text, machine_now(machine));
   append_cause(text, machine, fault);
-  for (int i = 0; i < MIN(fault->frame_count, CALLERS_SHOWN); i++)
+  for (int i = 0; frame < 0 && i < MIN(fault->frame_count, CALLERS_SHOWN); i++)
     if (source_line(fault->frames[i]) != NULL)
       append_note(text, fault->frames[i], "the simulator was here");
 }

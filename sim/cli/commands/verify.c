@@ -7,6 +7,7 @@
 #include "sim/base/error.h"
 #include "sim/cli/command_line.h"
 #include "sim/cli/commands/commands.h"
+#include "sim/cli/commands/verify_protocol.h"
 #include "sim/cli/simulate_options.h"
 #include "sim/study/input/assignments.h"
 #include "sim/study/input/value_list.h"
@@ -281,27 +282,45 @@ int
 command_verify(char *const *arguments, GError **error)
 {
   g_auto(Options) o = {0};
+  g_auto(GStrv) protocols = NULL;
+  g_autofree char *orders = NULL;
   const GOptionEntry entries[] = {
       OPTION_VALUE("scenario", 0, &o.scenario, "LIST",
                    "collectives [all that have the algorithms]"),
       OPTION_REPEATED("algorithm", &o.algorithms, "LIST", "names, all, auto or FILE.c [all]"),
+      OPTION_REPEATED("protocol", &protocols, "LIST",
+                      "locks or fences instead: names, all or FILE.c"),
       OPTION_VALUE("ranks", 'n', &o.ranks, "LIST",
-                   "numbers of ranks [1.." G_STRINGIFY(VERIFY_DEFAULT_RANKS) "]"),
+                   "numbers of ranks [1.." G_STRINGIFY(
+                       VERIFY_DEFAULT_RANKS) "; for protocols " VERIFY_PROTOCOL_RANKS "]"),
       OPTION_VALUE("platform", 0, &o.platform, "PLATFORM", "where they are [several layouts]"),
       OPTION_VALUE("ranks-per-node", 0, &o.ranks_per_node, "N", "ranks on each host [1]"),
       OPTION_VALUE("placement", 0, &o.placement, "NAME", "block, cyclic, random or a host file"),
       OPTION_REPEATED("set", &o.sets, "NAME=VALUE", "a setting, such as coll.radix=3"),
       OPTION_REPEATED("settings", &o.settings_files, "FILE.ini", "settings from a file"),
+      OPTION_VALUE("orders", 0, &orders, "N",
+                   "the most orders of packets for one test of a protocol [" G_STRINGIFY(
+                       VERIFY_PROTOCOL_ORDERS) "]"),
+      OPTION_REPEATED("timeline", &o.timelines, "FILE", "draws a protocol's flaw"),
       OPTION_VALUE("jobs", 0, &o.jobs, "N", "algorithms at once [the number of cores]"),
       G_OPTION_ENTRY_NULL,
   };
   const CommandSyntax syntax = {
       .usage = "verify --scenario COLLECTIVE --algorithm LIST [--ranks LIST] [--platform P]",
-      .summary = "Proves by symbolic execution that algorithms give the right result and cannot "
-                 "deadlock.",
+      .summary =
+          "Proves by symbolic execution that algorithms give the right result and cannot "
+          "deadlock. With --protocol, tries a lock or fence under every order of its packets.",
       .entries = entries,
   };
   g_auto(GStrv) operands = command_line_parse(&syntax, arguments, error);
 
-  return operands != NULL ? verify(&o, error) : ERROR_INPUT;
+  if (operands == NULL)
+    return ERROR_INPUT;
+  if (protocols != NULL)
+    return verify_protocols(&o, protocols, orders, error);
+  if (orders != NULL || o.timelines != NULL) {
+    error_input(error, "--orders and --timeline are for --protocol");
+    return ERROR_INPUT;
+  }
+  return verify(&o, error);
 }

@@ -35,3 +35,4 @@ extern const RunObserver profile_observer;
 extern const RunObserver schedule_writer;
 extern const RunObserver trace_observer;
 extern const RunObserver user_algorithm_checker;
+extern const RunObserver user_protocol_checker;

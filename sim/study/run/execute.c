@@ -19,8 +19,8 @@
 
 /* In the order in which they finish: the checker first, since timelines show its findings. */
 static const RunObserver *const observers[] = {
-    &checker_observer, &user_algorithm_checker, &collective_explainer, &profile_observer,
-    &trace_observer,   &links_writer,           &schedule_writer,
+    &checker_observer, &user_algorithm_checker, &user_protocol_checker, &collective_explainer,
+    &profile_observer, &trace_observer,         &links_writer,          &schedule_writer,
 };
 #define OBSERVER_COUNT G_N_ELEMENTS(observers)
 

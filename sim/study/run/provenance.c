@@ -1,6 +1,7 @@
 #include "sim/study/run/provenance.h"
 
 #include "sim/base/output_file.h"
+#include "sim/program/user_protocol.h"
 #include "sim/study/input/assignments.h"
 #include "sim/study/input/scenario_lookup.h"
 #include "sim/study/results/json_text.h"
@@ -75,6 +76,8 @@ provenance_begin(const Sweep *sweep, GError **error)
       for (char **value = assignment->values; *value != NULL; value++)
         add_file(results, *value);
   }
+  for (const GSList *file = user_protocol_files(); file != NULL; file = file->next)
+    add_file(results, file->data);
   if (axes->algorithm_list != NULL)
     for (const char *const *file = algorithm_list_files(axes->algorithm_list); *file != NULL;
          file++)

@@ -127,19 +127,46 @@ count_values(GPtrArray *runs, const Factor *factor)
   return refine(groups, runs, factor);
 }
 
+/* The fields, the settings, and those settings that users' files declared when the runs were made.
+ */
+static GArray *
+all_factors(GPtrArray *runs)
+{
+  GArray *all =
+      g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(Factor)), fields, G_N_ELEMENTS(fields));
+  g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+  gsize count = 0;
+  const Setting *settings = settings_table(&count);
+
+  for (gsize i = 0; i < count; i++) {
+    const Factor factor = factor_of_setting(&settings[i]);
+    g_array_append_val(all, factor);
+    g_hash_table_add(known, (gpointer) settings[i].name);
+  }
+  for (guint i = 0; i < runs->len; i++) {
+    JsonNode *node = json_object_get_member(runs->pdata[i], "settings");
+    g_autoptr(GList) names = node != NULL && JSON_NODE_HOLDS_OBJECT(node)
+                                 ? json_object_get_members(json_node_get_object(node))
+                                 : NULL;
+    for (const GList *name = names; name != NULL; name = name->next) {
+      const Factor factor = factor_of_setting(&(Setting){.name = name->data, .type = SETTING_REAL});
+      if (!isnan(factor_number(&factor, runs->pdata[i])) && g_hash_table_add(known, name->data))
+        g_array_append_val(all, factor);
+    }
+  }
+  return all;
+}
+
 GArray *
 factors_varied(GPtrArray *runs)
 {
   GArray *varied = g_array_new(FALSE, FALSE, sizeof(Factor));
   g_autofree guint *groups = g_new0(guint, runs->len);
-  gsize setting_count = 0;
-  const Setting *settings = settings_table(&setting_count);
+  g_autoptr(GArray) all = all_factors(runs);
   guint count = 1;
 
-  for (gsize i = 0; i < G_N_ELEMENTS(fields) + setting_count; i++) {
-    Factor factor = i < G_N_ELEMENTS(fields)
-                        ? fields[i]
-                        : factor_of_setting(&settings[i - G_N_ELEMENTS(fields)]);
+  for (guint i = 0; i < all->len; i++) {
+    Factor factor = g_array_index(all, Factor, i);
     const guint refined = refine(groups, runs, &factor);
     if (refined <= count)
       continue;
