@@ -54,6 +54,7 @@ struct Checker {
   GPtrArray *superseded;   /* scratch space of shadow_record */
   guint64 serial;          /* numbers what touches memory, in the order in which it does */
   gsize records, sweep_at; /* in all shadows */
+  Clock *swept_floor;      /* what every rank knew at the last sweep */
   guintptr next_invented_address;
   MemoryWatch watch;
   struct AccessLog *log;

@@ -5,34 +5,24 @@
 #include "sim/base/id_map.h"
 #include "sim/check/order/intervals.h"
 
-#define LARGEST_SMALL 128
+#define LARGEST_SMALL 1024
 #define ALIGNMENT 16
 
 static gboolean is_recording;
-static IdMap small_ends; /* by start */
+static IdMap small_ends, large_blocks; /* by key_of their start */
 static IntervalSet large;
 G_LOCK_DEFINE_STATIC(blocks);
+
+static gint64
+key_of(guintptr start)
+{
+  return (gint64) (start / ALIGNMENT);
+}
 
 void
 heap_blocks_begin(void)
 {
   is_recording = TRUE;
-}
-
-static gboolean
-take_interval(Interval *interval, gpointer found)
-{
-  *(Interval **) found = interval;
-  return FALSE;
-}
-
-static void
-remove_large(guintptr start, guintptr end)
-{
-  for (Interval *found; !intervals_visit(&large, start, end, take_interval, (gpointer) &found);) {
-    intervals_remove(&large, found);
-    g_free(found);
-  }
 }
 
 void
@@ -41,8 +31,18 @@ heap_blocks_end(void)
   G_LOCK(blocks);
   is_recording = FALSE;
   id_map_clear(&small_ends, NULL);
-  remove_large(0, UINTPTR_MAX);
+  id_map_clear(&large_blocks, g_free);
+  large = (IntervalSet){0};
   G_UNLOCK(blocks);
+}
+
+static void
+remove_large(guintptr start)
+{
+  g_autofree Interval *block = id_map_take(&large_blocks, key_of(start));
+
+  if (block != NULL)
+    intervals_remove(&large, block);
 }
 
 void *
@@ -54,10 +54,12 @@ heap_blocks_add(void *block, gsize size)
     return block;
   G_LOCK(blocks);
   if (size <= LARGEST_SMALL) {
-    id_map_set(&small_ends, (gint64) start, (gpointer) (start + size));
+    id_map_set(&small_ends, key_of(start), (gpointer) (start + size));
   } else {
-    const Interval interval = {.start = start, .end = start + size};
-    g_free(intervals_replace(&large, g_memdup2(&interval, sizeof interval), NULL));
+    Interval *added = g_memdup2(&(Interval){.start = start, .end = start + size}, sizeof(Interval));
+    remove_large(start);
+    id_map_set(&large_blocks, key_of(start), added);
+    intervals_add(&large, added, NULL);
   }
   G_UNLOCK(blocks);
   return block;
@@ -69,8 +71,8 @@ heap_blocks_remove(const void *block)
   if (!is_recording || block == NULL)
     return;
   G_LOCK(blocks);
-  if (id_map_take(&small_ends, (gintptr) block) == NULL)
-    remove_large((guintptr) block, (guintptr) block + 1);
+  id_map_take(&small_ends, key_of((guintptr) block));
+  remove_large((guintptr) block);
   G_UNLOCK(blocks);
 }
 
@@ -91,10 +93,10 @@ heap_blocks_find(guintptr address, HeapBlock *found)
   G_LOCK(blocks);
   intervals_visit(&large, address, address + 1, keep_furthest, found);
   for (guintptr start = address - address % ALIGNMENT;
-       found->size <= LARGEST_SMALL && address - start < LARGEST_SMALL; start -= ALIGNMENT) {
-    const guintptr end = (guintptr) id_map_find(&small_ends, (gint64) start);
+       found->start == 0 && address - start < LARGEST_SMALL; start -= ALIGNMENT) {
+    const guintptr end = (guintptr) id_map_find(&small_ends, key_of(start));
     if (end > address || (end == address && start == address))
-      keep_furthest(&(Interval){.start = start, .end = end}, found);
+      *found = (HeapBlock){start, end - start};
   }
   G_UNLOCK(blocks);
   return found->start != 0;

@@ -17,5 +17,5 @@ typedef struct {
 } HeapBlock;
 
 /* The block that holds the address; FALSE if none is known to. A library may have freed a block
- * unseen, so of several this is the one that reaches furthest. */
+ * unseen, so of several large ones this is the one that reaches furthest. */
 gboolean heap_blocks_find(guintptr address, HeapBlock *found);

@@ -1,6 +1,9 @@
 #include "sim/check/order/byte_set.h"
 
+#include "sim/base/hash.h"
 #include "sim/base/sorting.h"
+
+#define RECENT_TYPES 64
 
 ByteSet
 byte_set_of(guintptr base, gint64 count, Datatype *type)
@@ -101,6 +104,26 @@ pieces_of(ByteSet *set, guint *count)
   return (const Range *) set->pieces->data;
 }
 
+/* A program gives the same few types again and again, and an indexed one has a long definition. */
+static Lattice
+lattice_of_type(Datatype *type, gint64 count)
+{
+  static struct {
+    Datatype *type; /* a reference, so that no other type gets its address */
+    gint64 count;
+    Lattice lattice;
+  } recent[RECENT_TYPES];
+  const guint slot = hash_number((guintptr) type) % RECENT_TYPES;
+
+  if (recent[slot].type != type || recent[slot].count != count) {
+    datatype_unref(recent[slot].type);
+    recent[slot].type = datatype_ref(type);
+    recent[slot].count = count;
+    recent[slot].lattice = datatype_lattice(type, count);
+  }
+  return recent[slot].lattice;
+}
+
 const Lattice *
 byte_set_lattice(ByteSet *set)
 {
@@ -109,7 +132,7 @@ byte_set_lattice(ByteSet *set)
   if (set->lattice.width > 0)
     return &set->lattice;
   if (set->type != NULL) {
-    set->lattice = datatype_lattice(set->type, set->count);
+    set->lattice = lattice_of_type(set->type, set->count);
     set->lattice.anchor += (gint64) set->base;
     return &set->lattice;
   }

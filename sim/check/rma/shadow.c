@@ -148,9 +148,12 @@ sweep(Checker *checker)
     clock_meet(&floor.admitted, rank->present.clock);
     first = FALSE;
   }
-  for (guint i = 0; i < checker->shadows->len; i++)
+  /* What the last sweep left stays, unless all ranks have learnt something since. */
+  const gboolean has_risen = !clock_covers(checker->swept_floor, floor.admitted);
+  for (guint i = 0; has_risen && i < checker->shadows->len; i++)
     sweep_shadow(checker, checker->shadows->pdata[i], &floor);
-  clock_unref(floor.admitted);
+  clock_unref(checker->swept_floor);
+  checker->swept_floor = floor.admitted;
   checker->sweep_at = 2 * checker->records + 4 * (gsize) checker->rank_count;
 }
 

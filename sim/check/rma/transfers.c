@@ -25,6 +25,7 @@ typedef struct {
   RmaTransfer *first, *last;
   RmaTransfer *unsettled; /* those before it are locally complete */
   guint length, prune_at;
+  gboolean has_requests; /* by which some may be complete before the others */
 } Batch;
 
 static void
@@ -114,9 +115,11 @@ add_to_batch(Checker *checker, Part *origin, int target, RmaTransfer *transfer)
   }
   *(batch->first == NULL ? &batch->first : &batch->last->next) = transfer;
   batch->last = transfer;
+  batch->has_requests |= transfer->operation.link.data != NULL;
   if (batch->unsettled == NULL)
     batch->unsettled = transfer;
-  if (++batch->length >= batch->prune_at)
+  if (++batch->length >= batch->prune_at &&
+      (batch->unsettled != batch->first || batch->has_requests))
     prune(checker, batch);
 }
 

@@ -222,4 +222,5 @@ windows_clear(Checker *checker)
   g_hash_table_unref(checker->windows);
   g_ptr_array_unref(checker->shadows);
   g_ptr_array_unref(checker->superseded);
+  clock_unref(checker->swept_floor);
 }
