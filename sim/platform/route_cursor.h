@@ -16,7 +16,8 @@ typedef struct {
       guint16 entropy; /* what ecmp and spray choose by */
       guint16 detour;  /* on a dragonfly: one more than the group that it must visit first, or 0 */
     };
-    guint32 hop; /* on a route of SimGrid's, where the vertices are the two hosts */
+    gint32 straight; /* on a torus's static route: hops up (or down) to the next turn or wrap */
+    guint32 hop;     /* on a route of SimGrid's, where the vertices are the two hosts */
   };
 } RouteCursor;
 

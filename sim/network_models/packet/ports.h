@@ -13,6 +13,7 @@ typedef struct LinkPacket LinkPacket;
 struct LinkPacket {
   Timer timer;
   LinkPacket *next;
+  guint64 next_room;  /* what that one needs */
   guint64 begin, end; /* in its message */
   Time tail;          /* when its last byte reaches the link that its head is at */
   guint32 input;      /* the link whose buffer holds it, or NO_LINK */
@@ -28,6 +29,9 @@ typedef struct {
   /* A packet starts across a link: its head is at the far end at `head`, and its last byte leaves
    * at `left`. */
   void (*crossing)(LinkPacket *packet, guint32 index, const Link *link, Time head, Time left);
+  /* The rest is private. */
+  Engine *engine;
+  guint64 packet_size;
   Port *ports;
   IdMap lanes;
   Link caps[2]; /* nic.bandwidth and nic.ejection */

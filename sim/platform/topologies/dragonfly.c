@@ -13,13 +13,16 @@ local_hop(const Stop *stop, guint32 router)
 {
   const Dragonfly *dragonfly = (const Dragonfly *) stop->groups;
   const guint32 blades = dragonfly->blades;
-  const guint32 chassis = stop->router / blades, blade = stop->router % blades;
+  const gboolean is_grid = dragonfly->chassis > 1;
+  const guint32 chassis = is_grid ? stop->router / blades : 0,
+                blade = stop->router - chassis * blades;
+  const guint32 other = is_grid ? router % blades : router;
 
-  if (router % blades != blade) {
+  if (other != blade) {
     const guint32 green = (stop->group * dragonfly->chassis + chassis) * pair_count(blades) +
-                          pair_number(blade, router % blades, blades);
-    return (Hop){2 * (stop->groups->terminals + green) + (blade > router % blades),
-                 groups_vertex(stop->groups, stop->group, chassis * blades + router % blades)};
+                          pair_number(blade, other, blades);
+    return (Hop){2 * (stop->groups->terminals + green) + (blade > other),
+                 groups_vertex(stop->groups, stop->group, chassis * blades + other)};
   }
   const guint32 pair = stop->group * pair_count(dragonfly->chassis) +
                        pair_number(chassis, router / blades, dragonfly->chassis);

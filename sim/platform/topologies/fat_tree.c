@@ -46,8 +46,8 @@ static inline Hop
 way_in_bundle(gconstpointer ways, guint32 way)
 {
   const Bundle *bundle = ways;
-  return (Hop){bundle->first_port + 2 * way,
-               bundle->first_end + way / bundle->cables * bundle->end_stride};
+  const guint32 end = bundle->cables == 1 ? way : way / bundle->cables;
+  return (Hop){bundle->first_port + 2 * way, bundle->first_end + end * bundle->end_stride};
 }
 
 static inline Bundle
@@ -106,8 +106,8 @@ cable_name(const PortGraph *graph, guint32 index)
 
 /* The way up is a digit of the target's number (d-mod-k), or of the packet's entropy. The stage is
  * the level. */
-static Hop
-next_hop(const PortGraph *graph, Steering *steering, RouteCursor *cursor)
+G_NO_INLINE static Hop
+climb_or_descend(const PortGraph *graph, Steering *steering, RouteCursor *cursor)
 {
   const guint32 height = cursor->stage & ~DESCENDING;
   const Level *level = (const Level *) graph->numbering + height;
@@ -117,14 +117,33 @@ next_hop(const PortGraph *graph, Steering *steering, RouteCursor *cursor)
   if ((cursor->stage & DESCENDING) || node / level->roots == cursor->target / level->span) {
     const Bundle down = bundle_down(level, node, cursor->target);
     cursor->stage = (height - 1) | DESCENDING;
+    if (down.cables == 1)
+      return (Hop){down.first_port, down.first_end};
     return steering_choose(steering, down.cables, key % down.cables, way_in_bundle, &down);
   }
   const Bundle up = bundle_up(level, node);
   const guint32 count = level->parents * level->cables, digit = key / level->roots % count;
   cursor->stage++;
-  return steering_choose(steering, count,
-                         digit % level->parents * level->cables + digit / level->parents,
-                         way_in_bundle, &up);
+  const guint32 preferred =
+      level->cables == 1 ? digit : digit % level->parents * level->cables + digit / level->parents;
+  return steering_choose(steering, count, preferred, way_in_bundle, &up);
+}
+
+/* Half of all hops are over a terminal's only cable, and need little arithmetic. */
+static Hop
+next_hop(const PortGraph *graph, Steering *steering, RouteCursor *cursor)
+{
+  const Level *leaves = (const Level *) graph->numbering + 1;
+
+  if (leaves->first_cable == leaves->first_vertex) {
+    if (cursor->stage == (1 | DESCENDING))
+      return (Hop){2 * cursor->target + 1, cursor->target};
+    if (cursor->stage == 0) {
+      cursor->stage = 1;
+      return (Hop){2 * cursor->at, leaves->first_vertex + cursor->at / leaves->span};
+    }
+  }
+  return climb_or_descend(graph, steering, cursor);
 }
 
 const GraphKind fat_tree_topology = {number, cable, cable_name, next_hop};

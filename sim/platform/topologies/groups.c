@@ -43,7 +43,8 @@ static guint32
 holder_of(const Groups *groups, guint32 group, guint32 other, guint32 cable)
 {
   const guint32 place = other - (groups->count > groups->holders && other > group);
-  return (place * groups->cables + cable) % groups->holders;
+  const guint32 dealt = place * groups->cables + cable;
+  return dealt < groups->holders ? dealt : dealt % groups->holders;
 }
 
 static Hop
@@ -120,9 +121,15 @@ way_to_holder(gconstpointer ways, guint32 way)
 static Hop
 towards_group(const Stop *stop, guint32 goal)
 {
+  const Groups *groups = stop->groups;
+
+  if (groups->cables == 1) {
+    const guint32 holder = groups->first_holder + holder_of(groups, stop->group, goal, 0);
+    return holder == stop->router ? global_hop(groups, stop->group, goal, 0)
+                                  : groups->local_hop(stop, holder);
+  }
   const Exits exits = exits_at(stop, stop->router, goal);
-  const guint32 count =
-      exits.held > 0 ? exits.held : MIN(stop->groups->cables, stop->groups->holders);
+  const guint32 count = exits.held > 0 ? exits.held : MIN(groups->cables, groups->holders);
   const guint32 preferred = steering_prefer(stop->steering, stop->cursor, count);
 
   if (exits.held > 0)

@@ -76,7 +76,7 @@ goes_up(const Ring *ring, const Steering *steering)
 
 /* The stage is the dimension of the last hop. Packets could wait for each other in a circle only
  * round a ring or by a turn to a lower dimension, so each of those takes the next channel. */
-static Hop
+G_NO_INLINE static Hop
 in_dimension_order(const PortGraph *graph, const Steering *steering, RouteCursor *cursor)
 {
   Ring ring = ring_of(graph, cursor->stage, cursor->at, cursor->target);
@@ -84,6 +84,10 @@ in_dimension_order(const PortGraph *graph, const Steering *steering, RouteCursor
   while (ring.from == ring.to)
     ring = ring_of(graph, ++cursor->stage, cursor->at, cursor->target);
   const gboolean up = goes_up(&ring, steering);
+  const guint32 last = ring.side - 1;
+  const guint32 next = wraps(&ring, up) ? last - ring.from : (up ? ring.from + 1 : ring.from - 1);
+  const guint32 turn = up ? (ring.to >= next ? ring.to : last) : (ring.to <= next ? ring.to : 0);
+  cursor->straight = (gint32) (turn - next);
   cursor->channel += wraps(&ring, up);
   return step(graph, &ring, cursor->at, up);
 }
@@ -94,7 +98,7 @@ listed_way(gconstpointer ways, guint32 way)
   return ((const Hop *) ways)[way];
 }
 
-static Hop
+G_NO_INLINE static Hop
 by_any_shortest_way(const PortGraph *graph, Steering *steering, RouteCursor *cursor)
 {
   Hop ways[2 * WIRING_MAX_LEVELS] = {{0}};
@@ -124,8 +128,19 @@ by_any_shortest_way(const PortGraph *graph, Steering *steering, RouteCursor *cur
 static Hop
 next_hop(const PortGraph *graph, Steering *steering, RouteCursor *cursor)
 {
-  return steering->routing == LINK_ROUTING_STATIC ? in_dimension_order(graph, steering, cursor)
-                                                  : by_any_shortest_way(graph, steering, cursor);
+  if (steering->routing != LINK_ROUTING_STATIC)
+    return by_any_shortest_way(graph, steering, cursor);
+  if (cursor->straight == 0)
+    return in_dimension_order(graph, steering, cursor);
+
+  const guint32 dimension = cursor->stage, dimensions = graph->wiring.levels;
+  const guint32 stride = ((const Torus *) graph->numbering)->strides[dimension];
+  if (cursor->straight > 0) {
+    cursor->straight--;
+    return (Hop){2 * (cursor->at * dimensions + dimension), cursor->at + stride};
+  }
+  cursor->straight++;
+  return (Hop){2 * ((cursor->at - stride) * dimensions + dimension) + 1, cursor->at - stride};
 }
 
 const GraphKind torus_topology = {number, cable, cable_name, next_hop};

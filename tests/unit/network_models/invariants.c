@@ -141,6 +141,10 @@ on_an_idle_network_both_models_take_the_closed_form(void)
     in_child(check_idle, &(Trial){tried, "fifo", "static", ""});
     in_child(check_idle, &(Trial){tried, "packet", "static", ""});
     in_child(check_idle, &(Trial){tried, "packet", "static", " link.congestion_control=endpoint"});
+    if (!tried->is_static_only && strchr(tried->platform, '<') == NULL) {
+      in_child(check_idle, &(Trial){tried, "fifo", "adaptive", ""});
+      in_child(check_idle, &(Trial){tried, "packet", "adaptive", ""});
+    }
   }
 }
 
