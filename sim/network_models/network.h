@@ -52,7 +52,7 @@ typedef struct {
   gboolean (*init)(Network *network, GError **error);
   void (*clear)(Network *network);
   /* Starts the message now. The model calls leaves_at and then arrives_at, now or later; for the
-   * ordered messages between two ranks in their order, unless `Network.reorders`. */
+   * ordered messages between two ranks in their order. */
   void (*carry)(Message *message);
 } NetworkModel;
 
@@ -85,8 +85,6 @@ typedef struct {
 struct Network {
   NetworkConfig config;
   int nics;
-  /* Set by `init`: arrives_at may come in any order, and the receiving NIC restores it. */
-  gboolean reorders;
   Time quiet_at; /* when the last gap that the model has charged is over */
   Traffic traffic;
   struct Background *background; /* or NULL */

@@ -124,7 +124,12 @@ check_idle(gconstpointer data)
   bench_run(bench);
   for (guint i = 0; i < bench->sent->len; i++) {
     const Sent *sent = bench->sent->pdata[i];
-    ASSERT_NEAR(sent->arrived - sent->start, idle_time(bench, &sent->message), 1);
+    const Time expected = idle_time(bench, &sent->message);
+    /* Where the way up is the slowest link, adaptive routing takes several at once. */
+    const gboolean may_gain =
+        g_str_equal(trial->policy, "adaptive") && bench->settings.link_taper > 1;
+    const Time time = sent->arrived - sent->start;
+    ASSERT_NEAR(may_gain ? MAX(time, expected) : time, expected, 1);
   }
 }
 
