@@ -74,6 +74,7 @@ static void
 mpichs_file_is_read_as_mpich_reads_it(void)
 {
   scratch_write("site.json",
+                "// of our site\n"
                 "{\"collective=allreduce\": {\"algorithm=MPIR_Allreduce_allcomm_nb\": {}},\n"
                 " \"collective=iallreduce\": {\"avg_msg_size<=8\": {\n"
                 "   \"comm_size<8\": {\"algorithm=MPIR_Iallreduce_intra_tsp_ring\": {}},\n"

@@ -120,7 +120,7 @@ read_tuning(Tuning *tuning, const TuneOptions *options, GError **error)
 }
 
 static gboolean
-check_algorithm(const Tuning *tuning, const Grid *grid, const char *name, GError **error)
+check_algorithm(const Tuning *tuning, const RaceGrid *grid, const char *name, GError **error)
 {
   g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(1, NULL, TRUE);
 
@@ -143,7 +143,8 @@ check_algorithm(const Tuning *tuning, const Grid *grid, const char *name, GError
 
 /* Leaves `names` NULL for all. */
 static gboolean
-read_algorithms(const Tuning *tuning, const Grid *grid, char **lists, GStrv *names, GError **error)
+read_algorithms(const Tuning *tuning, const RaceGrid *grid, char **lists, GStrv *names,
+                GError **error)
 {
   g_autofree char *list = lists != NULL ? g_strjoinv(",", lists) : g_strdup("all");
 
@@ -193,7 +194,7 @@ deliver_shard(const Tuning *tuning, const char *output, GError **error)
 static int
 tune(Tuning *tuning, const Options *options, GError **error)
 {
-  g_autoptr(Grid) grid = grid_new(tuning, options, error);
+  g_autoptr(RaceGrid) grid = grid_new(tuning, options, error);
   g_auto(GStrv) names = NULL;
   int jobs = 0;
 

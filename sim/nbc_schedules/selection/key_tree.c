@@ -103,7 +103,7 @@ key_tree_parse(const char *text, const char *path, GError **error)
   g_autoptr(GScanner) scanner = g_scanner_new(NULL);
   g_autoptr(KeyTree) tree = key_tree_new(NULL);
 
-  scanner->config->cpair_comment_single = NULL;
+  scanner->config->cpair_comment_single = "/\n"; /* MPICH's reader takes C's comments */
   g_scanner_input_text(scanner, text, (guint) strlen(text));
   if (read_object(scanner, tree, 1, error) &&
       expect(scanner, G_TOKEN_EOF, "nothing after the last '}'", error))

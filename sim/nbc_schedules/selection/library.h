@@ -14,7 +14,7 @@ typedef enum {
   OFFER_RACED,    /* `simulate tune` may choose it */
   OFFER_READ,     /* it may not: this is another's twin, or is unsafe in a file */
   OFFER_INTERNAL, /* no file can name it */
-} Offer;
+} TuneOffer;
 
 /* One way in which the library runs an algorithm. Rows of one call and name follow each other, and
  * the first that can serve a call does; it has the number, the parameters and the offer. */
@@ -28,7 +28,7 @@ typedef struct {
   int tree;        /* with TAKES_TREE, the row is only for that tree_type */
   int least_radix; /* the row is only for a radix of at least this */
   CollPreset preset;
-  Offer offer;
+  TuneOffer offer;
 } LibraryAlgorithm;
 
 /* Under some tests, the algorithm by size: "ring 4K:rabenseifner" changes at 4,096. */

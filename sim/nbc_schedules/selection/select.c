@@ -41,7 +41,8 @@ selection_end(CollRules *rules, const Library *library)
 CollRules *
 selection_parse(const char *text, const char *path, GError **error)
 {
-  const gboolean is_json = text[strspn(text, " \t\n")] == '{';
+  const char first = text[strspn(text, " \t\n")];
+  const gboolean is_json = first == '{' || first == '/';
   const Library *library = is_json ? &mpich_library : &openmpi_library;
   g_autoptr(CollRules) rules = selection_begin(library);
   g_autoptr(KeyTree) tree = is_json ? key_tree_parse(text, path, error) : NULL;

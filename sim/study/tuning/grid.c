@@ -60,8 +60,8 @@ check_single_values(const Sweep *sweep, GError **error)
 
 /* Takes `ranks`, which is NULL to fill the platform. */
 static Sweep *
-open_sweep(Grid *grid, const Options *given, const Scenario *scenario, gint64 per_host, char *ranks,
-           GError **error)
+open_sweep(RaceGrid *grid, const Options *given, const Scenario *scenario, gint64 per_host,
+           char *ranks, GError **error)
 {
   static char *automatic[] = {"auto", NULL}, *none[] = {NULL};
   SweepOptions *own = g_new(SweepOptions, 1);
@@ -87,7 +87,7 @@ open_sweep(Grid *grid, const Options *given, const Scenario *scenario, gint64 pe
 
 /* The powers of two and the numbers halfway between, as far as the platform goes. */
 static char *
-default_ranks(Grid *grid, const Options *given, gint64 per_host, GError **error)
+default_ranks(RaceGrid *grid, const Options *given, gint64 per_host, GError **error)
 {
   g_autoptr(Sweep) filled =
       open_sweep(grid, given, scenario_lookup("barrier", NULL, NULL), per_host, NULL, error);
@@ -147,7 +147,7 @@ turn_of(CollForm call)
 }
 
 static void
-enter_point(Grid *grid, const Tuning *tuning, RaceKey key, const GridPoint *point)
+enter_point(RaceGrid *grid, const Tuning *tuning, RaceKey key, const GridPoint *point)
 {
   GArray *task = NULL;
   guint at = 0;
@@ -179,7 +179,7 @@ is_split_by_host(const Tuning *tuning, CollForm call)
 }
 
 static void
-add_point(Grid *grid, const Tuning *tuning, const GridPoint *point)
+add_point(RaceGrid *grid, const Tuning *tuning, const GridPoint *point)
 {
   const CollForm call = collective_scenario_call(point->sweep->scenario);
   const int ranks = point->run.ranks, hosts = point->topology->hosts;
@@ -201,7 +201,7 @@ typedef struct {
 } Seating;
 
 static const CollTopology *
-topology_of(Grid *grid, const Run *run)
+topology_of(RaceGrid *grid, const Run *run)
 {
   const PlatformSource *source = run->setup->platform->source;
   Seating *seating = g_new0(Seating, 1);
@@ -216,7 +216,7 @@ topology_of(Grid *grid, const Run *run)
 }
 
 static void
-add_sweep(Grid *grid, const Tuning *tuning, Sweep *sweep)
+add_sweep(RaceGrid *grid, const Tuning *tuning, Sweep *sweep)
 {
   GridPoint point = {.sweep = sweep};
 
@@ -258,7 +258,7 @@ find_scenarios(const Tuning *tuning, const char *list, GError **error)
 }
 
 static gboolean
-add_sweeps(Grid *grid, const Tuning *tuning, const Options *options, const GPtrArray *scenarios,
+add_sweeps(RaceGrid *grid, const Tuning *tuning, const Options *options, const GPtrArray *scenarios,
            gint64 per_host, GError **error)
 {
   g_autofree char *ranks = options->ranks != NULL ? g_strdup(options->ranks)
@@ -298,14 +298,14 @@ seating_free(gpointer data)
   g_free(seating);
 }
 
-Grid *
+RaceGrid *
 grid_new(const Tuning *tuning, const Options *options, GError **error)
 {
-  g_autoptr(Grid) grid = g_new(Grid, 1);
-  *grid = (Grid){g_ptr_array_new_with_free_func((GDestroyNotify) sweep_free),
-                 g_ptr_array_new_with_free_func((GDestroyNotify) g_array_unref),
-                 g_ptr_array_new_with_free_func(sweep_options_free),
-                 g_ptr_array_new_with_free_func(seating_free)};
+  g_autoptr(RaceGrid) grid = g_new(RaceGrid, 1);
+  *grid = (RaceGrid){g_ptr_array_new_with_free_func((GDestroyNotify) sweep_free),
+                     g_ptr_array_new_with_free_func((GDestroyNotify) g_array_unref),
+                     g_ptr_array_new_with_free_func(sweep_options_free),
+                     g_ptr_array_new_with_free_func(seating_free)};
   g_autoptr(GPtrArray) scenarios = find_scenarios(tuning, options->scenario, error);
   if (scenarios == NULL)
     return NULL;
@@ -332,7 +332,7 @@ grid_new(const Tuning *tuning, const Options *options, GError **error)
 }
 
 void
-grid_free(Grid *grid)
+grid_free(RaceGrid *grid)
 {
   g_ptr_array_unref(grid->tasks);
   g_ptr_array_unref(grid->topologies);

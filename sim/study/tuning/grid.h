@@ -21,9 +21,9 @@ typedef struct {
    * after those that it depends on. The longest tasks are first. */
   GPtrArray *tasks;
   GPtrArray *options, *topologies; /* what those point to */
-} Grid;
+} RaceGrid;
 
 /* The options are a sweep's, with a list of collectives for the scenario. They must outlast it. */
-Grid *grid_new(const Tuning *tuning, const Options *options, GError **error);
-void grid_free(Grid *grid);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_free)
+RaceGrid *grid_new(const Tuning *tuning, const Options *options, GError **error);
+void grid_free(RaceGrid *grid);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RaceGrid, grid_free)

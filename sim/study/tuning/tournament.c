@@ -11,7 +11,7 @@
 #define ID_LENGTH 16
 
 static char *
-id_of(const Tuning *tuning, const Grid *grid, const Options *options, JsonObject *provenance)
+id_of(const Tuning *tuning, const RaceGrid *grid, const Options *options, JsonObject *provenance)
 {
   g_autofree char *inputs = json_text_from_object(provenance, 0);
   g_autofree char *base = tuning->base != NULL ? key_tree_to_json(tuning->base) : g_strdup("");
@@ -31,7 +31,7 @@ id_of(const Tuning *tuning, const Grid *grid, const Options *options, JsonObject
 }
 
 Journal *
-tournament_open(Tuning *tuning, const Grid *grid, const Options *options, GError **error)
+tournament_open(Tuning *tuning, const RaceGrid *grid, const Options *options, GError **error)
 {
   const Sweep *first = grid->sweeps->pdata[0];
   g_autoptr(JsonObject) provenance = provenance_begin(first, error);
@@ -45,7 +45,7 @@ tournament_open(Tuning *tuning, const Grid *grid, const Options *options, GError
 
 typedef struct {
   Tuning *tuning;
-  const Grid *grid;
+  const RaceGrid *grid;
   char *const *names;
   Journal *journal;
   GArray *indices; /* by worker task, the grid's */
@@ -132,7 +132,7 @@ task_of(const GArray *races)
 }
 
 int
-tournament_run(Tuning *tuning, const Grid *grid, char *const *names, int jobs, Journal *journal,
+tournament_run(Tuning *tuning, const RaceGrid *grid, char *const *names, int jobs, Journal *journal,
                GError **error)
 {
   const Sweep *first = grid->sweeps->pdata[0];
