@@ -85,7 +85,7 @@ checker_new(EventStream *events, int ranks, const Suppressions *suppressions)
 
   checker->events = events;
   checker->suppressions = suppressions;
-  checker->began_with_one_thread = __libc_single_threaded;
+  checker->began_with_one_thread = __libc_single_threaded != 0;
   checker->rank_count = ranks;
   checker->ranks = g_new0(CheckedRank, ranks);
   for (int rank = 0; rank < ranks; rank++)

@@ -105,7 +105,7 @@ consider_pointer(const Variable *variable, gpointer data)
 {
   PointerSearch *search = data;
 
-  if (!variable->type->is_pointer ||
+  if (!variable->type->is_pointer || !variable->is_in_scope ||
       variables_read_word(variable->bytes.start) != (guintptr) search->buffer.address)
     return;
   const CType *pointee = c_type_pointee(variable->type);

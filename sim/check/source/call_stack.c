@@ -118,8 +118,8 @@ call_stack_site(const CallStack *stack, Site site)
   int count = 0;
 
   for (const StackFrame *frame = stack->frames; frame < stack->frames + stack->count; frame++)
-    if (frame->original != NULL && (count > 0 || site == NULL || frame->site == site))
-      sites[count++] = frame->original;
+    if (count == 0 && site != NULL ? frame->site == site : frame->original != NULL)
+      sites[count++] = frame->original != NULL ? frame->original : site;
   return count > 0 ? source_site_with_callers(sites, count) : site;
 }
 

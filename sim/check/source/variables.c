@@ -3,7 +3,7 @@
 #include "sim/base/id_map.h"
 #include "sim/check/order/intervals.h"
 #include "sim/check/source/binaries.h"
-#include "sim/check/source/copies.h"
+#include "sim/check/source_lines.h"
 
 #include <dwarf.h>
 #include <stdlib.h>
@@ -15,6 +15,7 @@ typedef struct {
   gint64 offset;
   /* Of an array of variable length: where its last index is, while `offset` has its address. */
   gint64 bound_offset;
+  gboolean is_in_scope;
 } Local;
 
 typedef struct {
@@ -22,6 +23,12 @@ typedef struct {
   const char *name;
   const CType *type;
 } Global;
+
+/* Where a function makes a call. */
+typedef struct {
+  Dwarf_Addr address;
+  int line;
+} CallPoint;
 
 static IdMap locals_of_site; /* a GArray each */
 static IdMap indexed_files;  /* by where the original begins */
@@ -65,12 +72,14 @@ slot_of_bound(const CType *type)
 }
 
 static void
-add_local(GArray *locals, Dwarf_Die *die)
+add_local(GArray *locals, Dwarf_Die *die, gboolean is_in_scope)
 {
-  Local local = {die_string(die, DW_AT_name), NULL, slot_holding(die, DW_AT_location), 0};
+  Local local = {die_string(die, DW_AT_name), NULL, slot_holding(die, DW_AT_location), 0,
+                 is_in_scope};
   Dwarf_Op *steps;
 
-  if (local.offset != 0)
+  /* Out of its scope, the slots of such an array hold anything. */
+  if (local.offset != 0 && is_in_scope)
     local.bound_offset = slot_of_bound(c_type_of(die));
   if (read_expression(die, DW_AT_location, &steps) == 1 && steps->atom == DW_OP_fbreg)
     local.offset = (gint64) steps->number;
@@ -82,16 +91,17 @@ add_local(GArray *locals, Dwarf_Die *die)
 }
 
 static void
-add_locals(GArray *locals, Dwarf_Die *scope)
+add_locals(GArray *locals, Dwarf_Die *scope, CallPoint call)
 {
+  const gboolean is_open = dwarf_haspc(scope, call.address) > 0;
   Dwarf_Die child;
 
   for (int end = dwarf_child(scope, &child); !end; end = dwarf_siblingof(&child, &child)) {
     const int tag = dwarf_tag(&child);
     if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter)
-      add_local(locals, &child);
+      add_local(locals, &child, is_open && die_number(&child, DW_AT_decl_line, 0) <= call.line);
     else if (tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine)
-      add_locals(locals, &child);
+      add_locals(locals, &child, call);
   }
 }
 
@@ -110,18 +120,20 @@ static GArray *
 read_locals(Site site)
 {
   const void *instruction = (const char *) site - 1;
+  const SourceLine *line = source_line(site);
+  Binary *binary = binary_holding(instruction);
   GArray *locals = g_array_new(FALSE, FALSE, sizeof(Local));
   Dwarf_Die *scopes;
   Dwarf_Op *base;
-  const int count = binary_scopes(binary_holding(instruction), instruction, &scopes);
+  const int count = binary_scopes(binary, instruction, &scopes);
   int i = 0;
 
   while (i < count && dwarf_tag(&scopes[i]) != DW_TAG_subprogram)
     i++;
-  if (i < count && keeps_slots_apart(&scopes[count - 1]) &&
+  if (i < count && line != NULL && keeps_slots_apart(&scopes[count - 1]) &&
       read_expression(&scopes[i], DW_AT_frame_base, &base) == 1 &&
       base->atom == DW_OP_call_frame_cfa)
-    add_locals(locals, &scopes[i]);
+    add_locals(locals, &scopes[i], (CallPoint){(guintptr) instruction - binary->bias, line->line});
   free(scopes);
   return locals;
 }
@@ -149,7 +161,7 @@ variables_visit_locals(const StackFrame *frame, VariableVisitor visit, gpointer 
       size =
           (variables_read_word(frame->top + local->bound_offset) + 1) * local->type->element->size;
     }
-    visit(&(Variable){local->name, local->type, {start, start + size}}, data);
+    visit(&(Variable){local->name, local->type, {start, start + size}, local->is_in_scope}, data);
   }
 }
 
@@ -211,7 +223,7 @@ visit_global(Interval *interval, gpointer data)
   const Global *global = (Global *) interval;
   const Range bytes = {interval->start + visit->shift, interval->end + visit->shift};
 
-  visit->visit(&(Variable){global->name, global->type, bytes}, visit->data);
+  visit->visit(&(Variable){global->name, global->type, bytes, TRUE}, visit->data);
   return TRUE;
 }
 

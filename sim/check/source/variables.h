@@ -9,6 +9,7 @@ typedef struct {
   const char *name;
   const CType *type;
   Range bytes;
+  gboolean is_in_scope; /* at the call under way */
 } Variable;
 
 typedef void (*VariableVisitor)(const Variable *variable, gpointer data);
