@@ -98,7 +98,8 @@ static const LibraryAlgorithm algorithms[] = {
     {"reduce_scatter_block", "recursive_halving", &reduce_scatter_recursive_halving_sparing,
      .number = 3},
     {"reduce_scatter_block", "recursive_halving", .runs = &reduce_scatter_reduce_then_scatter},
-    {"reduce_scatter_block", "butterfly", &reduce_scatter_butterfly, .number = 4},
+    {"reduce_scatter_block", "butterfly", &reduce_scatter_ordered_halving, .number = 4},
+    {"reduce_scatter_block", "butterfly", .runs = &reduce_scatter_butterfly},
 
     {"scan exscan iscan iexscan", "linear", &scan_linear, .number = 1},
     {"scan exscan iscan iexscan", "recursive_doubling", &scan_recursive_doubling, .number = 2},
