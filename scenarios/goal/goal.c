@@ -23,6 +23,8 @@ goal_schedule(const Goal *goal, int rank)
       sched_compute_for(sched, (Time) operation->amount, STEP_NONE);
     else
       sched_tagged(sched, operation->kind, operation->amount, operation->peer, operation->tag);
+    if (goal_has_streams(goal))
+      sched_place(sched, (StepId) step, operation->cpu, operation->nic);
   }
   for (guint i = 0; i < goal->ranks[rank].dependencies; i++) {
     const GoalDependency *dependency = goal_dependency(goal, rank, i);

@@ -6,12 +6,14 @@
 #define GOAL_FILE_LIMIT ((gsize) 1 << 30)
 #define GOAL_RANKS_LIMIT (1 << 24)
 #define GOAL_RANK_OPERATIONS_LIMIT (1 << 24)
+#define GOAL_UNITS_LIMIT 256 /* of CPUs, and of NICs */
 
 typedef struct {
   StepKind kind; /* STEP_SEND, STEP_RECV or STEP_COMPUTE */
   int line;
-  int peer;       /* a receive's may be STEP_ANY */
-  int tag;        /* numbered as they first appear; a receive's may be STEP_ANY */
+  int peer; /* a receive's may be STEP_ANY */
+  int tag;  /* numbered as they first appear; a receive's may be STEP_ANY */
+  guint16 cpu, nic;
   guint64 amount; /* bytes, or a Time */
 } GoalOperation;
 
@@ -32,6 +34,7 @@ typedef struct {
 typedef struct {
   char *path;
   int rank_count;
+  int last_cpu, last_nic; /* the highest that an operation names */
   GoalRank *ranks;
   GArray *operations, *dependencies;
 } Goal;
@@ -52,6 +55,12 @@ goal_dependency(const Goal *goal, int rank, guint index)
 {
   return &g_array_index(goal->dependencies, GoalDependency,
                         goal->ranks[rank].first_dependency + index);
+}
+
+static inline gboolean
+goal_has_streams(const Goal *goal)
+{
+  return goal->last_cpu > 0 || goal->last_nic > 0;
 }
 
 /* Its steps have the numbers of the rank's operations. */

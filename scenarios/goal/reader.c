@@ -89,15 +89,16 @@ number_of_tag(Reader *reader, gint64 tag)
 }
 
 static gboolean
-read_place(Reader *reader, const char *unit, GError **error)
+read_unit(Reader *reader, const char *word, guint16 *unit, int *last, GError **error)
 {
   gint64 number = 0;
 
-  if (take(reader, unit) && !read_number(reader, "a number", 0, G_MAXINT, &number, error))
+  if (take(reader, word) &&
+      !read_number(reader, "a number", 0, GOAL_UNITS_LIMIT - 1, &number, error))
     return FALSE;
-  return number == 0 ||
-         error_input(error, "%s %d cannot be simulated: a rank has one CPU and one NIC, number 0",
-                     unit, (int) number);
+  *unit = (guint16) number;
+  *last = MAX(*last, *unit);
+  return TRUE;
 }
 
 static gboolean
@@ -116,7 +117,8 @@ read_message(Reader *reader, GoalOperation *operation, GError **error)
   operation->amount = bytes;
   operation->peer = (int) peer;
   operation->tag = receives && tag == STEP_ANY ? STEP_ANY : number_of_tag(reader, tag);
-  return read_place(reader, "cpu", error) && read_place(reader, "nic", error);
+  return read_unit(reader, "cpu", &operation->cpu, &reader->goal->last_cpu, error) &&
+         read_unit(reader, "nic", &operation->nic, &reader->goal->last_nic, error);
 }
 
 static gboolean
@@ -127,7 +129,7 @@ read_calc(Reader *reader, GoalOperation *operation, GError **error)
   if (!read_number(reader, "whole nanoseconds", 0, TIME_LIMIT / TIME_NS, &nanoseconds, error))
     return FALSE;
   operation->amount = nanoseconds * TIME_NS;
-  return read_place(reader, "cpu", error);
+  return read_unit(reader, "cpu", &operation->cpu, &reader->goal->last_cpu, error);
 }
 
 static gboolean

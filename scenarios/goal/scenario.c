@@ -7,6 +7,7 @@
 /* In bytes. An operation's share is that of a message on its way, since all may be at once. */
 #define MEMORY_PER_RANK 1536
 #define MEMORY_PER_OPERATION 256
+#define MEMORY_PER_UNIT 96 /* a CPU or a NIC beyond the first */
 #define MEMORY_PER_DEPENDENCY 16
 
 static gboolean
@@ -15,7 +16,8 @@ admit(const Scenario *scenario, G_GNUC_UNUSED const RunOutline *run, guint64 *me
 {
   const Goal *goal = scenario->details;
 
-  *memory = (guint64) goal->rank_count * MEMORY_PER_RANK +
+  *memory = (guint64) goal->rank_count *
+                (MEMORY_PER_RANK + (goal->last_cpu + goal->last_nic) * MEMORY_PER_UNIT) +
             (guint64) goal->operations->len * MEMORY_PER_OPERATION +
             (guint64) goal->dependencies->len * MEMORY_PER_DEPENDENCY;
   return TRUE;
@@ -35,6 +37,8 @@ run(const Scenario *scenario, Job *job, G_GNUC_UNUSED const Workload *workload,
   const BareSchedules schedules = {"GOAL", {"GOAL", goal->path}, build, goal};
   g_autoptr(GoalAudit) audit = goal_audit_new(goal, job);
 
+  if (goal_has_streams(goal))
+    machine_add_streams(job_machine(job), goal->last_cpu + 1, goal->last_nic + 1);
   return harness_run_schedules(job, &schedules, measurement, error) &&
          goal_audit_messages(audit, error);
 }

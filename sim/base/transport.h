@@ -38,7 +38,9 @@ typedef enum {
   /* Part of repeating an attempt that failed, as on a taken lock. Ranks that send nothing else
    * for long are in a deadlock. */
   PACKET_RETRY = 1 << 4,
-  PACKET_ALL_FLAGS = (1 << 5) - 1,
+  /* The NIC runs its handler, or an RDMA operation's `done`, whether or not the rank is in MPI. */
+  PACKET_OFFLOADED = 1 << 5,
+  PACKET_ALL_FLAGS = (1 << 6) - 1,
 } PacketFlags;
 
 #define PACKET_HEADER_LIMIT 128
@@ -92,7 +94,7 @@ typedef enum {
 typedef void (*AtomicFunction)(const void *operand, void *target, gsize length, gconstpointer how);
 
 /* Served by the target's NIC. Starting one costs host.overhead; its callbacks cost nothing.
- * Unless it is PACKET_CONTROL, the transport emits EVENT_RMA_APPLIED when it lands. */
+ * Unless it is PACKET_CONTROL or a message, the transport emits EVENT_RMA_APPLIED when it lands. */
 typedef struct {
   RdmaKind kind;
   int target;
@@ -108,6 +110,7 @@ typedef struct {
   AtomicFunction apply; /* RDMA_FETCH_OP: NULL only reads, and sends no operand */
   gconstpointer how;
   guint64 elements;     /* each takes nic.atomic at the target */
+  gboolean is_message;  /* it moves the data of a send, and no window's */
   Callback source_free; /* `source` may be used again */
   Callback done;        /* complete at both ends; a put that has one is acknowledged by a packet */
 } Rdma;
@@ -144,6 +147,11 @@ typedef enum {
   DEFER_COMPUTATION,  /* until the agent is free of the sends and packets that came before */
   DEFER_TO_LAST_SEND, /* until the send that was given last starts */
 } DeferKind;
+
+/* Which of a rank's CPUs and NICs do something. Only a GOAL file gives it more than one. */
+typedef struct {
+  guint16 cpu, nic;
+} WorkStream;
 
 /* What a transport provides, in three parts. Each function is described at its wrapper below. */
 
@@ -192,6 +200,7 @@ struct Endpoint {
   EventId cause;        /* the latest call, work or packet event on the way to the running code */
   guint64 eager_limit;  /* p2p.eager, or the network model's own */
   GRand *freedom;       /* under --seed, for the choices that MPI leaves to a library; else NULL */
+  WorkStream stream;    /* stamped as `op` is */
   gboolean has_choices; /* otherwise each is answered with 0, and need not be prepared */
   EndpointCounters counters;
   struct {

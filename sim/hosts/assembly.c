@@ -3,10 +3,12 @@
 #include "sim/hosts/calls.h"
 #include "sim/hosts/connection.h"
 #include "sim/hosts/deferred.h"
+#include "sim/hosts/memory.h"
 #include "sim/hosts/noise.h"
 #include "sim/hosts/outbox.h"
 #include "sim/hosts/pacing.h"
 #include "sim/hosts/progress.h"
+#include "sim/hosts/streams.h"
 #include "sim/hosts/wire.h"
 
 const char *const progress_names[] = {"polling", "thread", "offload", NULL};
@@ -150,8 +152,12 @@ machine_new(const MachineConfig *config, GError **error)
   }
   if (machine->model->needs_platform) {
     machine->nics = g_new0(HostNic, machine->network->nics);
+    memory_init(machine);
   }
   assign_nics(machine);
+  machine->stripe = machine->layout.nics_per_host > 1 ? MAX(config->settings->node_stripe,
+                                                            (guint64) machine->layout.nics_per_host)
+                                                      : G_MAXUINT64;
   machine->nodes = g_aligned_alloc0(config->ranks, sizeof(Node), G_ALIGNOF(Node));
   for (int rank = 0; rank < config->ranks; rank++)
     init_node(machine, rank);
@@ -174,6 +180,8 @@ machine_free(Machine *machine)
   for (int rank = 0; machine->nodes != NULL && rank < machine->config.ranks; rank++)
     clear_node(&machine->nodes[rank]);
   g_clear_pointer(&machine->network, network_free);
+  memory_clear(machine);
+  streams_free(machine);
   engine_clear(&machine->engine);
   g_clear_pointer(&machine->noise, g_rand_free);
   g_clear_pointer(&machine->jitter, g_rand_free);
@@ -185,6 +193,13 @@ machine_free(Machine *machine)
   g_free(machine->own_hosts);
   g_free(machine->own_nics);
   g_free(machine);
+}
+
+void
+machine_add_streams(Machine *machine, int cpus, int nics)
+{
+  streams_init(machine, cpus, nics);
+  machine->progress_ops.defer = deferred_queue;
 }
 
 Endpoint *

@@ -1,11 +1,11 @@
 #include "sim/hosts/calls.h"
 
 #include "sim/hosts/deferred.h"
+#include "sim/hosts/memory.h"
 #include "sim/hosts/packets.h"
 #include "sim/hosts/progress.h"
 #include "sim/hosts/rdma.h"
 #include "sim/hosts/spin.h"
-#include "sim/hosts/work.h"
 
 static void
 take_thread_lock(Node *node)
@@ -130,13 +130,11 @@ static void
 charge(Endpoint *endpoint, WorkKind kind, guint64 amount)
 {
   Node *node = node_of(endpoint);
-  const Costs *costs = &node->machine->costs;
 
   if (kind == WORK_COMPUTE || kind == WORK_SEND)
     work_charge(node, kind, (Time) MIN(amount, (guint64) TIME_LIMIT));
   else
-    work_charge(node, kind,
-                costs_of_bytes(costs, costs_of_agent(costs, node->running->kind), kind, amount));
+    memory_charge(node, kind, amount);
 }
 
 static Time

@@ -3,6 +3,7 @@
 #include "sim/hosts/pacing.h"
 #include "sim/hosts/progress.h"
 #include "sim/hosts/spin.h"
+#include "sim/hosts/streams.h"
 
 typedef struct {
   Item item;
@@ -31,11 +32,26 @@ deferred_new(Callback callback, OpId op, EventId cause)
   return &call->item;
 }
 
+static void
+post(Node *node, Item *call)
+{
+  if (G_UNLIKELY(node->machine->streams != NULL))
+    streams_run_free(node, call);
+  else
+    progress_post(node, call);
+}
+
 void
 deferred_post(Node *node, Callback callback, OpId op, EventId cause)
 {
   if (callback.run != NULL)
-    progress_post(node, deferred_new(callback, op, cause));
+    post(node, deferred_new(callback, op, cause));
+}
+
+void
+deferred_post_to_nic(Node *node, Callback callback, OpId op, EventId cause)
+{
+  progress_post_to_nic(node, deferred_new(callback, op, cause));
 }
 
 void
@@ -43,10 +59,17 @@ deferred_queue(Endpoint *endpoint, DeferKind kind, Callback work)
 {
   Node *node = node_of(endpoint);
   Item *item = deferred_new(work, endpoint->op, endpoint->cause);
+  static const LaneKind lanes[] = {[DEFER_RECEIVE] = LANE_RECEIVES,
+                                   [DEFER_COMPUTATION] = LANE_COMPUTATIONS,
+                                   [DEFER_TO_LAST_SEND] = LANE_SENDS};
   static const PacedQueue queues[] = {[DEFER_RECEIVE] = PACED_RECEIVES,
                                       [DEFER_COMPUTATION] = PACED_COMPUTATIONS,
                                       [DEFER_TO_LAST_SEND] = PACED_SENDS};
 
+  if (G_UNLIKELY(node->machine->streams != NULL)) {
+    streams_queue(node, endpoint->stream, lanes[kind], item);
+    return;
+  }
   item->ready = node_now(node);
   pacing_push(node, queues[kind], item);
   progress_wake(node);
@@ -74,22 +97,24 @@ static void
 on_timer(Timer *timer)
 {
   const Delay delay = take_delay(timer);
-  progress_post(delay.node, delay.call);
+  post(delay.node, delay.call);
 }
 
 void
-deferred_post_next(Node *node, Callback callback, OpId op, EventId cause)
+deferred_post_at(Node *node, Callback callback, OpId op, EventId cause, Time time)
 {
-  set_delay(node, deferred_new(callback, op, cause), on_timer, node->machine->engine.now);
+  set_delay(node, deferred_new(callback, op, cause), on_timer, time);
 }
 
 void
 deferred_after_delay(Endpoint *endpoint, Time duration, Callback callback)
 {
   Node *node = node_of(endpoint);
+  Item *call = deferred_new(callback, endpoint->op, endpoint->cause);
 
-  set_delay(node, deferred_new(callback, endpoint->op, endpoint->cause), on_timer,
-            time_add(node_now(node), duration));
+  if (node->machine->streams != NULL)
+    call->age = ++node->machine->last_age;
+  set_delay(node, call, on_timer, time_add(node_now(node), duration));
 }
 
 static void

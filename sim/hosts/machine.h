@@ -41,6 +41,9 @@ Machine *machine_new(const MachineConfig *config, GError **error);
 void machine_free(Machine *machine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
 
+/* Gives each rank several CPUs and NICs, which Endpoint.stream names. Before any has started. */
+void machine_add_streams(Machine *machine, int cpus, int nics);
+
 Endpoint *machine_endpoint(Machine *machine, int rank);
 Time machine_now(const Machine *machine);
 /* What a schedule's WORK_COPY or WORK_REDUCE costs the agent that runs it. */

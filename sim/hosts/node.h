@@ -12,6 +12,8 @@
 
 typedef struct Node Node;
 typedef struct Pacing Pacing;
+typedef struct RankPorts RankPorts;
+typedef struct RankStreams RankStreams;
 
 /* Something that waits its turn at a node: a packet, or a deferred call. */
 typedef struct Item Item;
@@ -86,12 +88,13 @@ struct Node {
   CallEvent call;
   OpId own_op;
   Time thread_awake_at;
-  Time memory_free_at; /* of the path to the other ranks of its host */
-  Time atomics_free_at;
+  Time last_reply; /* when its NIC has answered the RDMA that has arrived */
 };
 
 typedef struct {
   Time next_packet;
+  Time engine_free_at; /* for offloaded steps, packets and reductions */
+  Time atomics_free_at;
 } HostNic;
 
 /* The hosts, as the network knows them. */
@@ -107,7 +110,11 @@ struct Machine {
   Network *network;
   MachineSender plain, observed;
   Node *nodes;
-  HostNic *nics;
+  HostNic *nics;               /* NULL under a model that knows no hosts */
+  struct Bandwidth **memories; /* by host; NULL where, or if, none can be used up */
+  RankPorts *ports;
+  RankStreams *streams; /* by rank; NULL unless ranks have several CPUs or NICs */
+  guint64 stripe;       /* the least length that is striped */
   Layout layout;
   guint64 last_age;
   Time quiet_at; /* when the last gap or background work that was charged has passed */
@@ -125,7 +132,7 @@ struct Machine {
   Chooser *chooser, *own_chooser;
   int *own_hosts, *own_nics;
   Pacing *pacings;
-  void (*start_paced_send)(Node *node, Item *item);
+  void (*start_queued_send)(Node *node, Item *item);
   ProgressOps progress_ops;
   Settings library_settings;
   Engine engine;

@@ -1,10 +1,11 @@
 #include "sim/hosts/outbox.h"
 
+#include "sim/hosts/memory.h"
 #include "sim/hosts/pacing.h"
 #include "sim/hosts/progress.h"
 #include "sim/hosts/spin.h"
+#include "sim/hosts/streams.h"
 #include "sim/hosts/wire.h"
-#include "sim/hosts/work.h"
 
 static inline void
 note_send(Node *node, Transfer *transfer)
@@ -44,18 +45,17 @@ static inline void
 pay_and_queue(Node *node, Transfer *transfer, gsize length)
 {
   const Costs *costs = &node->machine->costs;
-  const AgentCosts *rates = costs_of_agent(costs, node->running->kind);
   Item *item = &transfer->item;
 
-  work_charge(node, WORK_SEND, rates->per_packet);
-  if (transfer->flags & PACKET_BUFFERED)
-    work_charge(node, WORK_BOUNCE, costs_of_bytes(costs, rates, WORK_BOUNCE, length));
+  work_charge(node, WORK_SEND, costs_of_agent(costs, node->running->kind)->per_packet);
+  if ((transfer->flags & (PACKET_BUFFERED | TRANSFER_COPIED)) == PACKET_BUFFERED)
+    memory_charge(node, WORK_BOUNCE, length);
 
   item->cause = node->endpoint.cause;
   item->ready = node_now(node);
   if (transfer->flags & TRANSFER_HAS_DETAILS)
     transfer_details(transfer)->handed_at = item->ready;
-  if (length > costs->inline_limit)
+  if (length > costs->inline_limit && !(transfer->flags & TRANSFER_WITHIN_HOST))
     item->ready = time_add(item->ready, costs->dma);
   if (node->outbox.head == NULL)
     engine_set(&node->machine->engine, &node->outbox_timer, item->ready);
@@ -94,16 +94,44 @@ start_paced(Node *node, Item *item)
   }
 }
 
+/* NIC k of a stream is the k-th after its rank's own. */
+static int
+nic_of_stream(const Machine *machine, int own, WorkStream stream)
+{
+  const int nics = machine->layout.nics_per_host;
+  return own - own % nics + (own + stream.nic) % nics;
+}
+
+static void
+start_queued(Node *node, Item *item)
+{
+  Transfer *transfer = transfer_of_item(item);
+  const WorkStream stream = node->endpoint.stream;
+
+  if (node->pacing != NULL) {
+    start_paced(node, item);
+    return;
+  }
+  transfer->message.source = nic_of_stream(node->machine, transfer->message.source, stream);
+  transfer->message.target = nic_of_stream(node->machine, transfer->message.target, stream);
+  item->age = ++node->machine->last_age;
+  pay_and_queue(node, transfer, transfer_length(transfer));
+  release_if_buffered(transfer);
+}
+
 void
 outbox_send(Node *node, Transfer *transfer)
 {
   note_send(node, transfer);
-  if (node->pacing == NULL) {
+  if (G_UNLIKELY(transfer->flags & TRANSFER_FREE)) {
+    transfer->item.is_packet = FALSE;
+    transfer->item.age = 0;
+    wire_skip(transfer);
+  } else if (G_UNLIKELY(node->machine->streams != NULL)) {
+    streams_queue(node, node->endpoint.stream, LANE_SENDS, &transfer->item);
+  } else if (node->pacing == NULL) {
     pay_and_queue(node, transfer, transfer_length(transfer));
     release_if_buffered(transfer);
-  } else if (G_UNLIKELY(transfer->flags & TRANSFER_FREE)) {
-    transfer->item.is_packet = FALSE;
-    wire_skip(transfer);
   } else {
     pacing_push(node, PACED_SENDS, &transfer->item);
     progress_wake(node);
@@ -126,5 +154,5 @@ void
 outbox_init(Node *node)
 {
   node->outbox_timer.fire = on_head_due;
-  node->machine->start_paced_send = start_paced;
+  node->machine->start_queued_send = start_queued;
 }

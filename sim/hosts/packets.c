@@ -1,5 +1,7 @@
 #include "sim/hosts/packets.h"
 
+#include "sim/hosts/deferred.h"
+#include "sim/hosts/memory.h"
 #include "sim/hosts/outbox.h"
 
 /* The header follows the Transfer, and a buffered payload follows that. It is aligned for any type,
@@ -9,6 +11,17 @@ payload_offset(gsize header_size)
 {
   const gsize alignment = G_ALIGNOF(max_align_t);
   return (sizeof(Transfer) + header_size + alignment - 1) / alignment * alignment;
+}
+
+/* The receiver copies straight from the sender's buffer, and then says so. */
+G_GNUC_NO_INLINE static void
+copy_within_host(Node *node, Transfer *transfer)
+{
+  memory_copy_between(node, transfer->message.source_rank, transfer_length(transfer));
+  if (transfer->sent.run != NULL)
+    deferred_post_at(transfer_source(transfer), transfer->sent, transfer->item.op,
+                     node->endpoint.cause,
+                     time_add(node_now(node), node->machine->config.settings->node_latency));
 }
 
 static void
@@ -28,6 +41,8 @@ run_handler(Node *node, Item *item)
     packet.payload = details->payload;
     packet.abridged = details->is_abridged ? details->payload_size : 0;
   }
+  if (G_UNLIKELY(transfer->flags & TRANSFER_COPIED))
+    copy_within_host(node, transfer);
   if (transfer->flags & TRANSFER_HAS_PAYLOAD)
     packet.payload = (const char *) transfer + payload_offset(transfer->header_size);
   node->endpoint.listeners[packet.channel].handle(&packet,
@@ -49,12 +64,14 @@ packets_send(Endpoint *endpoint, const Packet *packet, Callback sent)
   if (packet->abridged != 0)
     flags |= TRANSFER_HAS_DETAILS;
   /* In LogGOPS the sender of a long message learns of the match for free. */
-  if (G_UNLIKELY(flags & PACKET_MATCHED) && node->pacing != NULL)
+  if (G_UNLIKELY(flags & PACKET_MATCHED) && node->machine->costs.paced)
     flags |= TRANSFER_FREE;
   Transfer *transfer =
       transfer_new(node, packet->peer, flags,
                    payload_at + (flags & TRANSFER_HAS_PAYLOAD ? size : 0), packet->length);
 
+  if (!(flags & PACKET_BUFFERED) && packet->length > 0 && transfer_needs_cpu(transfer))
+    transfer->flags |= TRANSFER_COPIED;
   transfer->item.run = run_handler;
   transfer->sent = sent;
   transfer->channel = packet->channel;

@@ -76,7 +76,7 @@ run_own(Node *node, Agent *agent, Item *item)
 {
   node->endpoint.op = item->op;
   node->endpoint.cause = MAX(agent->last_event, item->cause);
-  (item->is_packet ? node->machine->start_paced_send : item->run)(node, item);
+  (item->is_packet ? node->machine->start_queued_send : item->run)(node, item);
 }
 
 static gboolean
@@ -296,9 +296,29 @@ progress_post_free(Node *node, Item *item)
     return;
   }
   item->ready = node->machine->engine.now;
+  progress_run_on(node, agent, item, TRUE);
+  progress_serve(node);
+}
+
+void
+progress_run_on(Node *node, Agent *agent, Item *item, gboolean has_arrived)
+{
   node->running = agent;
-  run_received(node, agent, item);
+  (has_arrived ? run_received : run_own)(node, agent, item);
   node->running = &node->cpu;
+}
+
+void
+progress_post_to_nic(Node *node, Item *item)
+{
+  Agent nic = {.kind = AGENT_NIC};
+
+  if (node->helper.kind == AGENT_NIC) {
+    progress_post(node, item);
+    return;
+  }
+  item->ready = node->machine->engine.now;
+  progress_run_on(node, &nic, item, TRUE);
   progress_serve(node);
 }
 

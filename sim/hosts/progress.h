@@ -10,6 +10,8 @@ void progress_init(Node *node);
 void progress_post(Node *node, Item *item);
 /* The same for a TRANSFER_FREE, which waits neither for a busy agent nor behind other packets. */
 void progress_post_free(Node *node, Item *item);
+/* The same for a PACKET_OFFLOADED, which the NIC takes whatever the progress model. */
+void progress_post_to_nic(Node *node, Item *item);
 /* Does all that has become possible at the node. Likewise. */
 void progress_serve(Node *node);
 /* Has the node served when its agent is next free. */
@@ -20,6 +22,9 @@ void progress_wake_rank(Node *node);
 /* Suspends the rank's own code until the phase is over. On the rank's stack it blocks, and `then`
  * is empty; otherwise it returns at once and `then` follows. */
 void progress_suspend(Node *node, Phase phase, Callback then);
+
+/* Has an agent that is free run an item now: one that has arrived, or the node's own. */
+void progress_run_on(Node *node, Agent *agent, Item *item, gboolean has_arrived);
 
 /* As transport_run_steps. */
 void progress_run_steps(Endpoint *endpoint, Callback steps);

@@ -1,6 +1,7 @@
 #include "sim/hosts/rdma.h"
 
 #include "sim/hosts/deferred.h"
+#include "sim/hosts/memory.h"
 #include "sim/hosts/outbox.h"
 #include "sim/hosts/progress.h"
 
@@ -24,7 +25,10 @@ on_reply(Node *node, Item *item)
 
   if (transfer_details(transfer)->snapshot != NULL)
     memcpy(reply->result, transfer_details(transfer)->snapshot, transfer_length(transfer));
-  deferred_post(node, reply->done, transfer->item.op, transfer->item.cause);
+  if ((transfer->flags & (PACKET_OFFLOADED | TRANSFER_WITHIN_HOST)) == PACKET_OFFLOADED)
+    deferred_post_to_nic(node, reply->done, item->op, item->cause);
+  else
+    deferred_post(node, reply->done, item->op, item->cause);
   transfer_free(transfer);
 }
 
@@ -42,33 +46,47 @@ send_reply(Node *node, const RdmaRequest *request, void *old, Time time)
   ((RdmaReply *) transfer)->done = operation->done;
   transfer->item.run = on_reply;
   transfer_details(transfer)->label = reads ? "reply" : "ack";
+  transfer->flags |= request->transfer.flags & TRANSFER_COPIED;
   transfer->sent = (Callback){0};
   transfer->message.is_rdma = TRUE;
   transfer_details(transfer)->snapshot = old;
   outbox_send_from_nic(node, transfer, time);
 }
 
-/* Returns when the NIC can answer. Other operations wait behind atomics, which keeps the order. */
+/* The NIC does one at a time, for all its ranks. Returns when this one is done. */
 static Time
-occupy_nic(Node *node, const Rdma *operation)
+apply_atomic(Node *node, HostNic *nic, const Rdma *operation)
 {
   Machine *machine = node->machine;
-  const gboolean is_atomic =
-      operation->kind == RDMA_FETCH_OP || operation->kind == RDMA_COMPARE_SWAP;
-  const double elements = is_atomic ? (double) MAX(operation->elements, 1) : 0;
-  const Time start = MAX(node->atomics_free_at, machine->engine.now);
+  const double elements = (double) MAX(operation->elements, 1);
+  const Time start = MAX(nic->atomics_free_at, machine->engine.now);
 
-  node->atomics_free_at =
+  nic->atomics_free_at =
       time_add(start, time_from_picoseconds(elements * (double) machine->costs.atomic));
-  machine->quiet_at = MAX(machine->quiet_at, node->atomics_free_at);
-  if (node->atomics_free_at > start && events_wanted(machine->config.events, EVENT_WORK)) {
+  machine->quiet_at = MAX(machine->quiet_at, nic->atomics_free_at);
+  if (nic->atomics_free_at > start && events_wanted(machine->config.events, EVENT_WORK)) {
     Event event = endpoint_event(&node->endpoint, EVENT_WORK);
     event.start = start;
-    event.time = node->atomics_free_at;
+    event.time = nic->atomics_free_at;
     event.work = (WorkEvent){.kind = WORK_ATOMIC, .agent = AGENT_NIC, .ready = start};
     node->endpoint.cause = events_emit(machine->config.events, &event);
   }
-  return node->atomics_free_at;
+  return nic->atomics_free_at;
+}
+
+/* When the NIC can answer, which it does in order. It has to fetch what a get reads. */
+static Time
+serve(Node *node, const Transfer *request, const Rdma *operation)
+{
+  const Machine *machine = node->machine;
+  Time served = machine->engine.now;
+
+  if (machine->nics != NULL && operation->kind != RDMA_PUT && operation->kind != RDMA_GET)
+    served = apply_atomic(node, &machine->nics[node->nic], operation);
+  if (operation->kind == RDMA_GET && operation->length > 0 &&
+      !(request->flags & TRANSFER_WITHIN_HOST))
+    served = time_add(served, machine->costs.dma);
+  return node->last_reply = MAX(served, node->last_reply);
 }
 
 static void
@@ -85,11 +103,11 @@ on_request(Node *node, Item *item)
   endpoint->cause = transfer->item.cause;
   const gboolean writes = regions_apply(node->regions, operation,
                                         transfer_details(transfer)->payload, request->compare, old);
-  if (!(operation->flags & PACKET_CONTROL))
+  if (!(operation->flags & PACKET_CONTROL) && !operation->is_message)
     ENDPOINT_EMIT(endpoint, EVENT_RMA_APPLIED, event.start = event.time = node->machine->engine.now,
                   event.applied = (AppliedEvent){operation->kind != RDMA_PUT, writes});
 
-  const Time served = occupy_nic(node, operation);
+  const Time served = serve(node, transfer, operation);
   if (reads || operation->done.run != NULL)
     send_reply(node, request, old, served);
 
@@ -123,6 +141,14 @@ rdma_start(Endpoint *endpoint, const Rdma *operation)
   details->payload_size = operand;
   if (operation->flags & PACKET_BUFFERED)
     details->payload = details->snapshot = g_memdup2(details->payload, operand);
+  /* Within a host, the origin's CPU copies to or from the target's memory. */
+  if ((operation->kind == RDMA_PUT || operation->kind == RDMA_GET) &&
+      transfer_needs_cpu(transfer)) {
+    transfer->flags |= TRANSFER_COPIED;
+    memory_copy_between(node_of(endpoint),
+                        operation->kind == RDMA_GET ? operation->target : endpoint->rank,
+                        operation->length);
+  }
   outbox_send(node_of(endpoint), transfer);
 }
 

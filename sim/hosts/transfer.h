@@ -5,6 +5,8 @@
 
 /* Beside the PacketFlags. */
 enum {
+  TRANSFER_COPIED = 1 << 9, /* a CPU copies its bytes within a host, so only the header travels */
+  TRANSFER_STRIPED = 1 << 10,
   TRANSFER_FREE = 1 << 11, /* it takes no time and is not counted */
   TRANSFER_HAS_DETAILS = 1 << 12,
   TRANSFER_HAS_PAYLOAD = 1 << 13, /* in the record itself, after the header */
@@ -30,6 +32,7 @@ typedef struct {
   gsize payload_size;
   void *snapshot;
   gboolean is_abridged;
+  WorkStream stream;
   Time handed_at;
   Time latency, transfer_time; /* what it would take on an idle network */
 } TransferDetails;
@@ -77,6 +80,14 @@ transfer_is_observed(const Transfer *transfer)
   return transfer->message.sender->takes_alone != NULL;
 }
 
+/* Whether a CPU has to copy its bytes, unless they have been copied into it. */
+static inline gboolean
+transfer_needs_cpu(const Transfer *transfer)
+{
+  return (transfer->flags & TRANSFER_WITHIN_HOST) &&
+         transfer_machine(transfer)->config.settings->node_transfer == NODE_TRANSFER_CPU;
+}
+
 /* `size` bytes that start with a transfer of the current operation. It has details, zeroed, if the
  * flags ask for them or packets are observed. Its kind's own fields are not set. */
 static inline Transfer *
@@ -85,13 +96,15 @@ transfer_new(Node *source, int target, guint flags, gsize size, gsize length)
   Machine *machine = source->machine;
   const gboolean is_observed = (source->endpoint.events->wanted &
                                 (EVENT_BIT(EVENT_PACKET) | EVENT_BIT(EVENT_DEPARTURE))) != 0;
-  const gsize before = is_observed || (flags & TRANSFER_HAS_DETAILS) ? sizeof(TransferDetails) : 0;
+  const gsize before = is_observed || (flags & TRANSFER_HAS_DETAILS) || machine->streams != NULL
+                           ? sizeof(TransferDetails)
+                           : 0;
   Transfer *transfer = (Transfer *) ((char *) pool_alloc(before + size) + before);
   Message *message = &transfer->message;
 
   g_assert((guint) target < (guint) machine->config.ranks);
   if (before > 0) {
-    *transfer_details(transfer) = (TransferDetails){0};
+    *transfer_details(transfer) = (TransferDetails){.stream = source->endpoint.stream};
     flags |= TRANSFER_HAS_DETAILS;
   }
   message->sender = is_observed ? &machine->observed.sender : &machine->plain.sender;

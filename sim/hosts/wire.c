@@ -1,11 +1,15 @@
 #include "sim/hosts/wire.h"
 
+#include "sim/hosts/bandwidth.h"
 #include "sim/hosts/connection.h"
 #include "sim/hosts/deferred.h"
+#include "sim/hosts/memory.h"
 #include "sim/hosts/noise.h"
 #include "sim/hosts/pacing.h"
 #include "sim/hosts/progress.h"
 #include "sim/hosts/spin.h"
+#include "sim/hosts/streams.h"
+#include "sim/hosts/stripes.h"
 
 /* Under --seed an unordered packet is held back for up to this many times seed.jitter, so that it
  * can be passed by several that follow. */
@@ -42,7 +46,7 @@ packet_event(const Transfer *transfer, EventKind kind)
 
 /* ---- Arriving ---- */
 
-G_GNUC_NO_INLINE static void
+static void
 report_arrival(Transfer *transfer)
 {
   EventStream *events = transfer_machine(transfer)->config.events;
@@ -52,24 +56,48 @@ report_arrival(Transfer *transfer)
     transfer->item.cause = events_emit(events, &event);
 }
 
+static void release_connection(Transfer *holder);
+
+/* All that a plain message does without. */
+G_GNUC_NO_INLINE static void
+finish_arrival(Node *target, Transfer *transfer)
+{
+  const guint flags = transfer->flags;
+
+  if ((flags & TRANSFER_STRIPED) && transfer->message.is_ordered)
+    release_connection(transfer);
+  if (flags & TRANSFER_TRACKED)
+    connection_leave(transfer);
+  if (transfer_is_observed(transfer))
+    report_arrival(transfer);
+  if (transfer->sent.run != NULL && (transfer->message.is_rdma || !(flags & TRANSFER_COPIED)))
+    deferred_post_at(transfer_source(transfer), transfer->sent, transfer->item.op,
+                     transfer->item.cause, target->machine->engine.now);
+
+  if (transfer->message.is_rdma)
+    transfer->item.run(target, &transfer->item);
+  else if (target->machine->streams != NULL && (flags & TRANSFER_FREE))
+    streams_run_free(target, &transfer->item);
+  else if (target->machine->streams != NULL)
+    streams_queue(target, transfer_details(transfer)->stream, LANE_PACKETS, &transfer->item);
+  else if (flags & TRANSFER_FREE)
+    progress_post_free(target, &transfer->item);
+  else if ((flags & (PACKET_OFFLOADED | TRANSFER_WITHIN_HOST)) == PACKET_OFFLOADED)
+    progress_post_to_nic(target, &transfer->item);
+  else
+    progress_post(target, &transfer->item);
+}
+
 static void
 on_arrival(Timer *timer)
 {
+  const guint unusual = TRANSFER_HAS_DETAILS | TRANSFER_TRACKED | TRANSFER_FREE | PACKET_OFFLOADED;
   Transfer *transfer = (Transfer *) timer;
   Node *target = transfer_target(transfer);
 
   spin_note_arrival(target, transfer->flags);
-  if (G_UNLIKELY(transfer->flags & TRANSFER_TRACKED))
-    connection_leave(transfer);
-  if (G_UNLIKELY(transfer_is_observed(transfer)))
-    report_arrival(transfer);
-  if (G_UNLIKELY(transfer->sent.run != NULL))
-    deferred_post_next(transfer_source(transfer), transfer->sent, transfer->item.op,
-                       transfer->item.cause);
-  if (transfer->message.is_rdma)
-    transfer->item.run(target, &transfer->item);
-  else if (G_UNLIKELY(transfer->flags & TRANSFER_FREE))
-    progress_post_free(target, &transfer->item);
+  if (G_UNLIKELY((transfer->flags & unusual) || transfer->sent.run != NULL))
+    finish_arrival(target, transfer);
   else
     progress_post(target, &transfer->item);
 }
@@ -131,8 +159,16 @@ carry(Machine *machine, Transfer *transfer)
   Message *message = &transfer->message;
 
   message->awaits_leaving = transfer->sent.run != NULL || reads_source(transfer);
-  machine->network->config.model->carry(message);
-  if (G_UNLIKELY(message->holds_connection))
+  if (G_UNLIKELY(message->bytes - machine->costs.header >= machine->stripe)) {
+    /* Nothing that follows may pass any of its parts, so the connection is held until they are in.
+     */
+    transfer->flags |= TRANSFER_STRIPED;
+    stripes_carry(message, machine->layout.nics_per_host, machine->costs.header);
+  } else {
+    machine->network->config.model->carry(message);
+  }
+  if (G_UNLIKELY(message->holds_connection || (transfer->flags & TRANSFER_STRIPED)) &&
+      message->is_ordered)
     connection_join(transfer)->is_held = TRUE;
 }
 
@@ -219,15 +255,18 @@ carry_within_host(Node *source, Transfer *transfer)
 {
   Machine *machine = source->machine;
   const Settings *settings = machine->config.settings;
-  const Time transfer_time = time_for_bytes(transfer->message.bytes, settings->node_bandwidth);
+  const gboolean is_copied = (transfer->flags & TRANSFER_COPIED) != 0;
+  const guint64 bytes = is_copied ? machine->costs.header : transfer->message.bytes;
+  const Time passed = memory_pass(source, transfer->message.target_rank, bytes);
 
   if (transfer_is_observed(transfer))
-    takes_alone(&transfer->message, settings->node_latency, transfer_time);
-  source->memory_free_at =
-      time_add(MAX(source->memory_free_at, machine->engine.now), transfer_time);
-  transfer->message.awaits_leaving = transfer->sent.run != NULL || reads_source(transfer);
-  leaves_at(&transfer->message, source->memory_free_at);
-  set_arrival(machine, transfer, time_add(source->memory_free_at, settings->node_latency), FALSE);
+    takes_alone(&transfer->message, settings->node_latency,
+                time_for_bytes(bytes, settings->node_bandwidth));
+  transfer->message.awaits_leaving = (transfer->message.is_rdma || !is_copied) &&
+                                     (transfer->sent.run != NULL || reads_source(transfer));
+  leaves_at(&transfer->message, passed);
+  set_arrival(machine, transfer, time_add(passed, settings->node_latency),
+              bytes > SHORT_BYTES || connection_find(source, transfer) != NULL);
 }
 
 static void

@@ -10,6 +10,13 @@ uses_rank_core(const Node *node)
           node->endpoint.settings->thread_core == THREAD_CORE_SHARED);
 }
 
+/* It serves one thing at a time, whichever of its ranks asks. */
+static Time
+occupy_engine(HostNic *nic, Time start, Time duration)
+{
+  return nic->engine_free_at = time_add(MAX(start, nic->engine_free_at), duration);
+}
+
 Time
 work_reserve_shared(Node *node, Time duration)
 {
@@ -19,10 +26,12 @@ work_reserve_shared(Node *node, Time duration)
 
   if (G_UNLIKELY(machine->is_noisy) && uses_rank_core(node))
     agent->free_at = noise_end_of_work(node, start, duration);
+  else if (agent->kind == AGENT_NIC && machine->nics != NULL && duration > 0)
+    agent->free_at = occupy_engine(&machine->nics[node->nic], start, duration);
   else
     agent->free_at = time_add(start, duration);
 
-  if (agent == &node->helper) {
+  if (agent->kind != AGENT_CPU) {
     machine->quiet_at = MAX(machine->quiet_at, agent->free_at);
     if (node->phase == PHASE_COMPUTING && uses_rank_core(node))
       node->cpu.free_at = time_add(node->cpu.free_at, agent->free_at - start);

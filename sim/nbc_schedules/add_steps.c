@@ -22,7 +22,7 @@ sched_new(int peers, gsize send_length, gsize recv_length)
                              .element = 1};
   sched->frame = &sched->outermost;
   sched->scratch_length = sched->steps.count = sched->edges.count = sched->shuffles.count = 0;
-  sched->has_tags = sched->operands_swap = FALSE;
+  sched->has_tags = sched->has_streams = sched->operands_swap = FALSE;
   return sched;
 }
 
@@ -234,6 +234,14 @@ sched_tagged(Sched *sched, StepKind kind, gsize bytes, int peer, int tag)
   sched->has_tags = TRUE;
   return add_step(sched, (StoredStep){.kind = kind, .length = bytes, .peer = peer, .tag = tag},
                   STEP_NONE);
+}
+
+void
+sched_place(Sched *sched, StepId step, guint16 cpu, guint16 nic)
+{
+  sched->steps.items[step].cpu = cpu;
+  sched->steps.items[step].nic = nic;
+  sched->has_streams = TRUE;
 }
 
 /* ---- Local work ---- */

@@ -59,5 +59,7 @@ StepId sched_unpack(Sched *sched, Buf packed, Buf scattered, const Pieces *piece
 /* A STEP_SEND or STEP_RECV with no data (SLOT_NONE) and a tag of its own. */
 StepId sched_tagged(Sched *sched, StepKind kind, gsize bytes, int peer, int tag);
 StepId sched_compute_for(Sched *sched, Time duration, StepId after);
+/* Which of the rank's CPUs and NICs does one of those steps. */
+void sched_place(Sched *sched, StepId step, guint16 cpu, guint16 nic);
 /* Any two steps, in either order: a cycle is a deadlock when the schedule runs. */
 void sched_require(Sched *sched, StepId step, StepId required, gboolean only_started);

@@ -123,6 +123,7 @@ graph_new(Sched *sched)
 {
   StepGraph plan = {.step_count = (int) sched->steps.count,
                     .peers = sched->outermost.size,
+                    .has_streams = sched->has_streams,
                     .references = 1,
                     .shuffle_count = (int) sched->shuffles.count,
                     .slot_lengths = {[SLOT_SEND] = sched->outermost.input.length,
@@ -266,7 +267,8 @@ schedule_from(Sched *sched)
   Schedule *schedule = pool_alloc(sizeof *schedule);
 
   *schedule = (Schedule){0};
-  if (sched->has_tags || sched->shuffles.count > 0 || sched->steps.count > LARGEST_KEPT) {
+  if (sched->has_tags || sched->has_streams || sched->shuffles.count > 0 ||
+      sched->steps.count > LARGEST_KEPT) {
     schedule->graph = graph_new(sched);
     schedule->made_graph = TRUE;
     return schedule;

@@ -45,7 +45,8 @@ struct Sched {
   GROWING(StoredStep) steps;
   GROWING(Edge) edges;
   GROWING(Shuffle) shuffles;
-  gboolean has_tags;      /* its messages were given theirs */
+  gboolean has_tags; /* its messages were given theirs */
+  gboolean has_streams;
   gboolean operands_swap; /* a (op) b has the same bits as b (op) a */
   GError *mistake;        /* the first one; no step is added after it */
 };

@@ -25,7 +25,12 @@ typedef struct {
     Place right;
     guint64 shuffle; /* counts from 1 */
   };
-  Place to;
+  union {
+    Place to;
+    struct {
+      guint16 cpu, nic; /* of a message or a computation from a GOAL file */
+    };
+  };
 } StoredStep;
 
 struct Shuffle {
@@ -41,7 +46,7 @@ typedef struct {
   StoredStep *steps; /* and one more, which ends the last list of successors */
   Successor *successors;
   int step_count, peers;
-  gboolean has_start_edges;
+  guint8 has_start_edges, has_streams;
   int references;
   /* Of each step that waits for several, how many; Successor.counter is its place in here, plus 1.
    */

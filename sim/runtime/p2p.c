@@ -1,73 +1,34 @@
-/* The wire protocols of a message:
+/* Matching messages, and the packets that all protocols share:
  *
- *   eager         EAGER ->                     and, if it is synchronous,  <- MATCHED
- *   rendezvous    READY ->   <- CLEAR   DATA ->
- *   recall        CANCEL ->  <- CANCELLED, or TOO_LATE if the message is matched
- *
- * Headers carry the peer's pointers only to hand them back, as real libraries do. */
+ *   eager         EAGER ->     and, if it is synchronous,  <- MATCHED
+ *   rendezvous    READY ->     and what rendezvous/ says
+ *   recall        CANCEL ->  <- CANCELLED, or TOO_LATE if the message is matched */
 #include "sim/runtime/p2p.h"
 
-#include "sim/runtime/matcher.h"
+#include "sim/runtime/rendezvous/rendezvous.h"
 
-typedef enum {
-  P2P_EAGER,
-  P2P_MATCHED,
-  P2P_READY,
-  P2P_CLEAR,
-  P2P_DATA,
-  P2P_CANCEL,
-  P2P_CANCELLED,
-  P2P_TOO_LATE,
-} P2pKind;
-
-/* Of EAGER, READY and CANCEL. */
-typedef struct {
-  Envelope envelope;
-  gsize length;
-  Send *send;
-} Offer;
-
-/* Of the others. */
-typedef struct {
-  Send *send;
-  Receive *receive;
-  gsize length;
-} Reply;
-
-static const char *const labels[] = {
-    [P2P_EAGER] = "eager",         [P2P_MATCHED] = "matched",   [P2P_READY] = "ready to send",
-    [P2P_CLEAR] = "clear to send", [P2P_DATA] = "rendezvous",   [P2P_CANCEL] = "cancel",
-    [P2P_CANCELLED] = "cancelled", [P2P_TOO_LATE] = "too late",
-};
-
-static Packet
-packet_of(P2pKind kind, int peer, const void *header, gsize header_size)
+static const Rendezvous *
+rendezvous_of(const Process *process)
 {
-  return (Packet){.peer = peer,
-                  .channel = CHANNEL_P2P,
-                  .kind = kind,
-                  .label = labels[kind],
-                  .header = header,
-                  .header_size = header_size};
-}
-
-static void
-reply(Process *process, P2pKind kind, int peer, Reply header)
-{
-  Packet packet = packet_of(kind, peer, &header, sizeof header);
-  packet.flags = PACKET_UNORDERED;
-  if (kind == P2P_MATCHED)
-    packet.flags |= PACKET_MATCHED;
-  transport_send(process->endpoint, &packet, (Callback){0});
+  static const Rendezvous *const protocols[] = {
+      [RENDEZVOUS_CLEAR_TO_SEND] = &rendezvous_clear_to_send,
+      [RENDEZVOUS_GET] = &rendezvous_get,
+      [RENDEZVOUS_OFFLOADED] = &rendezvous_offloaded,
+      [RENDEZVOUS_PUSH] = &rendezvous_push,
+  };
+  return protocols[process->settings->p2p_rendezvous];
 }
 
 /* ---- The sender ---- */
 
-static void
-finish_send(gpointer data)
+static inline Packet
+offer_packet(const Process *process, P2pKind kind, const char *label, const Send *send,
+             const Offer *offer)
 {
-  Send *send = data;
-  send->done(send);
+  Packet packet = p2p_packet(kind, label, send->target, offer, sizeof *offer);
+
+  packet.flags = rendezvous_of(process)->is_offloaded ? PACKET_OFFLOADED : 0;
+  return packet;
 }
 
 /* MPI lets a library buffer any standard send, or none, and a program must stand both. */
@@ -85,27 +46,23 @@ p2p_send(Process *process, Send *send)
   const gboolean fits = fits_eagerly(process, send);
   const gboolean awaits_reply = send->synchronous || !fits;
   const Offer offer = {send->envelope, send->length, awaits_reply ? send : NULL};
-  Packet packet = packet_of(P2P_READY, send->target, &offer, sizeof offer);
+  Packet packet = offer_packet(process, P2P_READY, "ready to send", send, &offer);
 
   send->cancelled = FALSE;
   send->op = endpoint->op;
-  if (fits || process->settings->p2p_rendezvous == RENDEZVOUS_PUSH) {
-    packet = packet_of(P2P_EAGER, send->target, &offer, sizeof offer);
-    packet.flags = PACKET_BUFFERED;
-    packet.payload = send->data;
-    packet.length = send->length;
-    packet.abridged = send->abridged;
-  } else {
-    transport_charge(endpoint, WORK_SEND, process->settings->host_rendezvous);
-  }
-  transport_send(endpoint, &packet, awaits_reply ? (Callback){0} : (Callback){finish_send, send});
+  if (G_LIKELY(fits))
+    p2p_make_eager(send, &packet);
+  else
+    rendezvous_of(process)->offer(process, send, &packet);
+  transport_send(endpoint, &packet,
+                 awaits_reply ? (Callback){0} : (Callback){p2p_finish_send, send});
 }
 
 void
 p2p_cancel_send(Process *process, Send *send)
 {
   const Offer offer = {.envelope = send->envelope, .send = send};
-  const Packet packet = packet_of(P2P_CANCEL, send->target, &offer, sizeof offer);
+  const Packet packet = offer_packet(process, P2P_CANCEL, "cancel", send, &offer);
   const OpId caller = process->endpoint->op;
 
   process->endpoint->op = send->op;
@@ -114,43 +71,23 @@ p2p_cancel_send(Process *process, Send *send)
 }
 
 static void
-on_clear(Process *process, const Packet *clear)
-{
-  const Reply *header = clear->header;
-  Send *send = header->send;
-  Packet data = packet_of(P2P_DATA, send->target, header, sizeof *header);
-
-  data.payload = send->data;
-  data.length = header->length;
-  data.abridged = send->abridged;
-  process->endpoint->op = send->op;
-  transport_send(process->endpoint, &data, (Callback){finish_send, send});
-}
-
-static void
 on_verdict(Process *process, const Packet *packet)
 {
   Send *send = ((const Reply *) packet->header)->send;
 
   send->cancelled = packet->kind == P2P_CANCELLED;
+  if (send->cancelled && rendezvous_of(process)->withdraw != NULL)
+    rendezvous_of(process)->withdraw(process, send);
   process->endpoint->op = send->op;
   send->done(send);
 }
 
 /* ---- The receiver ---- */
 
-static void
-fill(Receive *receive, const void *data, gsize length, gsize abridged)
-{
-  if (abridged != 0)
-    receive->data = g_memdup2(data, abridged);
-  else if (receive->data != NULL && data != NULL && length > 0)
-    memcpy(receive->data, data, length);
-}
-
 /* `data` is the eager payload, wherever it lies. */
 static inline void
-deliver(Process *process, Receive *receive, const Offered *arrival, const void *data)
+deliver(Process *process, Receive *receive, const Offered *arrival, const void *data,
+        gboolean by_nic)
 {
   Endpoint *endpoint = process->endpoint;
   const ArrivalInfo *info = &arrival->info;
@@ -161,16 +98,19 @@ deliver(Process *process, Receive *receive, const Offered *arrival, const void *
                 event.match = (MatchEvent){info->sender, info->send_op, FALSE});
   receive->link.envelope = info->envelope;
   receive->length = info->length;
-  if (arrival->announced) {
-    transport_charge(endpoint, WORK_SEND, process->settings->host_rendezvous);
-    reply(process, P2P_CLEAR, info->sender, header);
+  if (G_UNLIKELY(arrival->announced)) {
+    rendezvous_of(process)->accept(process, arrival, data, header);
     return;
   }
-  if (arrival->send != NULL)
-    reply(process, P2P_MATCHED, info->sender, header);
+  if (G_UNLIKELY(arrival->send != NULL))
+    p2p_reply(process, P2P_MATCHED, "matched", info->sender, header);
   transport_charge(endpoint, WORK_BOUNCE, header.length);
-  fill(receive, data, header.length, arrival->abridged);
-  receive->done(receive);
+  p2p_fill(receive, data, header.length, arrival->abridged);
+  /* A NIC that matches does no more than that: what follows needs the rank's own progress. */
+  if (G_UNLIKELY(by_nic))
+    transport_timer(endpoint, 0, (Callback){p2p_finish_receive, receive});
+  else
+    receive->done(receive);
 }
 
 static void
@@ -203,19 +143,9 @@ on_offer(Process *process, const Packet *packet)
   };
 
   if (receive != NULL)
-    deliver(process, receive, &arrival, packet->payload);
+    deliver(process, receive, &arrival, packet->payload, packet->flags & PACKET_OFFLOADED);
   else
     keep_unexpected(process, &arrival, packet);
-}
-
-static void
-on_data(Process *process, const Packet *packet)
-{
-  Receive *receive = ((const Reply *) packet->header)->receive;
-
-  process->endpoint->op = receive->op;
-  fill(receive, packet->payload, packet->length, packet->abridged);
-  receive->done(receive);
 }
 
 static void
@@ -224,13 +154,14 @@ on_cancel(Process *process, const Packet *packet)
   const Offer *offer = packet->header;
   Arrival *arrival = matcher_find_send(&process->matcher, &offer->envelope, process->endpoint->op);
 
-  reply(process, arrival != NULL ? P2P_CANCELLED : P2P_TOO_LATE, packet->peer,
-        (Reply){.send = offer->send});
+  p2p_reply(process, arrival != NULL ? P2P_CANCELLED : P2P_TOO_LATE,
+            arrival != NULL ? "cancelled" : "too late", packet->peer, (Reply){.send = offer->send});
   if (arrival == NULL)
     return;
   p2p_claim(process, arrival);
   if (arrival->offered.send != NULL)
-    reply(process, P2P_CANCELLED, packet->peer, (Reply){.send = arrival->offered.send});
+    p2p_reply(process, P2P_CANCELLED, "cancelled", packet->peer,
+              (Reply){.send = arrival->offered.send});
   g_free(arrival);
 }
 
@@ -284,7 +215,7 @@ deliver_claimed(gpointer data)
 {
   const Claim *claim = data;
   deliver(claim->process, claim->receive, &claim->arrival->offered,
-          claim->arrival->has_data ? claim->arrival->data : NULL);
+          claim->arrival->has_data ? claim->arrival->data : NULL, FALSE);
 }
 
 /* An offloading NIC that is still taking the message in ends the receive when it is done. */
@@ -307,12 +238,14 @@ p2p_receive_claimed(Process *process, Arrival *arrival, Receive *receive)
 static void
 on_packet(const Packet *packet, gpointer process)
 {
-  static void (*const handlers[])(Process *, const Packet *) = {
-      [P2P_EAGER] = on_offer,       [P2P_MATCHED] = on_verdict,  [P2P_READY] = on_offer,
-      [P2P_CLEAR] = on_clear,       [P2P_DATA] = on_data,        [P2P_CANCEL] = on_cancel,
-      [P2P_CANCELLED] = on_verdict, [P2P_TOO_LATE] = on_verdict,
-  };
-  handlers[packet->kind](process, packet);
+  if (G_LIKELY(packet->kind == P2P_EAGER || packet->kind == P2P_READY))
+    on_offer(process, packet);
+  else if (packet->kind == P2P_CANCEL)
+    on_cancel(process, packet);
+  else if (packet->kind < P2P_PROTOCOL)
+    on_verdict(process, packet);
+  else
+    rendezvous_of(process)->handle(process, packet);
 }
 
 void

@@ -264,8 +264,8 @@ bad_lines_are_named(void)
       {"send 1b to -1\n}", "a.goal:3: expected a rank"},
       {"send 99999999999999999999b to 1\n}", "a.goal:3: expected a size"},
       {"calc 1.5\n}", "a.goal:3: expected whole nanoseconds"},
-      {"calc 1 cpu 1\n}", "a.goal:3: cpu 1 cannot be simulated"},
-      {"send 1b to 1 nic 2\n}", "a.goal:3: nic 2 cannot be simulated"},
+      {"calc 1 cpu 256\n}", "a.goal:3: expected a number from 0 to 255"},
+      {"send 1b to 1 nic 256\n}", "a.goal:3: expected a number from 0 to 255"},
       {"calc 1 calc 2\n}", "a.goal:3: expected the end of the line"},
       {"a: calc 1\na: calc 1\n}", "a.goal:4: this rank already has a label 'a'"},
       {"a: calc 1\na requires b\n}", "a.goal:4: this rank has no label 'b'"},
@@ -315,7 +315,38 @@ an_exported_collective_reads_back_to_the_same_time(void)
   }
 }
 
-TEST_MAIN(TEST(textbook_schedules_take_loggopsims_times),
+#define TWO_STREAMS(CPU, NIC)                                                                      \
+  "num_ranks 2\nrank 0 {\na: calc 4000\nb: calc 4000 cpu " CPU "\nc: send 64b to 1 tag 1\n"        \
+  "d: send 64b to 1 tag 2 cpu " CPU " nic " NIC "\nc requires a\nd requires b\n}\n"                \
+  "rank 1 {\nrecv 64b from 0 tag 1\nrecv 64b from 0 tag 2 cpu " CPU " nic " NIC "\n}\n"
+
+static void
+each_cpu_and_each_nic_does_one_thing_at_a_time(void)
+{
+  const double message = 1500 + 2500 + 1500 + 63 * 6, gap = 1000 + 63 * 6;
+
+  ASSERT_NEAR(nanoseconds(TWO_STREAMS("1", "1"), LOGGOPS), 4000 + message, 1e-6);
+  ASSERT_NEAR(nanoseconds(TWO_STREAMS("1", "0"), LOGGOPS), 4000 + gap + message, 1e-6);
+  ASSERT_NEAR(nanoseconds(TWO_STREAMS("0", "1"), LOGGOPS), 8000 + message + 1500 + 63 * 6, 1e-6);
+  /* Two links of 1 us, and 64 ns for each message on a NIC. */
+  ASSERT_NEAR(nanoseconds(TWO_STREAMS("1", "1"), IDEAL_COSTS "--platform star:2"), 6128, 1e-6);
+  ASSERT_NEAR(nanoseconds(TWO_STREAMS("1", "1"), IDEAL_COSTS "--platform star:2 --set node.nics=2"),
+              6064, 1e-6);
+}
+
+static void
+a_step_waits_for_the_end_of_work_on_other_cpus(void)
+{
+  ASSERT_NEAR(nanoseconds("num_ranks 1\nrank 0 {\na: calc 4000\nb: calc 100 cpu 1\n"
+                          "c: calc 100 cpu 1\nd: calc 30 cpu 2\ne: calc 4020 cpu 3\n"
+                          "c requires b\nd requires a\nd requires c\ne irequires a\n}\n",
+                          LOGGOPS),
+              4030, 1e-6);
+}
+
+TEST_MAIN(TEST(each_cpu_and_each_nic_does_one_thing_at_a_time),
+          TEST(a_step_waits_for_the_end_of_work_on_other_cpus),
+          TEST(textbook_schedules_take_loggopsims_times),
           TEST(a_send_goes_before_a_calc_that_is_ready_with_it),
           TEST(a_long_send_ends_when_it_is_matched),
           TEST(a_send_has_not_started_while_it_waits_for_the_nic),

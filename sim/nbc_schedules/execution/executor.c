@@ -181,6 +181,22 @@ close_step(OpenStep *open, gsize offered)
 }
 
 static void
+close_now(gpointer data)
+{
+  OpenStep *open = data;
+  const gboolean receives = open->execution->graph->steps[open->id].kind == STEP_RECV;
+
+  close_step(open, receives ? open->receive.length : 0);
+}
+
+/* What waits for the step may run on another CPU, and so must not hear of its end in advance. */
+static void
+close_when_over(OpenStep *open)
+{
+  transport_timer(endpoint_of(open->execution), 0, (Callback){close_now, open});
+}
+
+static void
 on_sent(Send *send)
 {
   OpenStep *open = (OpenStep *) send;
@@ -218,7 +234,10 @@ on_received(Receive *receive)
   }
   if (receive->length > step->length)
     execution->request.status.error = MPI_ERR_TRUNCATE;
-  close_step(open, receive->length);
+  if (G_UNLIKELY(execution->graph->has_streams))
+    close_when_over(open);
+  else
+    close_step(open, receive->length);
 }
 
 /* ---- Starting steps ---- */
@@ -340,6 +359,8 @@ start_step(Batch *batch, StepId id)
       G_UNLIKELY(execution->graph->has_start_edges) && start_is_awaited(execution->graph, id);
   const gboolean starts_later = is_awaited && step->kind == STEP_SEND && execution->defers;
 
+  if (G_UNLIKELY(execution->graph->has_streams))
+    batch->endpoint->stream = (WorkStream){step->cpu, step->nic};
   if (is_awaited && !starts_later)
     release_successors(batch, id, TRUE);
   if (step->kind == STEP_SEND) {
@@ -353,7 +374,10 @@ start_step(Batch *batch, StepId id)
   } else {
     if (step->length > 0)
       do_local_work(batch, step, id);
-    finish_step(batch, id, start, 0);
+    if (G_UNLIKELY(execution->graph->has_streams) && step->length > 0)
+      close_when_over(open_step(execution, id, start));
+    else
+      finish_step(batch, id, start, 0);
   }
 }
 
@@ -413,8 +437,11 @@ batch_run(Batch *batch)
   }
   ready_steps_clear(&batch->ready);
   for (DeferKind kind = 0; execution->defers && kind < G_N_ELEMENTS(batch->deferred); kind++)
-    for (OpenStep *open = batch->deferred[kind].first; open != NULL; open = open->next_deferred)
+    for (OpenStep *open = batch->deferred[kind].first; open != NULL; open = open->next_deferred) {
+      const StoredStep *step = &execution->graph->steps[open->id];
+      batch->endpoint->stream = (WorkStream){step->cpu, step->nic};
       transport_defer(batch->endpoint, kind, (Callback){start_deferred, open});
+    }
   execution->batch = NULL;
   if (execution->unfinished == 0)
     conclude(execution);
