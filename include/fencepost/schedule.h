@@ -58,6 +58,9 @@ typedef struct {
   int sides[TOPOLOGY_MAX_DIMENSIONS];
   const int *position_of_rank;
   const int *rank_at_position;
+
+  int nics_per_host;
+  const int *nic_of_rank; /* which of its host's NICs the rank uses, from 0 */
 } CollTopology;
 
 /* A negative rank stands for MPI_PROC_NULL. */

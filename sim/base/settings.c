@@ -90,6 +90,11 @@ static gboolean
 parse_size(const Setting *setting, const char *text, guint64 *field, GError **error)
 {
   guint64 bytes = 0;
+  /* A threshold that is off by default. */
+  if (g_str_equal(setting->initial, "inf") && g_ascii_strcasecmp(text, "inf") == 0) {
+    *field = G_MAXUINT64;
+    return TRUE;
+  }
   if (!units_parse_bytes(text, &bytes, error))
     return FALSE;
   if ((double) bytes < setting->low)
@@ -255,6 +260,7 @@ setting_get_number(const Setting *setting, const Settings *settings)
   case SETTING_BYTE_TIME:
     return *(const double *) field / (double) TIME_S;
   case SETTING_BYTES:
+    return *(const guint64 *) field == G_MAXUINT64 ? INFINITY : (double) *(const guint64 *) field;
   case SETTING_INTEGER:
     return (double) *(const gint64 *) field;
   case SETTING_RATE:

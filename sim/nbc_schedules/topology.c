@@ -117,6 +117,19 @@ list_ranks_by_host(SharedTopology *shared)
 }
 
 static void
+list_nics(SharedTopology *shared)
+{
+  const Layout *layout = shared->group.layout;
+  const int nics = layout != NULL && layout->nic_of_rank != NULL ? layout->nics_per_host : 1;
+  int *nic_of_rank = new_table(shared, shared->group.size);
+
+  for (int rank = 0; nics > 1 && rank < shared->group.size; rank++)
+    nic_of_rank[rank] = layout->nic_of_rank[world_rank(&shared->group, rank)] % nics;
+  shared->topology.nics_per_host = nics;
+  shared->topology.nic_of_rank = nic_of_rank;
+}
+
+static void
 list_groups(SharedTopology *shared)
 {
   CollTopology *topology = &shared->topology;
@@ -184,6 +197,7 @@ shared_topology_new(const GroupKey *group)
 
   number_hosts(shared);
   list_ranks_by_host(shared);
+  list_nics(shared);
   if (group->layout != NULL && group->layout->group_of_host != NULL)
     list_groups(shared);
   if (group->layout != NULL && group->layout->dimensions > 0 &&
