@@ -1,4 +1,4 @@
-/* Ranks that spin: making their time pass, and noticing when they wait for nothing. */
+/* Ranks that spin: noticing when they wait for nothing, and skipping turns where that is exact. */
 #pragma once
 
 #include "sim/hosts/node.h"
@@ -7,8 +7,8 @@
 Time spin_cost_of_poll(Node *node, PollKind kind);
 /* Notes the end of a call, and returns what it must cost so that a loop of such calls ends. */
 Time spin_cost_of_call(Node *node);
-/* Notes a PACKET_RETRY. */
-void spin_note_retry(Node *node);
+/* Notes a packet that only looks again for what was not there. */
+void spin_note_retry(Node *source, gboolean is_its_own);
 
 gboolean spin_is_spinning(const Node *node);
 
@@ -19,28 +19,57 @@ spin_note_activity(Machine *machine)
   machine->spin.activity++;
 }
 
+/* A handler is ready at some node, and not always for a packet: it may be a timer's. */
+static inline void
+spin_note_post(Machine *machine)
+{
+  machine->spin.posts++;
+}
+
+static inline gboolean
+spin_repeats(const Node *node)
+{
+  return node->spin.repeats_in > node->machine->spin.changes;
+}
+
 /* Returns the flags that the packet or RDMA operation travels with. */
 static inline guint
-spin_note_send(Node *source, G_GNUC_UNUSED int target, guint flags)
+spin_note_send(Node *source, int target, guint flags)
 {
-  if (flags & PACKET_RETRY) {
-    spin_note_retry(source);
-    return flags;
+  Machine *machine = source->machine;
+
+  /* The first test spares most runs a look at the target. */
+  if (G_UNLIKELY(machine->spin.repeats_in > machine->spin.changes || (flags & PACKET_RETRY))) {
+    const gboolean is_its_own = (flags & PACKET_RETRY) || spin_repeats(source);
+    if (is_its_own || spin_repeats(&machine->nodes[target])) {
+      spin_note_retry(source, is_its_own);
+      return flags | PACKET_RETRY;
+    }
   }
-  source->machine->spin.under_way++;
-  spin_note_activity(source->machine);
-  source->spin.polled_until = 0;
+  machine->spin.under_way++;
+  spin_note_activity(machine);
   return flags;
 }
 
 static inline void
 spin_note_arrival(Node *target, guint flags)
 {
-  if (flags & PACKET_RETRY)
-    return;
-  target->machine->spin.under_way--;
-  spin_note_activity(target->machine);
-  target->spin.polled_until = 0;
+  SpinWatch *watch = &target->machine->spin;
+
+  if (flags & PACKET_RETRY) {
+    watch->retries_under_way--;
+    watch->stores++;
+  } else {
+    watch->under_way--;
+    watch->activity++;
+  }
+}
+
+/* A timer of the library's is set (1) or fires (-1). */
+static inline void
+spin_note_delay(Machine *machine, int change)
+{
+  machine->spin.delays += change;
 }
 
 /* A NIC begins (1) or ends (-1) work whose result the program cannot see yet. */

@@ -67,6 +67,11 @@ GBytes *
 compile_program(const char *source, Instrumentation instrumentation, GError **error)
 {
   g_autoptr(GStrvBuilder) command = begin_command(source, instrumentation);
+  /* Newer compilers refuse these by default. */
+  if (g_str_has_suffix(source, ".c"))
+    g_strv_builder_add_many(command, "-Wno-error=implicit-function-declaration",
+                            "-Wno-error=implicit-int", "-Wno-error=int-conversion",
+                            "-Wno-error=incompatible-pointer-types", NULL);
   add_program_link_flags(command);
   add_language_libraries(command);
   return compile(command, source, error);

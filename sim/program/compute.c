@@ -2,10 +2,9 @@
 
 #include "sim/program/cpu_meter.h"
 
-#define UNLIMITED (G_MAXINT64 / 2)
-
 /* One of each serves all ranks: a rank's code is never left but through a pause. */
 WorkCounter compute_counter;
+static gint64 slice, granted;
 static CpuMeter meter;
 
 static void
@@ -33,16 +32,22 @@ charge_measured(Process *process)
 static void
 start_counting(Process *process)
 {
-  compute_counter.left = UNLIMITED;
+  compute_counter.left = granted = slice;
   compute_counter.stack_size = process->settings->stack_size;
   compute_counter.stack_top = rank_of(process)->stack_top;
 }
 
 static void
-charge_counted(Process *process)
+stop_counting(G_GNUC_UNUSED Process *process)
 {
   compute_counter.stack_size = 0;
-  charge(process, (UNLIMITED - compute_counter.left) * TIME_PER_WORK);
+}
+
+static void
+charge_counted(Process *process)
+{
+  stop_counting(process);
+  charge(process, compute_counted());
 }
 
 void
@@ -51,7 +56,28 @@ compute_begin(Job *job, int model)
   if (model == COMPUTE_MEASURED) {
     cpu_meter_init(&meter);
     job_around_calls(job, charge_measured, start_measuring);
-  } else if (model == COMPUTE_COUNTED) {
-    job_around_calls(job, charge_counted, start_counting);
+  } else {
+    job_around_calls(job, model == COMPUTE_COUNTED ? charge_counted : stop_counting,
+                     start_counting);
   }
+}
+
+void
+compute_slice(Time length, void (*over)(Site site))
+{
+  slice = length / TIME_PER_WORK;
+  compute_counter.ran_out = over;
+}
+
+Time
+compute_counted(void)
+{
+  return (granted - compute_counter.left) * TIME_PER_WORK;
+}
+
+void
+compute_grant(Time length)
+{
+  granted += length / TIME_PER_WORK - compute_counter.left;
+  compute_counter.left = length / TIME_PER_WORK;
 }

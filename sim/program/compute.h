@@ -13,6 +13,14 @@ extern WorkCounter compute_counter;
 /* Before job_spawn. The model is a value of the setting `compute`, other than COMPUTE_AUTO. */
 void compute_begin(Job *job, int model);
 
+/* Has the function called when an instrumented rank has done so much work since it last paused,
+ * whether or not that takes time. */
+void compute_slice(Time length, void (*over)(Site site));
+/* In that function: the work that is not charged yet, and how much more may be done before the next
+ * call. */
+Time compute_counted(void);
+void compute_grant(Time length);
+
 /* For a function that the program calls in place of libc's, and that takes about so long. */
 static inline void
 compute_count(Time duration)

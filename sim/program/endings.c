@@ -2,6 +2,7 @@
 
 #include "sim/base/error.h"
 #include "sim/check/source_lines.h"
+#include "sim/hosts/spin_loops.h"
 #include "sim/mpi/call.h"
 
 #include <signal.h>
@@ -212,7 +213,8 @@ ending_standings(const Machine *machine, int ranks)
   Standing *standings = g_new(Standing, ranks);
   for (int rank = 0; rank < ranks; rank++) {
     const RankState state = machine_rank_state(machine, rank);
-    standings[rank] = (Standing){kinds[state.activity], state.call};
+    const gboolean spins = state.activity != RANK_ENDED && machine_is_repeating(machine, rank);
+    standings[rank] = (Standing){spins ? STANDING_SPINNING : kinds[state.activity], state.call};
   }
   return standings;
 }

@@ -14,7 +14,7 @@ static const int kept_registers[] = {3, 6, 12, 13, 14, 15};
 typedef struct {
   Site site;
   guint64 hash;
-  guintptr low, high; /* the frames from that of the site up */
+  guintptr low; /* where the frame of the site ends */
 } Walk;
 
 static guint64
@@ -40,25 +40,38 @@ visit_frame(struct _Unwind_Context *frame, void *data)
 {
   Walk *walk = data;
 
-  if (walk->low == 0 && _Unwind_GetIP(frame) == (guintptr) walk->site) {
-    walk->low = _Unwind_GetCFA(frame);
-    for (gsize i = 0; i < G_N_ELEMENTS(kept_registers); i++)
-      walk->hash = mix(walk->hash, _Unwind_GetGR(frame, kept_registers[i]));
-  }
-  walk->high = _Unwind_GetCFA(frame);
-  return _URC_NO_REASON;
+  if (_Unwind_GetIP(frame) != (guintptr) walk->site)
+    return _URC_NO_REASON;
+  walk->low = _Unwind_GetCFA(frame);
+  for (gsize i = 0; i < G_N_ELEMENTS(kept_registers); i++)
+    walk->hash = mix(walk->hash, _Unwind_GetGR(frame, kept_registers[i]));
+  return _URC_END_OF_STACK;
+}
+
+/* 0 on a stack that the program has made itself. */
+static gsize
+depth_of(const Rank *rank, guintptr address)
+{
+  const gsize depth = rank->stack_top - address;
+  return depth < rank->process->settings->stack_size ? depth : 0;
 }
 
 guint64
-fingerprint_locals(Site site)
+fingerprint_locals(const Rank *rank, Site site)
 {
   static guint64 failures;
   Walk walk = {.site = site};
 
   _Unwind_Backtrace(visit_frame, &walk);
   /* Without unwind tables nothing is known, so no two states are alike. */
-  return walk.low != 0 && walk.high > walk.low ? mix_memory(walk.hash, walk.low, walk.high)
-                                               : ++failures;
+  return depth_of(rank, walk.low) > 0 ? mix_memory(walk.hash, walk.low, rank->stack_top)
+                                      : ++failures;
+}
+
+gsize
+fingerprint_size(const Rank *rank)
+{
+  return depth_of(rank, (guintptr) __builtin_frame_address(0)) + rank->copy.globals_size;
 }
 
 guint64

@@ -3,6 +3,8 @@
 
 #include "sim/program/rank.h"
 
-/* Of the program's stack and registers, from within the MPI call that it made at `site`. */
-guint64 fingerprint_locals(Site site);
+/* Of the program's stack and registers, from within the call that it made at `site`. */
+guint64 fingerprint_locals(const Rank *rank, Site site);
 guint64 fingerprint_globals(const Rank *rank);
+/* About how many bytes the two read. */
+gsize fingerprint_size(const Rank *rank);

@@ -150,6 +150,12 @@ image_imports(const Image *image, const char *function)
   return g_hash_table_contains(image->imports, function);
 }
 
+const char **
+image_list_imports(const Image *image)
+{
+  return (const char **) g_hash_table_get_keys_as_array(image->imports, NULL);
+}
+
 /* ---- Copies ---- */
 
 static gpointer

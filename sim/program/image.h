@@ -25,6 +25,8 @@ ImageTraits image_traits(const Image *image);
 const Libraries *image_libraries(const Image *image);
 /* Whether the program or a copied library uses the function from elsewhere. */
 gboolean image_imports(const Image *image, const char *function);
+/* A new NULL-ended array of all such names, which it does not own. */
+const char **image_list_imports(const Image *image);
 
 typedef struct {
   const Image *image;

@@ -1,6 +1,8 @@
 #include "sim/program/job.h"
 
 #include "sim/base/error.h"
+#include "sim/base/warning.h"
+#include "sim/hosts/spin_loops.h"
 #include "sim/program/endings.h"
 
 #include <signal.h>
@@ -232,6 +234,26 @@ job_spawn(Job *job, gsize stack_size, int (*main)(Process *process, gpointer dat
   return TRUE;
 }
 
+static void
+warn_of_limit(const Job *job)
+{
+  const Settings *settings = job->config.settings;
+  const SpinVerdict verdict = machine_spin_verdict(job->machine);
+  g_autofree char *patience = units_format_time(settings->spin_patience);
+
+  if (verdict == VERDICT_BY_LIMIT)
+    events_warn(job->config.events, "limit",
+                "the deadlock rests on a limit: ranks polled in vain %" G_GINT64_FORMAT
+                " times; if their loops would end later, raise spin.limit",
+                settings->spin_limit);
+  else if (verdict == VERDICT_BY_PATIENCE)
+    events_warn(
+        job->config.events, "limit",
+        "the deadlock rests on a limit: ranks polled past spin.limit and read the clock for "
+        "%s; if their loops would time out later, raise spin.patience",
+        patience);
+}
+
 static GError *
 report_deadlock(Job *job)
 {
@@ -239,6 +261,7 @@ report_deadlock(Job *job)
   const Time now = machine_now(job->machine);
   g_autofree char *time = units_format_time(now);
   job->report_deadlock(job->config.events, now, standings, job->config.ranks, job->deadlock_data);
+  warn_of_limit(job);
   return g_error_new(FENCEPOST_ERROR, ERROR_MISUSE, "deadlock after %s of simulated time", time);
 }
 

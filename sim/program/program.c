@@ -2,6 +2,7 @@
 
 #include "sim/base/error.h"
 #include "sim/base/warning.h"
+#include "sim/hosts/spin_loops.h"
 #include "sim/program/accesses.h"
 #include "sim/program/compiler.h"
 #include "sim/program/compute.h"
@@ -10,7 +11,8 @@
 #include "sim/program/libc/openmp.h"
 #include "sim/program/libc/replacements.h"
 #include "sim/program/libc/streams.h"
-#include "sim/program/rma_polling.h"
+#include "sim/program/loops.h"
+#include "sim/program/side_effects.h"
 #include "sim/program/spin.h"
 
 #include <errno.h>
@@ -172,16 +174,32 @@ warn_of_shared_libraries(const Image *image, EventStream *events)
                 (const char *) paths->pdata[i]);
 }
 
+static void
+connect_hooks(Rank *rank)
+{
+  ProgramHooks *hooks = rank->copy.hooks;
+
+  if (hooks == NULL)
+    return;
+  accesses_attach(rank);
+  hooks->store_count = machine_store_count(job_machine(rank->job));
+  hooks->stack_top = rank->stack_top;
+  hooks->stack_size = rank->process->settings->stack_size;
+  image_copy_spread_hooks(&rank->copy);
+}
+
 static int
 run_rank(Process *process, G_GNUC_UNUSED gpointer unused)
 {
-  rank_of(process)->stack_top = (guintptr) __builtin_frame_address(0);
-  if (job_checker(rank_of(process)->job) != NULL)
-    checker_follow_program(job_checker(rank_of(process)->job), process, __builtin_frame_address(0));
+  Rank *rank = rank_of(process);
+
+  rank->stack_top = (guintptr) __builtin_frame_address(0);
+  connect_hooks(rank);
+  if (job_checker(rank->job) != NULL)
+    checker_follow_program(job_checker(rank->job), process, __builtin_frame_address(0));
   errno = 0;
-  if (process->launch->program_resumed != NULL)
-    process->launch->program_resumed(process);
-  rank_run_to_exit(rank_of(process));
+  rank_resume(rank);
+  rank_run_to_exit(rank);
 }
 
 static void
@@ -191,7 +209,25 @@ on_switch(Process *process)
   rank_set_current(rank);
   streams_switch_to(rank);
   openmp_switch_to(rank);
-  cxx_state_switch_to(rank_part(rank, PART_CXX, cxx_state_size, NULL));
+}
+
+static void
+on_switch_with_cxx(Process *process)
+{
+  on_switch(process);
+  cxx_state_switch_to(rank_part(rank_of(process), PART_CXX, cxx_state_size, NULL));
+}
+
+/* Switching the C++ library's state would be half the cost of a poll. */
+static gboolean
+may_use_cxx(const Image *image)
+{
+  g_autofree const char **names = image_list_imports(image);
+
+  for (const char **name = names; *name != NULL; name++)
+    if (g_str_has_prefix(*name, "_Z") || g_str_has_prefix(*name, "__gxx_"))
+      return TRUE;
+  return image_imports(image, "dlopen") || image_libraries(image)->shared->len > 0;
 }
 
 /* For the length of the run, libc serves the ranks and not the simulator. */
@@ -212,8 +248,6 @@ run_ranks(const Program *program, Job *job, const ImageCopy *copies, GError **er
   for (int i = 0; i < config->ranks; i++) {
     Rank *rank = rank_new(job, job_process(job, i), &copies[i]);
     streams_attach(rank);
-    accesses_attach(rank);
-    image_copy_spread_hooks(&rank->copy);
   }
   on_switch(job_process(job, 0));
 
@@ -246,23 +280,16 @@ program_run(const Program *program, Job *job, GError **error)
   if (config->ranks > 1)
     warn_of_shared_libraries(image, config->events);
   compute_begin(job, model);
-  job_on_switch(job, on_switch);
-  job_before_calls(job, rma_polling_note_call);
-  rma_polling_begin(config->events, config->settings);
+  job_on_switch(job, may_use_cxx(image) ? on_switch_with_cxx : on_switch);
+  /* Of a built program, we cannot know that every part is instrumented. */
+  loops_begin(job, program_is_source(program->path) && model != COMPUTE_MEASURED &&
+                       side_effects_are_seen(image));
   if (!job_spawn(job, config->settings->stack_size, run_rank, NULL, error))
     return FALSE;
 
-  if (image_traits(image).reports_accesses)
-    spins_begin(config->events);
+  spins_begin(config->events, model);
   const gboolean succeeded = run_ranks(program, job, copies, error);
   spins_end();
-  if (succeeded && machine_has_hurried(job_machine(job)))
-    g_printerr(
-        "simulate: warning: a rank spun for so long that its later polls took %d us each, so "
-        "a loop that counts or times them is off; raise spin.limit for that\n",
-        (int) (HURRIED_POLL / TIME_US));
-  if (succeeded && rma_polling_has_hurried())
-    g_printerr("simulate: warning: a rank polled a window for so long that its later polls were "
-               "spread out, so the count of messages is low; raise spin.limit for that\n");
+  loops_end();
   return succeeded;
 }

@@ -86,46 +86,48 @@ rank_is_forked(void)
   return getpid() != simulator;
 }
 
-static void
-notice_returns(const Rank *rank)
+void
+rank_pause(Rank *rank)
 {
+  Process *process = rank->process;
+
   if (job_checker(rank->job) != NULL)
-    checker_notice_returns(job_checker(rank->job), rank->process->rank, NULL);
+    checker_notice_returns(job_checker(rank->job), process->rank, NULL);
+  if (process->launch->program_paused != NULL)
+    process->launch->program_paused(process);
+}
+
+void
+rank_resume(Rank *rank)
+{
+  if (rank->process->launch->program_resumed != NULL)
+    rank->process->launch->program_resumed(rank->process);
 }
 
 void
 rank_pass_time(Rank *rank, Time duration)
 {
-  Process *process = rank->process;
-  /* Inside an MPI call, the measuring is paused already. */
-  const gboolean measuring = process->launch->program_paused != NULL && rank_is_in_program(rank);
+  /* Inside an MPI call, it is paused already. */
+  const gboolean is_in_program = rank_is_in_program(rank);
 
-  if (rank_is_in_program(rank))
-    notice_returns(rank);
-  if (measuring)
-    process->launch->program_paused(process);
+  if (is_in_program)
+    rank_pause(rank);
   if (is_simulator_thread)
-    transport_compute(process->endpoint, duration);
-  if (measuring)
-    process->launch->program_resumed(process);
+    transport_compute(rank->process->endpoint, duration);
+  if (is_in_program)
+    rank_resume(rank);
 }
 
 void
 rank_look_at_clock(Rank *rank)
 {
-  Process *process = rank->process;
-  const Launch *launch = process->launch;
-
   if (!rank_is_in_program(rank)) {
     rank_pass_time(rank, rank_poll_time(rank));
     return;
   }
-  notice_returns(rank);
-  if (launch->program_paused != NULL)
-    launch->program_paused(process);
-  transport_poll(process->endpoint, POLL_CLOCK);
-  if (launch->program_resumed != NULL)
-    launch->program_resumed(process);
+  rank_pause(rank);
+  transport_poll(rank->process->endpoint, POLL_CLOCK);
+  rank_resume(rank);
 }
 
 Time

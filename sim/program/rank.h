@@ -9,9 +9,10 @@ typedef enum {
   PART_CXX,
   PART_EXIT,
   PART_GETOPT,
+  PART_LOOP,
   PART_OPENMP,
+  PART_POLLS,
   PART_RANDOM,
-  PART_RMA_POLLING,
   PART_SPIN,
   PART_STATICS,
   PART_STREAMS,
@@ -44,6 +45,10 @@ gboolean rank_is_in_program(const Rank *rank);
 gboolean rank_is_simulator_thread(void);
 /* Whether the caller is a child process that a rank has forked. */
 gboolean rank_is_forked(void);
+/* Around whatever lets other ranks run from within the rank's own code. Pausing lets the time of
+ * its work so far pass. */
+void rank_pause(Rank *rank);
+void rank_resume(Rank *rank);
 /* Lets the time pass, as computation, unless the caller is a thread that the rank made. */
 void rank_pass_time(Rank *rank, Time duration);
 /* Takes the time that MPI_Wtime would. */

@@ -1,164 +1,130 @@
 #include "sim/program/spin.h"
 
-/* Loading one value this often, with no time passing, is waiting for it to change. */
+#include "sim/hosts/spin_loops.h"
+#include "sim/program/compute.h"
+#include "sim/program/exposed_memory.h"
+#include "sim/program/loops.h"
+#include "sim/program/preemption.h"
+
+/* Under compute=declared, loading one value this often with no time passing is waiting for it. */
 #define FREE_TURNS 100
-/* An address that does not come round within this many loads is not in the loop. */
-#define LOOP_LENGTH_LIMIT 4096
-/* The clock moves in steps of this fraction of the wait so far, which bounds the error. */
-#define STEP_FRACTION 1024
-#define WAIT_LIMIT (3600 * TIME_S)
-/* An update that comes this soon after the rank first makes progress was waiting for that. */
-#define PROMPTLY TIME_S
+/* A rank that only computes lets the others run after this long, or this part of its stretch. */
+#define SHORTEST_SLICE (10 * TIME_US)
+#define SLICES_PER_STRETCH 32
 
 typedef struct {
-  WindowId window;
-  int rank;
-  guintptr start;
-  gsize size;
-} Piece;
-
-/* One address of those that the rank loads is the suspect. */
-typedef struct {
-  const void *suspect;
-  const void *cleared; /* the suspect before, which gets no second turn */
+  Time clock;       /* when it last came here. Any other time means that it has made a call since */
+  Time stretch;     /* the work that it has done since that call */
+  guint64 loads;    /* likewise */
+  const void *flag; /* the address that it seems to wait on */
   guint64 value;
-  gsize size; /* of that */
-  int other_loads;
-  gint64 turns;
-  Time clock; /* after the last turn */
-  Time waited, owed;
+  gboolean came_round; /* to that, since the count of loads last doubled */
+  guint turns;
 } Spin;
 
-/* Of all ranks, since one may spin on another's part of a shared window. */
-static GArray *pieces;
+static ExposedMemory *windows;
+static gboolean work_is_free;
 
-static void
-on_window(const Event *event, G_GNUC_UNUSED gpointer unused)
+static Spin *
+spin_of(Rank *rank)
 {
-  const WindowEvent *window = event->window;
-  const Piece named = {window->id, event->rank, (guintptr) window->base, window->size};
+  Spin *spin = rank_part(rank, PART_SPIN, sizeof *spin, NULL);
+  const Time now = transport_now(rank->process->endpoint);
 
-  if (window->change == WINDOW_CREATED || window->change == WINDOW_ATTACHED)
-    g_array_append_val(pieces, named);
-  if (window->change != WINDOW_FREED && window->change != WINDOW_DETACHED)
-    return;
-  for (guint i = pieces->len; i-- > 0;) {
-    const Piece *piece = &g_array_index(pieces, Piece, i);
-    if (piece->window == named.window && piece->rank == named.rank &&
-        (window->change == WINDOW_FREED || piece->start == named.start))
-      g_array_remove_index_fast(pieces, i);
-  }
+  if (spin->clock != now)
+    *spin = (Spin){.clock = now};
+  return spin;
 }
 
-void
-spins_begin(EventStream *events)
-{
-  pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
-  events_observe(events, EVENT_BIT(EVENT_WINDOW), on_window, NULL);
-}
-
-void
-spins_end(void)
-{
-  g_clear_pointer(&pieces, g_array_unref);
-}
-
+/* The flag is found as in Brent's search for cycles, since a turn may load from many places. */
 static gboolean
-is_in_window(const void *address)
+ends_a_turn(Spin *spin, const void *address, gsize size)
 {
-  for (guint i = 0; i < pieces->len; i++) {
-    const Piece *piece = &g_array_index(pieces, Piece, i);
-    if ((guintptr) address - piece->start < piece->size)
-      return TRUE;
+  guint64 value = 0;
+  memcpy(&value, address, MIN(size, sizeof value));
+  const gboolean is_same = address == spin->flag && value == spin->value;
+
+  spin->came_round |= is_same;
+  spin->turns += is_same && spin->turns < FREE_TURNS;
+  spin->loads++;
+  if ((spin->loads & (spin->loads - 1)) == 0) {
+    if (!spin->came_round)
+      *spin = (Spin){spin->clock, spin->stretch, spin->loads, address, value, FALSE, 0};
+    spin->came_round = FALSE;
   }
-  return FALSE;
-}
-
-static gboolean
-has_changed(gconstpointer data)
-{
-  const Spin *spin = data;
-
-  return memcmp(spin->suspect, &spin->value, spin->size) != 0;
-}
-
-static void
-report_starving(Endpoint *endpoint, Site site)
-{
-  g_autofree char *text = g_strdup_printf(
-      "rank %d spins on window memory and makes no MPI call, but the update needs its progress",
-      endpoint->rank);
-  const Party party = {endpoint->rank, site, transport_now(endpoint), text};
-  const Finding finding = {RULE_DEADLOCK, &party, 1,
-                           "call MPI_Win_sync in the loop, or run with --progress thread", NULL};
-
-  ENDPOINT_EMIT(endpoint, EVENT_FINDING, event.finding = &finding);
-}
-
-/* If nothing changes the value, the run ends in a deadlock with the rank in here. */
-static void
-stop_spinning(Rank *rank, Spin *spin, Site site)
-{
-  Endpoint *endpoint = rank->process->endpoint;
-  const gboolean polls = job_config(rank->job)->progress == PROGRESS_POLLING;
-
-  transport_enter(endpoint, "a loop that loads window memory and makes no MPI call", site);
-  if (!has_changed(spin)) {
-    transport_wait(endpoint, has_changed, spin);
-    if (transport_now(endpoint) - spin->clock < PROMPTLY && polls)
-      report_starving(endpoint, site);
-  }
-  transport_leave(endpoint);
-}
-
-static void
-take_turn(Rank *rank, Spin *spin, Site site)
-{
-  Endpoint *endpoint = rank->process->endpoint;
-  const Time step = spin->waited / STEP_FRACTION;
-
-  /* After so many turns the loop is no count that will run out, and may be hurried along. */
-  spin->owed += spin->turns > endpoint->settings->spin_limit ? step : rank_poll_time(rank);
-  if (spin->owed < step)
-    return;
-  rank_pass_time(rank, spin->owed);
-  spin->waited += spin->owed;
-  spin->owed = 0;
-  spin->clock = transport_now(endpoint);
-
-  if (spin->waited > WAIT_LIMIT)
-    stop_spinning(rank, spin, site);
-}
-
-static void
-clear_suspect(Spin *spin)
-{
-  *spin = (Spin){.cleared = spin->suspect};
+  return is_same && spin->turns == FREE_TURNS;
 }
 
 void
 spin_note_load(Rank *rank, const void *address, gsize size, Site site)
 {
-  if (pieces->len == 0)
+  if (!exposed_memory_holds(windows, address))
     return;
-  Spin *spin = rank_part(rank, PART_SPIN, sizeof *spin, NULL);
-  const gboolean vacant = spin->suspect == NULL && address != spin->cleared;
-  if (address != spin->suspect && !vacant) {
-    if (++spin->other_loads > LOOP_LENGTH_LIMIT)
-      clear_suspect(spin);
-    return;
+  Endpoint *endpoint = rank->process->endpoint;
+  Spin *spin = spin_of(rank);
+
+  rank_pause(rank);
+  /* Where work takes time, a loop that gets somewhere is not taken for one that waits. */
+  if (work_is_free ? ends_a_turn(spin, address, size) : loop_repeats(rank))
+    transport_compute(endpoint, rank_poll_time(rank));
+  machine_note_load(endpoint, site);
+  loop_visit(rank, site, FALSE);
+  spin->clock = transport_now(endpoint);
+  rank_resume(rank);
+}
+
+/* For loops whose loads we do not see. */
+static void
+on_slice_over(Site site)
+{
+  Rank *rank = rank_current();
+  Endpoint *endpoint = rank->process->endpoint;
+  Spin *spin = spin_of(rank);
+  gboolean looks_closely = FALSE;
+
+  spin->stretch += compute_counted();
+  if (exposed_memory_exists(windows)) {
+    rank_pause(rank);
+    if (loop_repeats(rank))
+      transport_compute(endpoint, rank_poll_time(rank));
+    machine_note_load(endpoint, site);
+    looks_closely = loop_visit_block(rank, site);
+    spin->clock = transport_now(endpoint);
+    rank_resume(rank);
   }
+  compute_grant(looks_closely ? 0 : MAX(SHORTEST_SLICE, spin->stretch / SLICES_PER_STRETCH));
+}
 
-  const Time now = transport_now(rank->process->endpoint);
-  guint64 value = 0;
-  memcpy(&value, address, MIN(size, sizeof value));
-  spin->other_loads = 0;
+static void
+on_preemption(void)
+{
+  Rank *rank = rank_current();
 
-  if (vacant || now != spin->clock)
-    *spin =
-        (Spin){.suspect = address, .value = value, .size = MIN(size, sizeof value), .clock = now};
-  else if (value != spin->value || (++spin->turns == FREE_TURNS && !is_in_window(address)))
-    clear_suspect(spin);
-  else if (spin->turns >= FREE_TURNS)
-    take_turn(rank, spin, site);
+  if (rank != NULL && rank_is_in_program(rank) && exposed_memory_exists(windows)) {
+    rank_pause(rank);
+    rank_resume(rank);
+  }
+}
+
+static void
+on_window(G_GNUC_UNUSED const Event *event, G_GNUC_UNUSED gpointer unused)
+{
+  preemption_begin(on_preemption);
+}
+
+void
+spins_begin(EventStream *events, int model)
+{
+  windows = exposed_memory_new(events);
+  work_is_free = model == COMPUTE_DECLARED;
+  compute_slice(SHORTEST_SLICE, on_slice_over);
+  if (model == COMPUTE_MEASURED)
+    events_observe(events, EVENT_BIT(EVENT_WINDOW), on_window, NULL);
+}
+
+void
+spins_end(void)
+{
+  preemption_end();
+  g_clear_pointer(&windows, exposed_memory_free);
 }

@@ -1,11 +1,11 @@
 /* Loops that wait for window memory to change and make no MPI call. Nothing else would let the
- * other ranks run, so each turn of such a loop takes host.poll. */
+ * other ranks run, so these do, wherever the program's instrumentation gives them the chance. */
 #pragma once
 
 #include "sim/program/rank.h"
 
-/* Follows which memory is in windows, from before the run to its end. */
-void spins_begin(EventStream *events);
+/* From before the run to its end. `model` is the one that compute_begin was given. */
+void spins_begin(EventStream *events, int model);
 void spins_end(void);
 
 /* Just before a volatile or atomic load. */

@@ -115,11 +115,10 @@ the_cxx_library_keeps_its_state_per_rank(void)
 }
 
 static void
-long_spins_are_hurried_and_end_on_time(void)
+every_way_to_wait_takes_its_time(void)
 {
-  g_autoptr(Command) run = command_run(SIMULATE "long_waits.c -n 2 --set spin.limit=10000");
-  CU_ASSERT_STRING_EQUAL(run->out, "9.0000 9\n");
-  ASSERT_CONTAINS(run->err, "raise spin.limit");
+  g_autoptr(Command) run = command_run(SIMULATE "long_waits.c -n 2 --set host.poll=20us");
+  CU_ASSERT_STRING_EQUAL(run->out, "9.000 9\n");
 }
 
 static void
@@ -160,5 +159,5 @@ TEST_MAIN(TEST(each_rank_has_its_own_globals), TEST(globals_stay_apart_in_many_r
           TEST(reading_the_clock_makes_no_progress), TEST(spinning_on_window_memory_advances_time),
           TEST(instrumented_code_computes_the_same), TEST(cxx_objects_belong_to_their_rank),
           TEST(the_cxx_library_keeps_its_state_per_rank), TEST(each_rank_redirects_its_own_output),
-          TEST(long_spins_are_hurried_and_end_on_time), TEST(each_rank_has_its_own_process_id),
+          TEST(every_way_to_wait_takes_its_time), TEST(each_rank_has_its_own_process_id),
           TEST(libc_speaks_for_the_program), TEST(ranks_may_wait_within_parallel_regions))

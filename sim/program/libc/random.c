@@ -2,6 +2,7 @@
  */
 #include "sim/program/compute.h"
 #include "sim/program/libc/replacements.h"
+#include "sim/program/loops.h"
 
 #include <stdlib.h>
 
@@ -23,6 +24,7 @@ generators(void)
     initstate_r(1, state->table, sizeof state->own_table, &state->additive);
   }
   compute_count(DRAW_TIME);
+  loop_note_effect();
   return state;
 }
 

@@ -7,11 +7,11 @@ find_exactly(const char *name, gboolean instrumented)
     const Replacement *rows;
     gboolean only_if_instrumented;
   } tables[] = {
-      {argp_replacements, FALSE},   {clock_replacements, FALSE},      {exit_replacements, FALSE},
-      {getopt_replacements, FALSE}, {heap_replacements, FALSE},       {host_replacements, FALSE},
-      {plugin_replacements, FALSE}, {process_id_replacements, FALSE}, {random_replacements, FALSE},
-      {static_replacements, FALSE}, {stream_replacements, FALSE},     {math_replacements, TRUE},
-      {stdio_replacements, TRUE},   {string_replacements, TRUE},
+      {argp_replacements, FALSE},   {clock_replacements, FALSE},  {exit_replacements, FALSE},
+      {getopt_replacements, FALSE}, {heap_replacements, FALSE},   {host_replacements, FALSE},
+      {plugin_replacements, FALSE}, {poll_replacements, FALSE},   {process_id_replacements, FALSE},
+      {random_replacements, FALSE}, {static_replacements, FALSE}, {stream_replacements, FALSE},
+      {math_replacements, TRUE},    {stdio_replacements, TRUE},   {string_replacements, TRUE},
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(tables); i++)

@@ -17,7 +17,8 @@ typedef struct {
 /* Each ends with a zeroed row. */
 extern const Replacement argp_replacements[], clock_replacements[], exit_replacements[],
     getopt_replacements[], heap_replacements[], host_replacements[], plugin_replacements[],
-    process_id_replacements[], random_replacements[], static_replacements[], stream_replacements[];
+    poll_replacements[], process_id_replacements[], random_replacements[], static_replacements[],
+    stream_replacements[];
 /* Only for an instrumented program. */
 extern const Replacement math_replacements[], stdio_replacements[], string_replacements[];
 

@@ -4,6 +4,7 @@
 
 #include "sim/program/libc/cxx_streams.h"
 #include "sim/program/libc/replacements.h"
+#include "sim/program/loops.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -93,6 +94,7 @@ write_output(void *cookie, const char *bytes, size_t length)
   Rank *rank = rank_current();
   Streams *streams = streams_of(rank);
 
+  loop_note_effect();
   if (streams->reopened[descriptor] != NULL)
     return (ssize_t) fwrite(bytes, 1, length, streams->reopened[descriptor]);
   if (streams->unfinished[descriptor] == NULL)

@@ -3,6 +3,7 @@
 
 #include "sim/program/accesses.h"
 #include "sim/program/compute.h"
+#include "sim/program/loops.h"
 
 /* For each buffer, and for each byte of it: a copy runs at 12.5 GB/s. */
 #define TOUCH_TIME TIME_NS
@@ -13,6 +14,8 @@ static inline void
 touch(const void *address, size_t size, unsigned flags, Site site)
 {
   compute_count(TOUCH_TIME + (Time) MIN(size, G_MAXSIZE >> 16) * TOUCH_TIME_PER_BYTE);
+  if (flags & MEMORY_STORE)
+    loop_note_effect();
   if (rank_current()->copy.hooks != NULL)
     access_report(address, size, flags, site);
 }

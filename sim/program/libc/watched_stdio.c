@@ -44,6 +44,7 @@ report_strings(const char *format, va_list given, Site site)
   int types[MOST_ARGUMENTS];
   va_list arguments;
 
+  loop_note_effect();
   if (strchr(format, 's') == NULL || bounds_a_string(format))
     return;
   const gsize count = parse_printf_format(format, MOST_ARGUMENTS, types);
@@ -109,6 +110,7 @@ static int
 watched_fputs(const char *text, FILE *stream)
 {
   READS(text, strlen(text) + 1);
+  loop_note_effect();
   return fputs(text, stream);
 }
 
@@ -116,6 +118,7 @@ static size_t
 watched_fwrite(const void *from, size_t size, size_t count, FILE *stream)
 {
   READS(from, size * count);
+  loop_note_effect();
   return fwrite(from, size, count, stream);
 }
 

@@ -11,9 +11,16 @@ ignore(const void *address, size_t size, unsigned flags, const void *site)
   (void) address, (void) size, (void) flags, (void) site;
 }
 
-static ProgramHooks hooks = {.filter = &nothing, .accessed = ignore};
+static ProgramHooks hooks = {.filter = &nothing, .accessed = ignore, .store_count = &(uint64_t){0}};
 /* By an alias, so that each file of a program uses its own. */
 extern ProgramHooks fencepost_hooks __attribute__((alias("hooks")));
+
+static inline void
+note(const void *address, unsigned flags)
+{
+  if ((flags & MEMORY_STORE) && hooks.stack_top - (uintptr_t) address >= hooks.stack_size)
+    ++*hooks.store_count;
+}
 
 /* Hidden, so that calls to them are direct. */
 #define HOOK(result, name, parameters)                                                             \
@@ -25,6 +32,7 @@ extern ProgramHooks fencepost_hooks __attribute__((alias("hooks")));
 
 #define REPORT_IF_IN(set, address, size, flags)                                                    \
   do {                                                                                             \
+    note(address, flags);                                                                          \
     if (address_set_overlaps(&hooks.filter->set, (uintptr_t) (address), size))                     \
       REPORT(address, size, flags);                                                                \
   } while (0)
@@ -32,6 +40,7 @@ extern ProgramHooks fencepost_hooks __attribute__((alias("hooks")));
 /* A plain load or store mostly just extends what its instruction touched before. */
 #define EXTEND_OR_REPORT_IF_IN(set, address, size, flags)                                          \
   do {                                                                                             \
+    note(address, flags);                                                                          \
     if (address_set_overlaps(&hooks.filter->set, (uintptr_t) (address), size) &&                   \
         !open_run_extend(hooks.open_runs, __builtin_return_address(0), (uintptr_t) (address),      \
                          size))                                                                    \
@@ -114,6 +123,7 @@ HOOK(void, init, (void) )
   HOOK(uint##bits##_t, atomic##bits##_##name, (uint##bits##_t * address, uint##bits##_t operand))  \
   {                                                                                                \
     REPORT(address, sizeof *address, UPDATE);                                                      \
+    note(address, UPDATE);                                                                         \
     return builtin(address, operand, ORDER);                                                       \
   }
 
@@ -122,6 +132,7 @@ HOOK(void, init, (void) )
        (uint##bits##_t * address, uint##bits##_t * expected, uint##bits##_t desired))              \
   {                                                                                                \
     REPORT(address, sizeof *address, UPDATE);                                                      \
+    note(address, UPDATE);                                                                         \
     return __atomic_compare_exchange_n(address, expected, desired, false, ORDER, ORDER);           \
   }
 
@@ -140,6 +151,7 @@ HOOK(void, init, (void) )
        (uint##bits##_t * address, uint##bits##_t expected, uint##bits##_t desired))                \
   {                                                                                                \
     REPORT(address, sizeof *address, UPDATE);                                                      \
+    note(address, UPDATE);                                                                         \
     __atomic_compare_exchange_n(address, &expected, desired, false, ORDER, ORDER);                 \
     return expected;                                                                               \
   }                                                                                                \

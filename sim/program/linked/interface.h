@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-#define PROGRAM_INTERFACE_VERSION 1
+#define PROGRAM_INTERFACE_VERSION 2
 
 typedef int MainFunction(int argc, char **argv, char **environment);
 
@@ -32,6 +32,9 @@ typedef struct {
   /* Before each access that passes the filter, and each volatile or atomic load. */
   void (*accessed)(const void *address, size_t size, unsigned flags, const void *site);
   OpenRun *open_runs;
+  /* Raised by each store that is not to the rank's stack. */
+  uint64_t *store_count;
+  uintptr_t stack_top, stack_size;
 } ProgramHooks;
 
 /* The work of the running rank. Code that runs on any other stack, as threads do, is left out. */

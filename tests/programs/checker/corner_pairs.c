@@ -149,10 +149,10 @@ spinning_without_progress(void)
 }
 
 static void
-spinning_for_hours(void)
+spinning_for_long(void)
 {
   if (rank == 0 && right) {
-    sleep(3 * 3600);
+    usleep(10000);
     put_under_lock(1);
   }
   while (rank == 1 && *(volatile int *) cells == 0)
@@ -172,7 +172,7 @@ main(int argc, char **argv)
       PAIR(attach_after_telling),
       PAIR(window_over_shared_memory),
       PAIR(spinning_without_progress),
-      PAIR(spinning_for_hours),
+      PAIR(spinning_for_long),
       {0},
   };
 

@@ -147,7 +147,7 @@ polling_by_fetch(void)
 {
   MPI_Win_lock_all(0, win);
   if (rank == 2 && right) {
-    sleep(100);
+    usleep(10000);
     MPI_Accumulate(&one, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_SUM, win);
   }
   while (rank != 2 && !fetch_flag())

@@ -27,7 +27,7 @@ main(int argc, char **argv)
       MPI_Iprobe(0, 0, MPI_COMM_WORLD, &arrived, MPI_STATUS_IGNORE);
     MPI_Recv(NULL, 0, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     getrusage(RUSAGE_SELF, &usage);
-    printf("%.4f %ld\n", MPI_Wtime(), usage.ru_utime.tv_sec);
+    printf("%.3f %ld\n", MPI_Wtime(), usage.ru_utime.tv_sec);
   }
   MPI_Finalize();
   return 0;

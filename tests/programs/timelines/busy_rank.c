@@ -76,7 +76,7 @@ poll_until_sent(int rank, int sends)
     return;
   }
   MPI_Irecv(buffer, 1, MPI_CHAR, 1, 0, MPI_COMM_WORLD, &request);
-  for (int done = 0; !done;)
+  for (int done = 0, turn = 0; !done && turn >= 0; turn++)
     MPI_Test(&request, &done, MPI_STATUS_IGNORE);
 }
 
