@@ -81,6 +81,7 @@ set_delay(Node *node, Item *call, void (*fire)(Timer *), Time time)
   Delay *delay = pool_alloc(sizeof *delay);
 
   *delay = (Delay){{fire}, node, call};
+  spin_note_delay(node->machine, 1);
   engine_set(&node->machine->engine, &delay->timer, time);
 }
 
@@ -90,6 +91,7 @@ take_delay(Timer *timer)
   const Delay delay = *(Delay *) timer;
 
   pool_free(timer, sizeof delay);
+  spin_note_delay(delay.node->machine, -1);
   return delay;
 }
 

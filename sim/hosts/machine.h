@@ -49,10 +49,6 @@ Time machine_now(const Machine *machine);
 /* What a schedule's WORK_COPY or WORK_REDUCE costs the agent that runs it. */
 Time machine_step_time(const Machine *machine, WorkKind kind, guint64 bytes);
 
-/* What a poll costs once a rank has used up its share of spin.limit, and whether any has. */
-#define HURRIED_POLL (10 * TIME_US)
-gboolean machine_has_hurried(const Machine *machine);
-
 /* ---- Ranks with a stack, which may use the blocking calls of transport.h ---- */
 
 typedef struct {

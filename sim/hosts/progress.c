@@ -1,6 +1,7 @@
 #include "sim/hosts/progress.h"
 
 #include "sim/hosts/pacing.h"
+#include "sim/hosts/spin.h"
 #include "sim/hosts/work.h"
 
 static inline void
@@ -281,6 +282,7 @@ progress_post(Node *node, Item *item)
   item->ready = now;
   if (has_thread(node) && node->inbox.head == NULL && node->helper.free_at < now)
     node->thread_awake_at = time_add(now, node->endpoint.settings->thread_wakeup);
+  spin_note_post(node->machine);
   item_queue_push(&node->inbox, item);
   node->inbox_length++;
   progress_serve(node);

@@ -62,6 +62,8 @@ call_begin(EntryPoint *entry, Site site)
     g_printerr("error: the program calls %s before or after its main function\n", entry->name);
     _Exit(ERROR_MISUSE);
   }
+  if (G_UNLIKELY(process->wrapped_site != NULL))
+    site = g_steal_pointer(&process->wrapped_site);
   if (process->library_depth == 0 && process->launch->call_entered != NULL)
     process->launch->call_entered(process, site);
   if (process->library_depth++ == 0 && process->launch->program_paused != NULL)

@@ -63,9 +63,10 @@ struct Process {
   gboolean no_data; /* a built-in scenario under --no-data: any buffer may be NULL */
   /* Above 0 in an MPI call or a user's reduction op: loads and stores are not the program's. */
   int library_depth;
-  const char *call; /* the MPI call under way, or the last one */
-  Site site;        /* where the program made it */
-  Misuse misuse;    /* of the last process_misuse */
+  const char *call;  /* the MPI call under way, or the last one */
+  Site site;         /* where the program made it */
+  Site wrapped_site; /* if set, where it makes the next, which comes through a wrapper */
+  Misuse misuse;     /* of the last process_misuse */
   ProcessCounters counters;
   struct {
     gpointer state;

@@ -214,7 +214,9 @@ order_and_agreement_follow_the_standards_fine_print(void)
        .rule = "deadlock",
        .options = "--set spin.limit=10000 --set rma.transfer=message",
        .says = "the update needs its progress"},
-      {.name = "spinning_for_hours", .rule = "deadlock", .options = "--set spin.limit=10000"},
+      {.name = "spinning_for_long",
+       .rule = "deadlock",
+       .options = "--set spin.limit=10000 --progress thread"},
   };
 
   check_pairs("corner_pairs", pairs, G_N_ELEMENTS(pairs));
@@ -313,7 +315,7 @@ epochs_are_judged_by_order_and_not_by_timing(void)
       {.name = "polling_by_fetch",
        .rule = "deadlock",
        .options = "--set spin.limit=10000",
-       .says = "a loop that polls"},
+       .says = "raise spin.limit"},
       {.name = "counted_reads", .rule = "deadlock", .options = "--set spin.limit=10000"},
   };
 

@@ -140,7 +140,7 @@ background_find_room(Call *call, const Comm *comm, gsize length, SendBuffer **bu
   if (found->address == MPI_BUFFER_AUTOMATIC)
     return MPI_SUCCESS;
   if (*room > found->size - found->used)
-    transport_poll(call->process->endpoint, POLL_TEST); /* earlier ones may be ready to go */
+    transport_poll(call->process->endpoint, POLL_BOUNDED); /* earlier ones may be ready to go */
   return REQUIRE(*room <= found->size - found->used, MPI_ERR_BUFFER,
                  "the message needs %" G_GSIZE_FORMAT " bytes with its overhead, but only "
                  "%" G_GSIZE_FORMAT " of the attached buffer's %" G_GSIZE_FORMAT " are free",

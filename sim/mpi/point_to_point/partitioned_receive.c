@@ -231,7 +231,7 @@ PMPI_Parrived(MPI_Request request, int partition, int *flag)
   Request *part = partition_of(receive, partition);
   if (!part->complete)
     request_announce(part, EVENT_AWAIT);
-  transport_poll(call->process->endpoint, POLL_TEST);
+  transport_poll(call->process->endpoint, part->complete ? POLL_BOUNDED : POLL_TEST);
   *flag = part->complete;
   if (*flag) {
     request_announce(part, EVENT_COMPLETION);

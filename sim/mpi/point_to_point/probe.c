@@ -42,7 +42,7 @@ probe_wait(const Probe *probe)
 static gboolean
 probe_test(const Probe *probe)
 {
-  transport_poll(probe->comm->process->endpoint, POLL_TEST);
+  transport_poll(probe->comm->process->endpoint, POLL_BOUNDED);
   return probe_succeeds(probe);
 }
 

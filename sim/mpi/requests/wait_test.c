@@ -53,8 +53,11 @@ announce_awaited(const Batch *batch)
 static gboolean
 poll_for_one(const Batch *batch)
 {
+  const Request *before = active_request(batch, 0);
+
   announce_awaited(batch);
-  transport_poll(batch->call->process->endpoint, POLL_TEST);
+  transport_poll(batch->call->process->endpoint,
+                 before != NULL && !before->complete ? POLL_TEST : POLL_BOUNDED);
 
   const Request *request = active_request(batch, 0);
   return request == NULL || request->complete;
@@ -64,7 +67,8 @@ static void
 poll_cached(const Batch *batch)
 {
   request_cache_announce(batch->cache);
-  transport_poll(batch->call->process->endpoint, POLL_TEST);
+  transport_poll(batch->call->process->endpoint,
+                 request_cache_count(batch->cache, CACHED_PENDING) > 0 ? POLL_TEST : POLL_BOUNDED);
 }
 
 static void
