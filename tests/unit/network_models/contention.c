@@ -19,7 +19,8 @@ check_probe(const char *model, guint64 stream_bytes, guint64 probe_bytes)
 
   bench_run(bench);
   /* It gets half of the link, and waits for a packet at most. */
-  ASSERT_NEAR(probe->arrived - probe->start, 2 * alone + 700 * TIME_NS, 0.15 * alone + TIME_US / 2);
+  ASSERT_NEAR(probe->arrived - probe->start, 2 * alone + 700 * TIME_NS,
+              0.15 * alone + 0.5 * TIME_US);
   CU_ASSERT(stream->arrived >= (Time) (stream_bytes + probe_bytes) * PICOSECONDS_PER_BYTE);
   CU_ASSERT(stream->arrived <=
             (Time) (stream_bytes + probe_bytes) * PICOSECONDS_PER_BYTE + 2 * TIME_US);
