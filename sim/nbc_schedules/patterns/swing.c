@@ -45,6 +45,12 @@ index_of(int key, int size)
 }
 
 int
+swing_half(int index, int step, int size)
+{
+  return key_of(index, size) >> bit_of_step(step, size) & 1;
+}
+
+int
 swing_first_step(int from, int to, int size)
 {
   const int differing = key_of(from, size) ^ key_of(to, size);

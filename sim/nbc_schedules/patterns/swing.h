@@ -7,6 +7,10 @@
 /* On a ring whose size is a power of two. */
 int swing_peer(int index, int step, int size);
 
+/* Which half of their data, 0 or 1, the index keeps in that step, while its peer keeps the other.
+ */
+int swing_half(int index, int step, int size);
+
 /* Taking steps in rising order, each at most once, there is one way from any index to any other.
  * This is its first step. */
 int swing_first_step(int from, int to, int size);

@@ -181,7 +181,7 @@ look_up(const ClosedForm *forms, const char *collective, const char *algorithm)
   "knomial-preorder topology-aware topology-aware-k topology-wave binomial-mixed reduce-bcast "    \
   "linear-in-turn k-chain"
 /* tests/unit/nbc_schedules/library_messages.c counts these. */
-#define BY_THE_RULES "gather-bcast reduce-then-scatter"
+#define BY_THE_RULES "gather-bcast reduce-then-scatter multi-leader rail-aligned"
 #define ALLGATHERS "iallgather iallgatherv"
 #define ALLTOALLS "ialltoall ialltoallv ialltoallw"
 #define REDUCE_SCATTERS "ireduce_scatter_block ireduce_scatter"
@@ -213,6 +213,7 @@ closed_form(const char *collective, const char *algorithm, int p, int root)
       {"ibcast ireduce", "double-binary-tree", 2 * (p - 1)},
       {"ibcast", "scatter-doubling-allgather", p - 1 + doubling},
       {"ibcast", "scatter-exchange-allgather", p - 1 + exchange},
+      {"ibcast", "bine-scatter-allgather", butterfly(2, p)},
       {"ibcast", "scatter-ring-allgather", p * p - 1},
       {"ireduce", "rabenseifner", butterfly(2, p) + p - 1},
       {"ibarrier iallreduce " ALLGATHERS " " REDUCE_SCATTERS,
