@@ -13,8 +13,9 @@
 #define WARM_UPS 2
 #define LEAST_SAMPLES 5
 #define SECONDS_PER_ROW 0.5
-/* As in osu_bw, and in the scenario rma-latency. */
+/* As in osu_bw. */
 #define WINDOW 64
+/* Operations between two ranks in one sample. */
 #define BATCH 16
 /* MPI promises no higher tags. */
 #define TAG_MASK 32767
@@ -82,8 +83,11 @@ write_host_file(Team *team)
   snprintf(team->host_file, NAME_SIZE, "hosts-%d-%08x.txt", team->size, (unsigned) hash);
 
   FILE *file = team->rank == 0 ? fopen(team->host_file, "w") : NULL;
-  for (int rank = 0; file != NULL && rank < team->size; rank++)
-    fprintf(file, "%s\n", names[rank]);
+  for (int first = 0, end = 0; file != NULL && first < team->size; first = end) {
+    while (end < team->size && strcmp(names[end], names[first]) == 0)
+      end++;
+    fprintf(file, "%s:%d\n", names[first], end - first);
+  }
   if (file == NULL || fclose(file) != 0)
     team->host_file[0] = '\0';
   free(names);
@@ -133,7 +137,7 @@ typedef struct {
   const char *collective, *algorithm;
   long long bytes;
   double seconds;
-  const char *statistic, *overlap, *set;
+  const char *statistic, *overlap;
 } Row;
 
 static void
@@ -141,9 +145,9 @@ print_row(const Team *team, Row row)
 {
   if (team->rank != 0)
     return;
-  printf("%d,%d,%d,%s,%s,%lld,%.6g,%s,%s,%s,%s\n", team->hosts, team->size, team->ranks_per_host,
+  printf("%d,%d,%d,%s,%s,%lld,%.6g,%s,%s,%s\n", team->hosts, team->size, team->ranks_per_host,
          row.collective, row.algorithm, row.bytes, row.seconds, row.statistic, row.overlap,
-         team->host_file, row.set);
+         team->host_file);
   fflush(stdout);
 }
 
@@ -547,8 +551,7 @@ measure_overlap(Call *call)
            exposed > pure ? 0
            : exposed < 0  ? 100
                           : 100 - 100 * exposed / pure);
-  print_row(team,
-            (Row){call->collective, "auto", call->bytes, pure / team->size, "mean", overlap, ""});
+  print_row(team, (Row){call->collective, "auto", call->bytes, pure / team->size, "mean", overlap});
 }
 
 /* Returns how many schedules gave a wrong result. */
@@ -569,7 +572,7 @@ measure_collectives(Team *team)
       measure_overlap(&call);
     } else if (agrees_with_library(&call)) {
       const double seconds = time_together(team, run_schedule, &call).slowest;
-      print_row(team, (Row){call.collective, call.algorithm, call.bytes, seconds, "max", "", ""});
+      print_row(team, (Row){call.collective, call.algorithm, call.bytes, seconds, "max", ""});
     } else if (wrong++, team->rank == 0) {
       fprintf(stderr, "measure: %s by %s gives a wrong result for %lld bytes on %d ranks\n",
               call.collective, call.algorithm, call.bytes, team->size);
@@ -585,8 +588,8 @@ enum {
   PUT,
   GET,
   ACCUMULATE,
-  GET_ACCUMULATE,
-  ATOMIC_READ,
+  FETCH_AND_OP,
+  COMPARE_AND_SWAP,
   OPERATION_COUNT
 };
 enum {
@@ -643,86 +646,94 @@ stream(void *data)
 static void
 operate(const Pair *pair)
 {
-  const int in_words = pair->bytes % 8 == 0, count = in_words ? pair->bytes / 8 : pair->bytes;
-  MPI_Datatype type = in_words ? MPI_UINT64_T : MPI_UINT8_T;
+  const int bytes = pair->bytes, target = !pair->team->rank;
+  static const long long unlike = -1;
 
   if (pair->operation == PUT)
-    MPI_Put(pair->source, count, type, 1, 0, count, type, pair->window);
+    MPI_Put(pair->source, bytes, MPI_BYTE, target, 0, bytes, MPI_BYTE, pair->window);
   else if (pair->operation == GET)
-    MPI_Get(pair->result, count, type, 1, 0, count, type, pair->window);
+    MPI_Get(pair->result, bytes, MPI_BYTE, target, 0, bytes, MPI_BYTE, pair->window);
   else if (pair->operation == ACCUMULATE)
-    MPI_Accumulate(pair->source, count, type, 1, 0, count, type, MPI_BOR, pair->window);
+    MPI_Accumulate(pair->source, bytes, MPI_UNSIGNED_CHAR, target, 0, bytes, MPI_UNSIGNED_CHAR,
+                   MPI_SUM, pair->window);
+  else if (pair->operation == FETCH_AND_OP)
+    MPI_Fetch_and_op(pair->source, pair->result, MPI_LONG_LONG, target, 0, MPI_SUM, pair->window);
   else
-    MPI_Get_accumulate(pair->source, count, type, pair->result, count, type, 1, 0, count, type,
-                       pair->operation == ATOMIC_READ ? MPI_NO_OP : MPI_BOR, pair->window);
+    MPI_Compare_and_swap(pair->source, &unlike, pair->result, MPI_LONG_LONG, target, 0,
+                         pair->window);
 }
 
+/* Each rank is the origin in turn. */
 static void
-access_once(const Pair *pair)
-{
-  if (pair->sync == PSCW)
-    MPI_Win_start(pair->other, 0, pair->window);
-  else if (pair->sync == LOCK)
-    MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 1, 0, pair->window);
-  operate(pair);
-  if (pair->sync == FENCE)
-    MPI_Win_fence(0, pair->window);
-  else if (pair->sync == PSCW)
-    MPI_Win_complete(pair->window);
-  else if (pair->sync == LOCK)
-    MPI_Win_unlock(1, pair->window);
-  else
-    MPI_Win_flush(1, pair->window);
-}
-
-/* A passive target stays in MPI until it is told that the batch is over. */
-static void
-access_batch(void *data)
+access_actively(void *data)
 {
   const Pair *pair = data;
 
-  for (int i = 0; i < BATCH; i++)
-    if (pair->team->rank == 0) {
-      access_once(pair);
-    } else if (pair->sync == FENCE) {
+  for (int i = 0; i < 2 * BATCH; i++) {
+    const int is_origin = i % 2 == pair->team->rank;
+    if (pair->sync == FENCE) {
+      if (i % 2 == 0)
+        MPI_Win_fence(0, pair->window);
+      if (is_origin)
+        operate(pair);
       MPI_Win_fence(0, pair->window);
-    } else if (pair->sync == PSCW) {
+    } else if (is_origin) {
+      MPI_Win_start(pair->other, 0, pair->window);
+      operate(pair);
+      MPI_Win_complete(pair->window);
+    } else {
       MPI_Win_post(pair->other, 0, pair->window);
       MPI_Win_wait(pair->window);
     }
-  if (pair->sync >= LOCK && pair->team->rank == 0)
-    MPI_Send(NULL, 0, MPI_BYTE, 1, 2, pair->team->comm);
-  else if (pair->sync >= LOCK)
-    MPI_Recv(NULL, 0, MPI_BYTE, 0, 2, pair->team->comm, MPI_STATUS_IGNORE);
+  }
 }
 
+/* The target stays in MPI until it is told that the batch is over. */
+static void
+access_passively(void *data)
+{
+  const Pair *pair = data;
+
+  if (pair->team->rank == 1) {
+    MPI_Recv(NULL, 0, MPI_BYTE, 0, 2, pair->team->comm, MPI_STATUS_IGNORE);
+    return;
+  }
+  for (int i = 0; i < BATCH; i++) {
+    if (pair->sync == LOCK)
+      MPI_Win_lock(pair->operation >= FETCH_AND_OP ? MPI_LOCK_EXCLUSIVE : MPI_LOCK_SHARED, 1, 0,
+                   pair->window);
+    operate(pair);
+    if (pair->sync == LOCK)
+      MPI_Win_unlock(1, pair->window);
+    else
+      MPI_Win_flush(1, pair->window);
+  }
+  MPI_Send(NULL, 0, MPI_BYTE, 1, 2, pair->team->comm);
+}
+
+/* The loops are those of the OSU benchmarks of these names. */
 static void
 measure_access(Pair *pair)
 {
-  static const char *const operations[] = {"put", "get", "accumulate", "get_accumulate",
-                                           "atomic_read"};
+  static const char *const benchmarks[] = {"osu_put_latency", "osu_get_latency", "osu_acc_latency",
+                                           "osu_fop_latency", "osu_cas_latency"};
   static const char *const syncs[] = {"fence", "pscw", "lock", "flush"};
-  const int is_origin = pair->team->rank == 0;
-  char set[NAME_SIZE];
+  const int holds_lock = pair->sync == FLUSH && pair->team->rank == 0,
+            is_active = pair->sync < LOCK;
 
-  if (pair->sync == FENCE)
-    MPI_Win_fence(0, pair->window);
-  if (pair->sync == FLUSH && is_origin)
-    MPI_Win_lock_all(MPI_MODE_NOCHECK, pair->window);
-  const Timing timing = time_together(pair->team, access_batch, pair);
+  if (holds_lock)
+    MPI_Win_lock(MPI_LOCK_SHARED, 1, 0, pair->window);
+  const Timing timing =
+      time_together(pair->team, is_active ? access_actively : access_passively, pair);
   if (pair->sync == FENCE)
     MPI_Win_fence(MPI_MODE_NOSUCCEED, pair->window);
-  if (pair->sync == FLUSH && is_origin)
-    MPI_Win_unlock_all(pair->window);
-
-  snprintf(set, sizeof set, "workload.operation=%s workload.sync=%s", operations[pair->operation],
-           syncs[pair->sync]);
-  print_row(pair->team,
-            (Row){"rma-latency", "", pair->bytes,
-                  (pair->sync >= LOCK ? timing.own : timing.slowest) / BATCH, "max", "", set});
+  if (holds_lock)
+    MPI_Win_unlock(1, pair->window);
+  print_row(pair->team, (Row){benchmarks[pair->operation], syncs[pair->sync], pair->bytes,
+                              timing.own / BATCH / (1 + is_active), "max", ""});
 }
 
-/* The two that fetch are timed as atomics, on a word at most. */
+/* The atomics are of one word. */
 static void
 measure_one_sided(Pair *pair)
 {
@@ -744,7 +755,8 @@ measure_one_sided(Pair *pair)
   MPI_Group_excl(both, 1, &pair->team->rank, &pair->other);
   for (pair->sync = 0; pair->sync < SYNC_COUNT; pair->sync++)
     for (pair->operation = 0;
-         pair->operation < (pair->bytes <= 8 ? OPERATION_COUNT : GET_ACCUMULATE); pair->operation++)
+         pair->operation < (pair->bytes == sizeof(long long) ? OPERATION_COUNT : FETCH_AND_OP);
+         pair->operation++)
       measure_access(pair);
   MPI_Group_free(&pair->other);
   MPI_Group_free(&both);
@@ -762,11 +774,10 @@ measure_pair(Team *team, const long long *sizes, int size_count)
     memset(pair.source, 1, bytes);
     align_clocks(team);
     if (i < size_count) {
-      print_row(team,
-                (Row){"osu_latency", "", bytes,
-                      time_together(team, ping_pong, &pair).own / (2 * BATCH), "max", "", ""});
+      print_row(team, (Row){"osu_latency", "", bytes,
+                            time_together(team, ping_pong, &pair).own / (2 * BATCH), "max", ""});
       print_row(team, (Row){"osu_bw", "", bytes, time_together(team, stream, &pair).own / WINDOW,
-                            "max", "", ""});
+                            "max", ""});
     } else {
       measure_one_sided(&pair);
     }

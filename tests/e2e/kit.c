@@ -37,10 +37,9 @@ its_times_on_an_ideal_machine_are_the_closed_forms(void)
   ASSERT_NEAR(cell(command->out, "osu_bw,,1000,", SECONDS), 1e-6 + 4e-6 / 64, 2e-8);
   ASSERT_NEAR(cell(command->out, "4,4,1,iallreduce,recursive-doubling,1000,", SECONDS), 2 * 3e-6,
               1e-7);
-  ASSERT_NEAR(cell(command->out, "workload.operation=get workload.sync=flush", SECONDS),
-              2e-6 + 3e-6, 1e-7);
+  ASSERT_NEAR(cell(command->out, "osu_get_latency,flush,1000,", SECONDS), 2e-6 + 3e-6, 1e-7);
   ASSERT_NEAR(cell(command->out, "iallreduce,auto,1000,", OVERLAP), 100, 3);
-  ASSERT_CONTAINS(command->out, "-3\n");
+  ASSERT_CONTAINS(command->out, "-3:1\n");
 }
 
 static void
@@ -104,7 +103,7 @@ it_builds_and_runs_under_mpich_and_open_mpi(void)
                     libraries[i][0], libraries[i][1]);
     ASSERT_INT(command->status, 0);
     CU_ASSERT(cell(command->out, "1,2,2,iallreduce,ring,64,", SECONDS) > 0);
-    ASSERT_CONTAINS(command->out, "workload.operation=accumulate workload.sync=pscw\n");
+    ASSERT_CONTAINS(command->out, "osu_acc_latency,pscw,64,");
   }
 }
 
