@@ -217,11 +217,15 @@ add_profile(Trace *trace, const Profile *profile)
 static void
 add_seats(Trace *trace, const RunContext *context)
 {
-  const MachineConfig *machine = job_config(context->job);
+  const Layout *layout = machine_endpoint(job_machine(context->job), 0)->layout;
 
-  for (guint i = 0; machine->host_of_rank != NULL && i < trace->lanes->len; i++) {
+  for (guint i = 0; job_config(context->job)->platform != NULL && i < trace->lanes->len; i++) {
     Lane *lane = &g_array_index(trace->lanes, Lane, i);
-    lane->seat = trace_text(trace, "host %d", machine->host_of_rank[lane->rank]);
+    const int host = layout->host_of_rank[lane->rank];
+    lane->seat = layout->nic_of_rank != NULL && layout->nics_per_host > 1
+                     ? trace_text(trace, "host %d, NIC %d", host,
+                                  layout->nic_of_rank[lane->rank] % layout->nics_per_host)
+                     : trace_text(trace, "host %d", host);
   }
 }
 
