@@ -120,6 +120,15 @@ count_polls(Node *node, guint polls)
     check_whether_stuck(node->machine);
 }
 
+/* A loop that reads the clock may do something else at any turn. */
+static void
+note_clock(Node *node)
+{
+  node->machine->spin.stores++;
+  node->spin.repeats_in = 0;
+  node->spin.read_clock = TRUE;
+}
+
 Time
 spin_cost_of_poll(Node *node, PollKind kind)
 {
@@ -129,13 +138,10 @@ spin_cost_of_poll(Node *node, PollKind kind)
       MAX(node->machine->costs.poll, node->spin.polled_until == now + 1 ? TIME_NS : 0);
 
   node->spin.polled_until = now + cost + 1;
-  if (kind == POLL_CLOCK) {
-    node->machine->spin.stores++;
-    node->spin.repeats_in = 0;
-    node->spin.read_clock = TRUE;
-  } else if (kind == POLL_TEST || spin_repeats(node)) {
+  if (kind == POLL_CLOCK)
+    note_clock(node);
+  else if (kind == POLL_TEST || spin_repeats(node))
     count_polls(node, 1);
-  }
   return cost;
 }
 
@@ -292,43 +298,48 @@ machine_stillness(Endpoint *endpoint)
   const Machine *machine = node->machine;
   const gboolean is_still = node->inbox.head == NULL && node->pacing == NULL &&
                             node->helper.free_at <= machine->engine.now && !has_retries(machine) &&
-                            !endpoint->has_choices;
+                            !endpoint->has_choices && machine->costs.poll > 0;
 
   return is_still && may_skip(machine) ? machine->spin.activity + machine->spin.posts + 1 : 0;
 }
 
-static Time
-lock_time(const Node *node)
-{
-  return node->machine->config.progress == PROGRESS_THREAD ? node->endpoint.settings->thread_lock
-                                                           : 0;
-}
-
-gboolean
-machine_stays_still_for_poll(Endpoint *endpoint)
+Time
+machine_still_for(Endpoint *endpoint, gboolean may_pass_others)
 {
   const Node *node = node_of(endpoint);
   const Machine *machine = node->machine;
-  const Costs *costs = &machine->costs;
-  const Time length = lock_time(node) + MAX(costs->poll, TIME_NS);
+  const gboolean is_quiet = machine->spin.under_way + machine->spin.delays == 0;
 
+  if (!is_quiet && machine->engine.follow != NULL)
+    return 0;
   /* No packet arrives sooner than its sender takes over it. */
-  if (machine->spin.under_way + machine->spin.delays == 0 &&
-      length < MIN(costs->host.per_packet, costs->offloaded.per_packet))
-    return costs->poll > 0;
-  return costs->poll > 0 && machine->engine.follow == NULL &&
-         engine_next_time(&machine->engine) > node_now(node) + length;
+  const Time send_time = MIN(machine->costs.host.per_packet, machine->costs.offloaded.per_packet);
+  const Time until_next = MIN(engine_next_time(&machine->engine), TIME_LIMIT) - node_now(node);
+  return until_next + (is_quiet && may_pass_others ? send_time : 0);
+}
+
+Time
+machine_poll_time(Endpoint *endpoint)
+{
+  const Machine *machine = node_of(endpoint)->machine;
+  const gboolean locks = machine->config.progress == PROGRESS_THREAD;
+
+  return machine->costs.poll + (locks ? endpoint->settings->thread_lock : 0);
 }
 
 void
-machine_poll_in_vain(Endpoint *endpoint, PollKind kind)
+machine_note_polls(Endpoint *endpoint, PollCounts polls)
 {
   Node *node = node_of(endpoint);
-  const Time length = lock_time(node) + spin_cost_of_poll(node, kind);
+  const guint counted = polls.tests + (spin_repeats(node) && polls.clocks == 0 ? polls.others : 0);
 
-  endpoint->counters.polls++;
-  node->spin.last_call = node_now(node) + length;
-  transport_compute(endpoint, length);
+  endpoint->counters.polls += polls.tests + polls.others + polls.clocks;
+  if (counted > 0 && node->spin.lull != node->machine->spin.activity)
+    begin_lull(node, node_now(node));
+  if (polls.clocks > 0)
+    note_clock(node);
+  if (counted > 0)
+    count_polls(node, counted);
 }
 
 SpinVerdict

@@ -33,10 +33,19 @@ gboolean machine_skip_turns(Endpoint *endpoint, LoopTurn turn);
 /* Outside any call. Two equal values mean that no handler has run at the rank in between, nor is
  * ready to. 0 if one is, or if every call must be made in full. */
 guint64 machine_stillness(Endpoint *endpoint);
-/* Whether that is sure to last for as long as a call that polls. */
-gboolean machine_stays_still_for_poll(Endpoint *endpoint);
-/* If so, takes the time of such a call. */
-void machine_poll_in_vain(Endpoint *endpoint, PollKind kind);
+/* While it is not 0, how long it is sure to last. Unless `may_pass_others`, that is only until
+ * anything else is due. */
+Time machine_still_for(Endpoint *endpoint, gboolean may_pass_others);
+/* What a call takes that polls and finds nothing. */
+Time machine_poll_time(Endpoint *endpoint);
+
+typedef struct {
+  guint tests; /* of something that is pending */
+  guint others, clocks;
+} PollCounts;
+
+/* Of polls that did not go through the transport. Their time is for the caller to let pass. */
+void machine_note_polls(Endpoint *endpoint, PollCounts polls);
 
 typedef enum {
   VERDICT_CERTAIN,

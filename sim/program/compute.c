@@ -1,20 +1,29 @@
 #include "sim/program/compute.h"
 
 #include "sim/program/cpu_meter.h"
+#include "sim/program/run_ahead.h"
 
 /* One of each serves all ranks: a rank's code is never left but through a pause. */
 WorkCounter compute_counter;
 static gint64 slice, granted;
 static CpuMeter meter;
+static int model_in_use;
 
-static void
-charge(Process *process, Time duration)
+static Time
+scaled(const Process *process, Time duration)
 {
   const double speed = process->settings->host_speed;
-  const Time scaled = speed == 1 ? duration : time_from_picoseconds((double) duration / speed);
+  return speed == 1 ? duration : time_from_picoseconds((double) duration / speed);
+}
 
-  if (scaled > 0)
-    transport_compute(process->endpoint, scaled);
+static void
+charge(Process *process, Time work)
+{
+  const Time duration = scaled(process, work) + run_ahead_end(rank_of(process));
+
+  compute_counter.stack_size = 0;
+  if (duration > 0)
+    transport_compute(process->endpoint, duration);
 }
 
 static void
@@ -38,28 +47,36 @@ start_counting(Process *process)
 }
 
 static void
-stop_counting(G_GNUC_UNUSED Process *process)
+charge_counted(Process *process)
 {
-  compute_counter.stack_size = 0;
+  charge(process, compute_counted());
 }
 
 static void
-charge_counted(Process *process)
+charge_no_work(Process *process)
 {
-  stop_counting(process);
-  charge(process, compute_counted());
+  charge(process, 0);
 }
 
 void
 compute_begin(Job *job, int model)
 {
+  model_in_use = model;
   if (model == COMPUTE_MEASURED) {
     cpu_meter_init(&meter);
     job_around_calls(job, charge_measured, start_measuring);
   } else {
-    job_around_calls(job, model == COMPUTE_COUNTED ? charge_counted : stop_counting,
+    job_around_calls(job, model == COMPUTE_COUNTED ? charge_counted : charge_no_work,
                      start_counting);
   }
+}
+
+Time
+compute_uncharged(const Process *process)
+{
+  if (model_in_use == COMPUTE_COUNTED)
+    return scaled(process, compute_counted());
+  return model_in_use == COMPUTE_DECLARED ? 0 : TIME_LIMIT;
 }
 
 void

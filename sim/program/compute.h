@@ -13,6 +13,9 @@ extern WorkCounter compute_counter;
 /* Before job_spawn. The model is a value of the setting `compute`, other than COMPUTE_AUTO. */
 void compute_begin(Job *job, int model);
 
+/* The time of the running rank's work since it last paused; TIME_LIMIT if only a pause can tell. */
+Time compute_uncharged(const Process *process);
+
 /* Has the function called when an instrumented rank has done so much work since it last paused,
  * whether or not that takes time. */
 void compute_slice(Time length, void (*over)(Site site));

@@ -4,8 +4,9 @@
 #include "sim/base/units.h"
 
 typedef struct {
-  Time wall_start, cpu_start;
-  Time overhead; /* what an empty stretch would read */
+  Time wall_start;
+  Time cpu_sample, sampled_at; /* a reading of the CPU clock before the start, and its wall time */
+  Time overhead;               /* what an empty stretch would read */
 } CpuMeter;
 
 void cpu_meter_init(CpuMeter *meter);

@@ -6,9 +6,10 @@
 /* A rank is looked at after so many visits with no change anywhere, and then ever more seldom. */
 #define FIRST_LOOK 256
 #define LOOKS_PER_LIMIT 64
-/* A look lasts for at most so many visits, and compares at one in this many of those so far. */
+/* A look lasts for at most so many visits, and compares a few times, and once more for
+ * each so many of the visits so far. */
 #define LONGEST_TURN 4096
-#define VISITS_PER_COMPARISON 64
+#define VISITS_PER_COMPARISON 512
 /* Keeps the cost of looking to a small part of what the visits cost. */
 #define HASHED_BYTES_PER_VISIT 64
 
@@ -131,7 +132,7 @@ begin_look(Rank *rank, Loop *loop, Site site)
       .version = machine_version(watch.machine),
       .time = transport_now(endpoint),
       .repeated = loop->repeats,
-      .comparisons_left = MIN(loop->visits, LONGEST_TURN * 4) / VISITS_PER_COMPARISON,
+      .comparisons_left = 4 + MIN(loop->visits / VISITS_PER_COMPARISON, LONGEST_TURN),
   };
 }
 
@@ -208,6 +209,25 @@ loop_visit(Rank *rank, Site site, gboolean is_call)
 
   visit(rank, loop, site, TRUE);
   loop->calls += is_call;
+}
+
+guint
+loop_visits_to_spare(Rank *rank)
+{
+  const Loop *loop = loop_of(rank);
+  const guint64 due = loop->idle_in != 0 ? loop->next_skip : loop->next_look;
+
+  return loop->mark.site != NULL || due <= loop->visits ? 0
+                                                        : MIN(due - loop->visits - 1, LONGEST_TURN);
+}
+
+void
+loop_add_calls(Rank *rank, guint calls)
+{
+  Loop *loop = loop_of(rank);
+
+  loop->visits += calls;
+  loop->calls += calls;
 }
 
 gboolean

@@ -13,7 +13,11 @@ void loops_end(void);
  * It may let time pass. */
 void loop_visit(Rank *rank, Site site, gboolean is_call);
 
-/* The same after a long stretch with no such place. Returns whether each basic block is to be a
+/* How many more visits need not be made, and telling afterwards of calls that were not. */
+guint loop_visits_to_spare(Rank *rank);
+void loop_add_calls(Rank *rank, guint calls);
+
+/* A visit after a long stretch with no such place. Returns whether each basic block is to be a
  * visit for now. */
 gboolean loop_visit_block(Rank *rank, Site site);
 gboolean loop_repeats(Rank *rank);

@@ -58,16 +58,6 @@ rank_set_current(Rank *rank)
   latest = rank;
 }
 
-gpointer
-rank_part(Rank *rank, RankPart part, gsize size, GDestroyNotify clear)
-{
-  if (G_UNLIKELY(rank->parts[part] == NULL)) {
-    rank->parts[part] = g_malloc0(size);
-    rank->clear_part[part] = clear;
-  }
-  return rank->parts[part];
-}
-
 gboolean
 rank_is_in_program(const Rank *rank)
 {

@@ -38,7 +38,15 @@ Rank *rank_current(void);
 void rank_set_current(Rank *rank);
 
 /* Zeroed at first. `clear`, if not NULL, frees what it points to. */
-gpointer rank_part(Rank *rank, RankPart part, gsize size, GDestroyNotify clear);
+static inline gpointer
+rank_part(Rank *rank, RankPart part, gsize size, GDestroyNotify clear)
+{
+  if (G_UNLIKELY(rank->parts[part] == NULL)) {
+    rank->parts[part] = g_malloc0(size);
+    rank->clear_part[part] = clear;
+  }
+  return rank->parts[part];
+}
 
 /* Whether the caller is the rank's own code: not a callback from MPI, nor a thread that it made. */
 gboolean rank_is_in_program(const Rank *rank);

@@ -25,6 +25,12 @@ typedef struct {
 static ExposedMemory *windows;
 static gboolean work_is_free;
 
+gboolean
+spins_have_windows(void)
+{
+  return exposed_memory_exists(windows);
+}
+
 static Spin *
 spin_of(Rank *rank)
 {
@@ -83,7 +89,7 @@ on_slice_over(Site site)
   gboolean looks_closely = FALSE;
 
   spin->stretch += compute_counted();
-  if (exposed_memory_exists(windows)) {
+  if (spins_have_windows()) {
     rank_pause(rank);
     if (loop_repeats(rank))
       transport_compute(endpoint, rank_poll_time(rank));
@@ -100,7 +106,7 @@ on_preemption(void)
 {
   Rank *rank = rank_current();
 
-  if (rank != NULL && rank_is_in_program(rank) && exposed_memory_exists(windows)) {
+  if (rank != NULL && rank_is_in_program(rank) && spins_have_windows()) {
     rank_pause(rank);
     rank_resume(rank);
   }

@@ -8,5 +8,8 @@
 void spins_begin(EventStream *events, int model);
 void spins_end(void);
 
+/* Whether any rank has memory in a window, which others may then load or store directly. */
+gboolean spins_have_windows(void);
+
 /* Just before a volatile or atomic load. */
 void spin_note_load(Rank *rank, const void *address, gsize size, Site site);

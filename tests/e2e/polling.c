@@ -38,13 +38,16 @@ skipping_idle_turns_changes_no_time(void)
 static void
 observing_the_polls_changes_no_time(void)
 {
-  g_autoptr(Command) quick = command_run(POLLS "--progress polling,thread,offload -- count 1e-4");
-  g_autoptr(Command) observed =
-      command_run(POLLS "--progress polling,thread,offload --explain -- count 1e-4");
+  const char *run =
+      "simulate --platform star:4 -n 6 --ranks-per-node 2 --set compute=declared,counted "
+      "--progress polling,thread,offload --scenario "
+      "\"$SOURCE\"/tests/programs/running/uneven_polls.c --jobs 1";
+  g_autoptr(Command) quick = command_run("%s", run);
+  g_autoptr(Command) observed = command_run("%s --explain", run);
 
-  for (guint i = 0; i < 3; i++)
-    ASSERT_NEAR(json_object_get_double_member(command_result(quick, i), "time"),
-                json_object_get_double_member(command_result(observed, i), "time"), 0);
+  ASSERT_INT(quick->status, 0);
+  ASSERT_CONTAINS(quick->out, ".");
+  CU_ASSERT_STRING_EQUAL(quick->out, observed->out);
 }
 
 static void

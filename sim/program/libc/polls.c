@@ -1,9 +1,11 @@
 /* The MPI calls that a waiting loop makes by the million, taken past the library where their answer
  * is known: a poll that found nothing finds nothing again while the machine is still. They take the
  * same simulated time either way. */
-#include "sim/hosts/spin_loops.h"
+#include "sim/program/compute.h"
 #include "sim/program/libc/replacements.h"
 #include "sim/program/loops.h"
+#include "sim/program/run_ahead.h"
+#include "sim/program/spin.h"
 
 #include <mpi.h>
 
@@ -23,6 +25,8 @@ typedef struct {
 typedef struct {
   Answer answers[REMEMBERED_POLLS];
   guint next;
+  guint64 stillness; /* as the rank last began to run ahead */
+  Time poll_time;
   /* The library's record of the last call that we passed on. Any other may change an answer. */
   const char *call;
   Site site;
@@ -63,27 +67,60 @@ find_answer(Polls *polls, const Question *question)
   return NULL;
 }
 
-/* If it cannot, the library is to be called next, and `*stillness` is for remember(). */
 static gboolean
-poll_again(Rank *rank, const Question *question, PollKind kind, guint64 *stillness)
+is_still(Polls *polls, Endpoint *endpoint)
+{
+  polls->stillness = machine_stillness(endpoint);
+  polls->poll_time = machine_poll_time(endpoint);
+  return polls->stillness != 0;
+}
+
+/* Ranks that share memory must see each other's stores in time. */
+static Time
+room_ahead(Endpoint *endpoint)
+{
+  return machine_still_for(endpoint, !spins_have_windows());
+}
+
+/* Pauses, and runs ahead anew if the answer is still known. */
+static gboolean
+begin_to_poll_again(Rank *rank, Polls *polls, const Answer *answer, Site site)
 {
   Endpoint *endpoint = rank->process->endpoint;
-  const Answer *answer = find_answer(polls_of(rank), question);
 
   rank_pause(rank);
-  *stillness = machine_stillness(endpoint);
-  const gboolean is_known = answer != NULL && *stillness != 0 && answer->stillness == *stillness &&
-                            machine_stays_still_for_poll(endpoint);
+  const gboolean is_known = is_still(polls, endpoint) && answer != NULL &&
+                            answer->stillness == polls->stillness &&
+                            room_ahead(endpoint) > polls->poll_time;
   if (is_known) {
-    loop_visit(rank, question->site, TRUE);
-    machine_poll_in_vain(endpoint, kind);
+    loop_visit(rank, site, TRUE); /* which may skip turns, but never the last */
+    const Time room = room_ahead(endpoint);
+    run_ahead_begin(rank, MAX(room, 1));
+    run_ahead.owed = polls->poll_time;
   }
   rank_resume(rank);
   return is_known;
 }
 
+/* If it cannot, the library is to be called next. */
+static gboolean
+poll_again(Rank *rank, const Question *question, gboolean is_pending)
+{
+  Polls *polls = polls_of(rank);
+  const Answer *answer = find_answer(polls, question);
+
+  if (answer != NULL && answer->stillness == polls->stillness &&
+      run_ahead.calls < run_ahead.most_calls &&
+      run_ahead_extend(compute_uncharged(rank->process), polls->poll_time))
+    run_ahead.calls++;
+  else if (!begin_to_poll_again(rank, polls, answer, question->site))
+    return FALSE;
+  ++*(is_pending ? &run_ahead.polls.tests : &run_ahead.polls.others);
+  return TRUE;
+}
+
 static void
-remember(Rank *rank, const Question *question, guint64 stillness, gboolean was_in_vain)
+remember(Rank *rank, const Question *question, gboolean was_in_vain)
 {
   Polls *polls = rank_part(rank, PART_POLLS, sizeof *polls, NULL);
   Answer *answer = find_answer(polls, question);
@@ -94,7 +131,7 @@ remember(Rank *rank, const Question *question, guint64 stillness, gboolean was_i
     memset(polls->answers, 0, sizeof polls->answers);
   else
     *(answer != NULL ? answer : &polls->answers[polls->next++ % REMEMBERED_POLLS]) =
-        (Answer){*question, stillness};
+        (Answer){*question, polls->stillness};
 }
 
 static int
@@ -102,16 +139,15 @@ rank_iprobe(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status)
 {
   const Question question = {__builtin_return_address(0), comm, source, tag};
   Rank *rank = calling_rank();
-  guint64 stillness = 0;
 
-  if (rank != NULL && flag != NULL && poll_again(rank, &question, POLL_BOUNDED, &stillness)) {
+  if (rank != NULL && flag != NULL && poll_again(rank, &question, FALSE)) {
     *flag = FALSE;
     return MPI_SUCCESS;
   }
   forward(question.site);
   const int error = PMPI_Iprobe(source, tag, comm, flag, status);
   if (rank != NULL)
-    remember(rank, &question, stillness, error == MPI_SUCCESS && flag != NULL && !*flag);
+    remember(rank, &question, error == MPI_SUCCESS && flag != NULL && !*flag);
   return error;
 }
 
@@ -122,18 +158,27 @@ rank_test(MPI_Request *request, int *flag, MPI_Status *status)
   const Question question = {__builtin_return_address(0), rank != NULL ? *request : NULL,
                              .tag = status == MPI_STATUS_IGNORE};
   const gboolean is_null = question.handle == MPI_REQUEST_NULL;
-  guint64 stillness = 0;
 
-  if (rank != NULL && poll_again(rank, &question, is_null ? POLL_BOUNDED : POLL_TEST, &stillness)) {
+  if (rank != NULL && poll_again(rank, &question, !is_null)) {
     *flag = is_null;
     return MPI_SUCCESS;
   }
   forward(question.site);
   const int error = PMPI_Test(request, flag, status);
   if (rank != NULL)
-    remember(rank, &question, stillness,
+    remember(rank, &question,
              error == MPI_SUCCESS && (is_null ? status == MPI_STATUS_IGNORE : !*flag));
   return error;
+}
+
+/* Just after time has passed. Measured work cannot be added up on the way. */
+static void
+go_ahead(Rank *rank)
+{
+  Endpoint *endpoint = rank->process->endpoint;
+
+  if (compute_uncharged(rank->process) == 0 && is_still(polls_of(rank), endpoint))
+    run_ahead_begin(rank, room_ahead(endpoint));
 }
 
 static double
@@ -145,7 +190,15 @@ rank_wtime(void)
     forward(__builtin_return_address(0));
     return PMPI_Wtime();
   }
+  const Time cost = rank->process->settings->host_poll;
+  const Time work = compute_uncharged(rank->process);
+
+  if (run_ahead_extend(work, cost)) {
+    run_ahead.polls.clocks++;
+    return time_to_seconds(run_ahead.start + run_ahead.owed + work);
+  }
   rank_look_at_clock(rank);
+  go_ahead(rank);
   return time_to_seconds(transport_now(rank->process->endpoint));
 }
 
@@ -158,7 +211,11 @@ rank_compute(double seconds)
     forward(__builtin_return_address(0));
     return PMPIX_Compute(seconds);
   }
-  rank_pass_time(rank, time_from_seconds(seconds));
+  const Time duration = time_from_seconds(seconds);
+  if (!run_ahead_extend(compute_uncharged(rank->process), duration)) {
+    rank_pass_time(rank, duration);
+    go_ahead(rank);
+  }
   return MPI_SUCCESS;
 }
 

@@ -1,0 +1,29 @@
+#include "sim/program/run_ahead.h"
+
+#include "sim/program/loops.h"
+
+/* So that Ctrl-C and spin.limit take effect soon. */
+#define LONGEST_RUN (50 * TIME_US)
+
+RunAhead run_ahead;
+
+void
+run_ahead_begin(Rank *rank, Time room)
+{
+  run_ahead = (RunAhead){.start = transport_now(rank->process->endpoint),
+                         .room = CLAMP(room, 0, LONGEST_RUN),
+                         .most_calls = loop_visits_to_spare(rank)};
+}
+
+Time
+run_ahead_end(Rank *rank)
+{
+  const RunAhead ended = run_ahead;
+
+  if (ended.room == 0)
+    return 0;
+  run_ahead.room = run_ahead.owed = 0;
+  loop_add_calls(rank, ended.calls);
+  machine_note_polls(rank->process->endpoint, ended.polls);
+  return ended.owed;
+}
