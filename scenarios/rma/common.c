@@ -87,12 +87,12 @@ member_fill(const Member *member, guint8 *bytes, gsize length, guint32 key)
 }
 
 void
-member_verify(const Member *member, const guint8 *bytes, gsize length, guint32 key,
+member_verify(const Member *member, const guint8 *bytes, gsize length, Pattern expected,
               const char *what)
 {
   if (!member->has_data)
     return;
-  const gsize wrong = pattern_mismatch((Pattern){key, 0}, bytes, length);
+  const gsize wrong = pattern_mismatch(expected, bytes, length);
   harness_verify(member->harness, wrong == length,
                  "byte %" G_GSIZE_FORMAT " of %s is wrong at rank %d", wrong, what, member->rank);
 }

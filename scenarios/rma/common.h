@@ -63,7 +63,7 @@ void own_window_leave(const Member *member, MPI_Win window);
 
 /* With the pattern of a pattern_key. Both do nothing under --no-data. */
 void member_fill(const Member *member, guint8 *bytes, gsize length, guint32 key);
-void member_verify(const Member *member, const guint8 *bytes, gsize length, guint32 key,
+void member_verify(const Member *member, const guint8 *bytes, gsize length, Pattern expected,
                    const char *what);
 
 void measurement_add(Measurement *measurement, const char *name, MetricUnit unit, double value);

@@ -15,6 +15,9 @@ typedef struct {
   MPI_Group peer_group;
   MPI_Win window;
   guint8 *faces, *ghosts;
+  /* Exchanges take turns at two sets of ghost cells if the target is passive, since a neighbour may
+   * then start the next while this rank still reads the last. */
+  int ghost_sets;
   int exchange; /* over both runs */
 } Halo;
 
@@ -125,27 +128,31 @@ find_neighbours(Halo *halo)
   MPI_Group_free(&world);
 }
 
-/* Exchanges take turns at two sets of ghost cells, since without fences a neighbour may start the
- * next while this rank still reads the last. */
 static MPI_Aint
 ghost_offset(const Halo *halo, int direction)
 {
-  return ((MPI_Aint) (halo->exchange % 2) * halo->face_count + direction) * halo->member.bytes;
+  return ((MPI_Aint) (halo->exchange % halo->ghost_sets) * halo->face_count + direction) *
+         halo->member.bytes;
 }
 
-static guint32
-face_key(const Halo *halo, int sender, int face)
+/* The faces overlap: face f is the sender's one pattern from word f on. That tells them apart as
+ * well as a buffer each would, at a fraction of the memory and of the time to fill it. */
+#define FACE_SHIFT sizeof(guint32)
+
+static gsize
+faces_size(const Halo *halo)
 {
-  return pattern_key(sender, halo->exchange * MAX_FACES + face);
+  return halo->member.bytes + halo->face_count * FACE_SHIFT;
 }
 
 static void
 put_faces(Halo *halo, const Synchronisation *sync)
 {
   const int bytes = halo->member.bytes;
+  member_fill(&halo->member, halo->faces, faces_size(halo),
+              pattern_key(halo->member.rank, halo->exchange));
   for (int face = 0; face < halo->face_count; face++) {
-    guint8 *data = halo->faces != NULL ? halo->faces + (gsize) face * bytes : NULL;
-    member_fill(&halo->member, data, bytes, face_key(halo, halo->member.rank, face));
+    const guint8 *data = halo->faces != NULL ? halo->faces + face * FACE_SHIFT : NULL;
     const int target = halo->neighbours[face];
     const MPI_Aint place = ghost_offset(halo, face ^ 1);
     if (sync->mode == NOTIFIED)
@@ -164,9 +171,10 @@ verify_ghosts(const Halo *halo, const Synchronisation *sync)
   else if (sync->mode == NOTIFIED && halo->member.settings->rma_model == RMA_MODEL_SEPARATE)
     MPI_Win_sync(halo->window);
   for (int from = 0; from < halo->face_count; from++)
-    member_verify(&halo->member,
-                  halo->ghosts != NULL ? halo->ghosts + ghost_offset(halo, from) : NULL,
-                  halo->member.bytes, face_key(halo, halo->neighbours[from], from ^ 1), "a halo");
+    member_verify(
+        &halo->member, halo->ghosts != NULL ? halo->ghosts + ghost_offset(halo, from) : NULL,
+        halo->member.bytes,
+        (Pattern){pattern_key(halo->neighbours[from], halo->exchange), from ^ 1}, "a halo");
   if (sync->mode == LOCKED)
     own_window_leave(&halo->member, halo->window);
 }
@@ -193,13 +201,12 @@ static void
 halo_main(Harness *harness, gpointer shared)
 {
   const Synchronisation *sync = shared;
-  Halo halo = {.member = member_init(harness)};
+  Halo halo = {.member = member_init(harness), .ghost_sets = sync->mode == ACTIVE ? 1 : 2};
   find_neighbours(&halo);
-  const gsize size = (gsize) halo.face_count * halo.member.bytes;
-  halo.faces = member_buffer(&halo.member, size);
-  halo.ghosts = member_buffer(&halo.member, 2 * size);
-  MPI_Win_create(halo.ghosts, (MPI_Aint) (2 * size), 1, MPI_INFO_NULL, MPI_COMM_WORLD,
-                 &halo.window);
+  const gsize size = (gsize) halo.ghost_sets * halo.face_count * halo.member.bytes;
+  halo.faces = member_buffer(&halo.member, faces_size(&halo));
+  halo.ghosts = member_buffer(&halo.member, size);
+  MPI_Win_create(halo.ghosts, (MPI_Aint) size, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &halo.window);
   if (sync->mode == NOTIFIED) {
     MPIX_Win_set_num_notify(halo.window, MPI_INFO_NULL, 2);
     MPI_Win_lock_all(MPI_MODE_NOCHECK, halo.window);

@@ -141,9 +141,9 @@ verify(const Pair *pair)
       only_reads(settings) || (settings->workload_operation == WORKLOAD_GET_ACCUMULATE &&
                                settings->workload_iterations > 1);
   if (member->rank == ORIGIN && fetched_pattern)
-    member_verify(member, pair->result, member->bytes, key, "the result");
+    member_verify(member, pair->result, member->bytes, (Pattern){key, 0}, "the result");
   if (member->rank == pair->target)
-    member_verify(member, pair->memory, member->bytes, key, "the window");
+    member_verify(member, pair->memory, member->bytes, (Pattern){key, 0}, "the window");
 }
 
 static void

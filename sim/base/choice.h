@@ -9,5 +9,6 @@ typedef enum {
   CHOICE_RMA_DELAYED,  /* 1: a target's operations leave late */
   CHOICE_RMA_DELAY,    /* by this many picoseconds, and one */
   CHOICE_LOCK_SETBACK, /* a lock request queues as if it were this many picoseconds younger */
+  CHOICE_LOCK_BLOCKS,  /* 1: MPI_Win_lock waits for a lock that its protocol would not wait for */
   CHOICE_KIND_COUNT,
 } ChoiceKind;

@@ -78,9 +78,10 @@ passive_lock(Window *window, const Sync *sync)
     defer(target);
   else
     ask(target);
-  /* Such a lock guards loads and stores too, which cannot be held back. */
+  /* Any lock may block. One that guards loads and stores must, as they cannot be held back. */
   if (target->lock != TARGET_HELD &&
-      (sync->rank == window->comm->rank || window->flavor == MPI_WIN_FLAVOR_SHARED))
+      (sync->rank == window->comm->rank || window->flavor == MPI_WIN_FLAVOR_SHARED ||
+       transport_choose(window->endpoint, CHOICE_LOCK_BLOCKS, 2) == 1))
     target_flush(target);
 }
 

@@ -89,7 +89,22 @@ a_notified_halo_takes_under_half_of_a_fenced_one(void)
   CU_ASSERT(time_of(notified, 0) < time_of(fenced, 0) / 2);
 }
 
-TEST_MAIN(TEST(data_is_there_when_the_counter_rises), TEST(illegal_calls_have_their_classes),
-          TEST(only_counted_operations_are_ordered), TEST(a_counter_that_never_rises_is_a_deadlock),
+static void
+the_lesson_saves_a_round_trip(void)
+{
+  g_autoptr(Command) run =
+      command_run("simulate lesson notify >/dev/null && simulate --platform star:2 --scenario "
+                  "notify.c --set compute=declared" IDEAL_COSTS);
+  g_autoptr(Command) hasty =
+      command_run("sed -i /MPI_Wait/d notify.c && simulate --platform star:2 --scenario notify.c");
+  /* Three crossings of 2 us, and then one. Rank 1 starts its clock one crossing before rank 0. */
+  ASSERT_CONTAINS(run->out, "put, flush and message: 42 after 8.0 us");
+  ASSERT_CONTAINS(run->out, "notified put: 42 after 4.0 us");
+  ASSERT_CONTAINS(hasty->err, "[rma-race]");
+}
+
+TEST_MAIN(TEST(the_lesson_saves_a_round_trip), TEST(data_is_there_when_the_counter_rises),
+          TEST(illegal_calls_have_their_classes), TEST(only_counted_operations_are_ordered),
+          TEST(a_counter_that_never_rises_is_a_deadlock),
           TEST(windows_take_the_keys_and_counts_of_mpi_4), TEST(a_halo_takes_one_way),
           TEST(a_notified_halo_takes_under_half_of_a_fenced_one))

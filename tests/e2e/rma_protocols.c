@@ -327,10 +327,33 @@ a_lock_that_is_never_released_is_a_deadlock(void)
   }
 }
 
-TEST_MAIN(TEST(the_lazy_lock_rides_on_an_operation), TEST(the_early_request_takes_two_round_trips),
-          TEST(atomic_locks_take_two_or_three), TEST(an_mcs_lock_takes_one_round_trip_each_way),
-          TEST(nocheck_saves_the_lock), TEST(lock_all_reaches_only_the_targets_used),
-          TEST(a_flush_takes_one_round_trip),
+static void
+a_false_no_locks_is_reported_and_the_run_goes_on(void)
+{
+  g_autoptr(Command) checked = run_script(2, "", "no_locks=true lock put unlock /");
+  g_autoptr(Command) unchecked = run_script(2, "--check off", "no_locks=true lock put unlock /");
+  ASSERT_CONTAINS(checked->err, "[rma-assert]");
+  ASSERT_CONTAINS(checked->err, "took");
+  ASSERT_INT(unchecked->status, 0);
+}
+
+/* Rank 1 holds the lock until after a barrier that rank 0 enters between its lock and its unlock.
+ */
+static void
+a_lazy_lock_may_block_under_a_seed(void)
+{
+  const char *script = "barrier lock barrier unlock / lock_self barrier barrier unlock_self";
+  g_autoptr(Command) plain = run_script(2, PIGGYBACK, script);
+  g_autoptr(Command) seeded = run_script(2, PIGGYBACK " --seed 1..8", script);
+  ASSERT_INT(plain->status, 0);
+  ASSERT_CONTAINS(seeded->err, "[deadlock]");
+}
+
+TEST_MAIN(TEST(a_false_no_locks_is_reported_and_the_run_goes_on),
+          TEST(a_lazy_lock_may_block_under_a_seed), TEST(the_lazy_lock_rides_on_an_operation),
+          TEST(the_early_request_takes_two_round_trips), TEST(atomic_locks_take_two_or_three),
+          TEST(an_mcs_lock_takes_one_round_trip_each_way), TEST(nocheck_saves_the_lock),
+          TEST(lock_all_reaches_only_the_targets_used), TEST(a_flush_takes_one_round_trip),
           TEST(a_flush_of_the_own_window_is_a_poll_under_any_seed),
           TEST(accumulating_under_a_lock_takes_three), TEST(same_op_spares_the_lock),
           TEST(order_that_the_network_lacks_costs_a_round_trip),

@@ -217,7 +217,7 @@ on_applied(Monitor *monitor, const Event *event)
                                          pending->epoch)
                          : land_in_lock(monitor, pending);
   if (when != NULL)
-    report(monitor, pair->target, "rank %d's %s lands at rank %d %s", pair->origin,
+    report(monitor, pair->origin, "rank %d's %s lands at rank %d %s", pair->origin,
            rma_kind_label(pending->kind), pair->target, when);
 }
 

@@ -20,6 +20,7 @@ static MPI_Request request;
 static int rank, next, flag;
 static double began;
 static long cells[LONG_RUN], source[LONG_RUN], results[SLOTS][LONG_RUN];
+static float _Complex complex_source;
 static int slot; /* each put and each result has its own, so that nothing races */
 
 #define WORD(name, call)                                                                           \
@@ -75,7 +76,7 @@ perform(const char *word)
        MPI_Accumulate(source, LONG_RUN, type, next, 0, LONG_RUN, type, MPI_SUM, window));
   WORD("replace", MPI_Accumulate(source, 1, type, next, 0, 1, type, MPI_REPLACE, window));
   WORD("read", MPI_Fetch_and_op(NULL, FRESH_RESULT, type, next, 0, MPI_NO_OP, window));
-  WORD("add_complex", MPI_Accumulate(source, 1, MPI_C_FLOAT_COMPLEX, next, 0, 1,
+  WORD("add_complex", MPI_Accumulate(&complex_source, 1, MPI_C_FLOAT_COMPLEX, next, 0, 1,
                                      MPI_C_FLOAT_COMPLEX, MPI_SUM, window));
   WORD("rput", MPI_Rput(source, 1, type, next, 0, 1, type, window, &request));
   WORD("put_past_end", MPI_Put(source, 2, type, next, LONG_RUN - 1, 2, type, window));
