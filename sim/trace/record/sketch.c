@@ -167,7 +167,7 @@ note_window_calls(Sketch *sketch, const Event *event)
 
   if (event->kind == EVENT_CALL_BEGIN)
     *call = event->call.name;
-  else if (event->kind == EVENT_SCHEDULE && *call != NULL && g_str_has_prefix(*call, "MPI_Win_"))
+  else if (event->kind == EVENT_SCHEDULE && *call != NULL && strstr(*call, "_Win_") != NULL)
     g_hash_table_insert(sketch->window_calls, GSIZE_TO_POINTER(event->op),
                         g_str_equal(*call, "MPI_Win_fence") ? "fence" : SET_UP_LABEL);
 }
