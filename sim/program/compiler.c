@@ -87,6 +87,5 @@ compile_and_load(const char *source, GError **error)
   if (object == NULL)
     return NULL;
 
-  return memory_file_load(g_bytes_get_data(object, NULL), g_bytes_get_size(object), source, TRUE,
-                          error);
+  return memory_file_load(g_bytes_get_data(object, NULL), g_bytes_get_size(object), source, error);
 }

@@ -36,8 +36,7 @@ memory_file_path(int descriptor)
 }
 
 void *
-memory_file_load(const void *bytes, gsize size, const char *name, gboolean keep_open,
-                 GError **error)
+memory_file_load(const void *bytes, gsize size, const char *name, GError **error)
 {
   const int descriptor = memory_file_new(bytes, size, error);
   if (descriptor < 0)
@@ -49,8 +48,7 @@ memory_file_load(const void *bytes, gsize size, const char *name, gboolean keep_
     const char *reason = dlerror();
     error_input(error, "cannot load %s: %s", name,
                 reason + (g_str_has_prefix(reason, path) ? strlen(path) + strlen(": ") : 0));
-  }
-  if (handle == NULL || !keep_open)
     close(descriptor);
+  }
   return handle;
 }

@@ -10,7 +10,5 @@ int memory_file_new(const void *bytes, gsize size, GError **error);
 char *memory_file_path(int descriptor);
 
 /* Loads the bytes as a shared object, apart from any that were loaded before, and returns dlopen's
- * handle. `name` is for messages. Looking up lines in it needs `keep_open`, which costs a
- * descriptor. */
-void *memory_file_load(const void *bytes, gsize size, const char *name, gboolean keep_open,
-                       GError **error);
+ * handle. `name` is for messages. The file stays open, for looking up lines in it. */
+void *memory_file_load(const void *bytes, gsize size, const char *name, GError **error);

@@ -1,6 +1,6 @@
 /* The MPI calls that a waiting loop makes by the million, taken past the library where their answer
  * is known: a poll that found nothing finds nothing again while the machine is still. They take the
- * same simulated time either way. */
+ * same simulated time either way, and within it the rank runs ahead of the others. */
 #include "sim/program/compute.h"
 #include "sim/program/libc/replacements.h"
 #include "sim/program/loops.h"
