@@ -17,6 +17,8 @@ typedef struct {
   const char *path;
   const Protocol *lock, *fence;
   guintptr start, end; /* of its code and data */
+  const void *data;    /* what it can write */
+  GBytes *initial_data;
 } ProtocolFile;
 
 static GSList *files, *paths;
@@ -28,9 +30,16 @@ measure_extent(struct dl_phdr_info *object, G_GNUC_UNUSED size_t size, void *dat
 {
   ProtocolFile *file = data;
 
-  for (int i = 0; object->dlpi_addr == file->start && i < object->dlpi_phnum; i++)
-    file->end =
-        MAX(file->end, file->start + object->dlpi_phdr[i].p_vaddr + object->dlpi_phdr[i].p_memsz);
+  for (int i = 0; object->dlpi_addr == file->start && i < object->dlpi_phnum; i++) {
+    const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+    const guintptr start = file->start + segment->p_vaddr;
+    file->end = MAX(file->end, start + segment->p_memsz);
+    if (segment->p_type == PT_LOAD && segment->p_flags & PF_W) {
+      g_clear_pointer(&file->initial_data, g_bytes_unref); /* variables are in the last */
+      file->data = (const void *) start;
+      file->initial_data = g_bytes_new(file->data, segment->p_memsz);
+    }
+  }
   return 0;
 }
 
@@ -59,8 +68,13 @@ load(const char *path, GError **error)
   if (library == NULL)
     return NULL;
   dlinfo(library, RTLD_DI_LINKMAP, &map);
-  ProtocolFile file = {g_intern_string(path), dlsym(library, "fencepost_lock"),
-                       dlsym(library, "fencepost_fence"), map->l_addr, 0};
+  ProtocolFile file = {g_intern_string(path),
+                       dlsym(library, "fencepost_lock"),
+                       dlsym(library, "fencepost_fence"),
+                       map->l_addr,
+                       0,
+                       NULL,
+                       NULL};
   if (!register_protocols(&file, error)) {
     g_prefix_error(error, "%s: ", path);
     return NULL;
@@ -106,6 +120,20 @@ user_protocol_has(const void *address)
       return TRUE;
   }
   return FALSE;
+}
+
+const char *
+user_protocol_with_changed_statics(void)
+{
+  for (const GSList *link = files; link != NULL; link = link->next) {
+    const ProtocolFile *file = link->data;
+    gsize size = 0;
+    const void *initial =
+        file->initial_data != NULL ? g_bytes_get_data(file->initial_data, &size) : NULL;
+    if (size > 0 && memcmp(initial, file->data, size) != 0)
+      return file->path;
+  }
+  return NULL;
 }
 
 /* ---- Endless loops ---- */

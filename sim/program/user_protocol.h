@@ -12,6 +12,8 @@ gboolean user_protocol_load_for(const Setting *setting, const char *value, GErro
 
 /* The paths of those loaded so far. */
 const GSList *user_protocol_files(void);
+/* The path of one that has changed a variable of its own, which all ranks share; or NULL. */
+const char *user_protocol_with_changed_statics(void);
 /* Whether the address is in the code of one. Safe in a signal handler. */
 gboolean user_protocol_has(const void *address);
 /* For a signal handler: the innermost of their frames on its stack, or NULL. */

@@ -33,6 +33,7 @@ proto_begin_call(Proto *proto)
 {
   /* Enough for a call that goes to every rank a few times. */
   proto->first_attempts = 4 * ((gint64) proto_size(proto) + 4);
+  proto->polls = 0;
 }
 
 static gboolean
@@ -126,6 +127,8 @@ void
 proto_poll(Proto *proto)
 {
   PROTO_BLOCKS(proto);
+  PROTO_REQUIRE(++proto->polls <= proto->window->settings->spin_limit,
+                "it hangs, or polls more often in one MPI call than spin.limit allows");
   transport_poll(proto->window->endpoint, POLL_MEMORY);
 }
 

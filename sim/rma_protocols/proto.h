@@ -13,6 +13,7 @@ struct Proto {
   Site site;    /* where the MPI call under way blocked last, or NULL */
   /* Once this is used up, the call under way is taken to repeat an attempt that fails. */
   gint64 first_attempts;
+  gint64 polls;       /* in that call */
   GQueue kept;        /* blocks that begin with their link: lock requests, running barriers */
   guint assertions;   /* of a fence: ProtoAssertions */
   guint asked_for;    /* those, and ASKED_FOR_HOST: the verifier varies nothing else */

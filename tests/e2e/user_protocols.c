@@ -141,6 +141,14 @@ an_endless_loop_names_its_line(void)
 }
 
 static void
+endless_polling_names_its_line(void)
+{
+  copy_protocol(EXAMPLE, "s/proto_wait.*/for (;;) proto_poll(proto);/");
+  g_autofree char *place = place_of("proto_poll");
+  assert_fails(command_run(CONTENTION "--set rma.lock=mine.c --set spin.limit=10000"), 1, place);
+}
+
+static void
 a_deadlock_names_its_line(void)
 {
   assert_both_name_the_line("s/peer->knows_successor = true;//", "proto_wait", 3);
@@ -154,6 +162,15 @@ a_run_is_held_to_mutual_exclusion(void)
   g_autoptr(Command) run = command_run(CONTENTION "--set rma.lock=mine.c");
   CU_ASSERT(run->status != 0);
   ASSERT_CONTAINS(run->err, "no mutual exclusion");
+}
+
+static void
+a_static_variable_is_noticed(void)
+{
+  copy_protocol(EXAMPLE, "s/peer->next = NULL;/& static volatile int asks; asks++;/");
+  assert_fails(command_run(CONTENTION "--set rma.lock=mine.c"), 0, "changed a static variable");
+  assert_fails(command_run("simulate verify --protocol mine.c --jobs 1"), 1,
+               "changes a static variable");
 }
 
 /* ---- Verifying ---- */
@@ -222,6 +239,7 @@ a_flaw_is_drawn(void)
   copy_protocol(EXAMPLE, "s/lock->readers > 0/lock->readers > 1/");
   g_autoptr(Command) run = command_run("simulate verify --protocol mine.c --timeline flaw.html");
   g_autofree char *page = scratch_read("flaw.html");
+  ASSERT_INT(run->status, 1);
   CU_ASSERT_PTR_NOT_NULL_FATAL(page);
   ASSERT_CONTAINS(page, "no mutual exclusion");
 }
@@ -229,7 +247,8 @@ a_flaw_is_drawn(void)
 TEST_MAIN(TEST(ours_need_only_the_public_header), TEST(parameters_are_swept_and_recorded),
           TEST(a_users_lock_serves_programs), TEST(bad_files_are_refused),
           TEST(a_crash_names_its_line), TEST(an_endless_loop_names_its_line),
-          TEST(a_deadlock_names_its_line), TEST(a_run_is_held_to_mutual_exclusion),
+          TEST(endless_polling_names_its_line), TEST(a_deadlock_names_its_line),
+          TEST(a_run_is_held_to_mutual_exclusion), TEST(a_static_variable_is_noticed),
           TEST(right_protocols_pass), TEST(a_lost_hand_over_is_caught),
           TEST(an_early_grant_is_caught), TEST(a_missing_flush_is_caught),
           TEST(readers_that_exclude_each_other_are_caught),

@@ -56,6 +56,11 @@ finish(gpointer monitor, const RunContext *context, GError **error)
   if (!has_users_protocol(context))
     return TRUE;
   user_protocol_watch(NULL, NULL);
+  if (user_protocol_with_changed_statics() != NULL)
+    events_warn(job_config(context->job)->events, "protocol",
+                "%s changed a static variable; all ranks share those, so the time is wrong if one "
+                "rank learnt from another that way",
+                user_protocol_with_changed_statics());
   if (context->failure != NULL && context->failure->code == ERROR_MISUSE)
     say_where_ranks_wait(context);
   if (monitor == NULL || monitor_flaw(monitor) == NULL)

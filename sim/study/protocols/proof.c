@@ -116,6 +116,8 @@ check_end(Proof *proof)
 {
   const char *script = proof->run.program->scripts[0];
 
+  if (user_protocol_with_changed_statics() != NULL)
+    return fail(proof, -1, "it changes a static variable, which all ranks share; use proto_state");
   for (int rank = 0; rank < proof->ranks; rank++) {
     if (world_call(proof->world, rank) != NULL)
       return fail_stuck(proof,
@@ -158,9 +160,7 @@ take_steps(Proof *proof, const Monitor *monitor)
     if (world_steps(proof->world) == limit)
       return fail_stuck(proof, "livelock, as packets flow without end");
     if (!pick(proof, enabled, &item))
-      return fail(proof, -1,
-                  "the same packets in the same order had another effect than before; it must keep "
-                  "no state in static variables");
+      return fail(proof, -1, "the same packets in the same order had another effect than before");
 
     const WorldStep step = world_step(proof->world, item);
     if (proof->search != NULL && !proof->replays)
