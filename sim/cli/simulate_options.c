@@ -23,7 +23,7 @@ entries_new(Options *o)
                    "polling, thread, offload [all three; program: polling]"),
       OPTION_VALUE("rma", 0, &o->rma, "LIST",
                    "presets of rma.*: message, rdma [both; program: message]"),
-      OPTION_VALUE("network", 0, &o->network, "LIST", "fifo, flow, loggops [fifo]"),
+      OPTION_VALUE("network", 0, &o->network, "LIST", "fifo, packet, flow, loggops [fifo]"),
       OPTION_VALUE("compute", 0, &o->compute, "LIST",
                    "computation in the overlap run; 0 skips it [the pure time]"),
       OPTION_VALUE("polls", 0, &o->polls, "LIST", "MPI_Test calls during that computation [0]"),

@@ -9,12 +9,6 @@
 
 typedef struct Recorder Recorder;
 
-/* The part of a run that a trace shows. */
-typedef struct {
-  GArray *ranks; /* of gint64; NULL for all */
-  Time from, to;
-} Selection;
-
 typedef struct {
   int ranks;
   Time thread_wakeup;

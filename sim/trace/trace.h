@@ -117,6 +117,12 @@ typedef struct {
   int waited_for;    /* or NO_PEER */
 } SiteTotals;
 
+/* The part of a run that a trace shows. */
+typedef struct {
+  GArray *ranks; /* of gint64; NULL for all */
+  Time from, to;
+} Selection;
+
 typedef struct {
   const char *title;
   int ranks;     /* of the run; the lanes may be fewer */

@@ -10,6 +10,7 @@
 #include "sim/study/run/provenance.h"
 #include "sim/study/run/record.h"
 #include "sim/study/run/saving.h"
+#include "sim/study/sweep/plan.h"
 #include "sim/study/workers/workers.h"
 
 static const FinishedRun *

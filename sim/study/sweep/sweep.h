@@ -81,11 +81,6 @@ typedef struct {
   guint shard, shards;
 } Sweep;
 
-/* The options must outlast it. */
-Sweep *sweep_new(const Options *options, GError **error);
-void sweep_free(Sweep *sweep);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sweep, sweep_free)
-
 static inline const Run *
 sweep_run(const Sweep *sweep, guint index)
 {

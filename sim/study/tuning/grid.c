@@ -7,6 +7,7 @@
 #include "sim/study/input/scenario_lookup.h"
 #include "sim/study/input/value_list.h"
 #include "sim/study/messages.h"
+#include "sim/study/sweep/plan.h"
 #include "sim/study/tuning/mpich_writer.h"
 
 #define DEFAULT_CALLS "barrier,bcast,reduce,allreduce,allgather,alltoall"

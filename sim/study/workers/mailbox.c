@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -82,29 +81,4 @@ mailbox_take_outcome(const Mailbox *mailbox, int wait_status)
   else
     outcome->death = describe_death(wait_status);
   return outcome;
-}
-
-void
-task_outcome_free(TaskOutcome *outcome)
-{
-  g_free(outcome->report);
-  g_free(outcome->death);
-  g_bytes_unref(outcome->out);
-  g_bytes_unref(outcome->err);
-  g_free(outcome);
-}
-
-static void
-pass_on(GBytes *bytes, FILE *stream)
-{
-  if (g_bytes_get_size(bytes) > 0)
-    fwrite(g_bytes_get_data(bytes, NULL), 1, g_bytes_get_size(bytes), stream);
-  fflush(stream);
-}
-
-void
-task_outcome_pass_on(const TaskOutcome *outcome)
-{
-  pass_on(outcome->out, stdout);
-  pass_on(outcome->err, stderr);
 }

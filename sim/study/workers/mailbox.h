@@ -1,7 +1,7 @@
 /* Files in memory, made before any fork, through which a task's process gives back its outcome. */
 #pragma once
 
-#include "sim/study/workers/workers.h"
+#include "sim/study/workers/task.h"
 
 typedef struct {
   int out, err, report;
@@ -13,4 +13,3 @@ void mailbox_close(const Mailbox *mailbox);
 
 /* Once the task's process has ended. Leaves the mailbox empty for the next. */
 TaskOutcome *mailbox_take_outcome(const Mailbox *mailbox, int wait_status);
-void task_outcome_free(TaskOutcome *outcome);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/trace/otf2/call_log.h"
-#include "sim/trace/recorder.h"
+#include "sim/trace/trace.h"
 
 /* Fails if NAME.def or NAME is there and is no part of an earlier archive. */
 gboolean otf2_check_path(const char *path, GError **error);

@@ -1,3 +1,5 @@
+#include "sim/trace/record/causes.h"
+
 #include "sim/trace/record/nodes.h"
 
 Causes *

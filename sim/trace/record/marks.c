@@ -1,6 +1,7 @@
 /* Placing the checker's findings, and a rank's failure, in a trace. */
 #include "sim/check/rules.h"
 #include "sim/trace/record/parts.h"
+#include "sim/trace/record/sketch.h"
 
 /* Those of one rule at the same lines are one finding, as they are in the diagnostics. */
 static int

@@ -1,7 +1,7 @@
 /* The record that causes.c keeps and walk.c reads. */
 #pragma once
 
-#include "sim/trace/record/causes.h"
+#include "sim/base/event.h"
 #include "sim/trace/record/handovers.h"
 
 typedef enum {
@@ -48,6 +48,7 @@ typedef struct {
   Time news_time;
 } PollLoop;
 
+typedef struct Causes Causes;
 struct Causes {
   EventId first;
   Time origin;

@@ -1,8 +1,9 @@
 /* What the files that make a sketch share. Times are the run's own until a span is kept. */
 #pragma once
 
+#include "sim/base/event.h"
 #include "sim/check/source_lines.h"
-#include "sim/trace/record/sketch.h"
+#include "sim/trace/trace.h"
 
 /* A span whose end is not known yet. */
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
   GHashTable *windows;            /* from WindowId to RankWindow */
 } RankSketch;
 
+typedef struct Sketch Sketch;
 struct Sketch {
   Trace *trace;
   Selection selection;

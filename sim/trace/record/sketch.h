@@ -1,7 +1,8 @@
 /* A trace while its run is under way. */
 #pragma once
 
-#include "sim/trace/recorder.h"
+#include "sim/base/event.h"
+#include "sim/trace/trace.h"
 
 /* These only add to what other events make the sketch keep. */
 #define SKETCH_HINTS                                                                               \

@@ -1,4 +1,5 @@
 /* Walking back from the end of a run to its start, along the critical path. */
+#include "sim/trace/record/causes.h"
 #include "sim/trace/record/nodes.h"
 
 typedef struct {

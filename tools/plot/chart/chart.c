@@ -1,3 +1,4 @@
+#include "tools/plot/chart/chart.h"
 #include "sim/base/error.h"
 #include "sim/base/sorting.h"
 #include "tools/plot/chart/contents.h"

@@ -1,7 +1,7 @@
 /* What a chart holds, for the files that lay it out and draw it. */
 #pragma once
 
-#include "tools/plot/chart/chart.h"
+#include "tools/plot/chart/kinds.h"
 
 /* A ChartPoint, with indices in place of names. */
 typedef struct {
@@ -10,6 +10,7 @@ typedef struct {
   const char *note;
 } Mark;
 
+typedef struct Chart Chart;
 struct Chart {
   ChartKind kind;
   const char *title, *subtitle;

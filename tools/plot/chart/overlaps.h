@@ -1,7 +1,7 @@
 /* Which lines of a chart would hide one another. Later series are drawn over earlier ones. */
 #pragma once
 
-#include "tools/plot/chart/page.h"
+#include "tools/plot/chart/geometry.h"
 
 /* How many other series lie under it, and over it. */
 typedef struct {

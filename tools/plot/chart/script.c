@@ -1,6 +1,7 @@
 #include "tools/plot/chart/script.h"
 
 #include "tools/plot/chart/overlaps.h"
+#include "tools/plot/chart/page.h"
 
 #define PNG_ZOOM 1.5
 #define PIXELS_PER_INCH 96.0

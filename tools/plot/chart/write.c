@@ -3,6 +3,7 @@
 
 #include "sim/base/error.h"
 #include "sim/base/output_file.h"
+#include "tools/plot/chart/chart.h"
 #include "tools/plot/chart/script.h"
 
 #define FORMAT_SCRIPT PICTURE_FORMAT_COUNT

@@ -162,3 +162,22 @@ draw_critical_path(Pen *pen, const Layout *layout)
   pen_path_line(pen, fmax(layout->scale, 0.55));
   cairo_restore(pen->cairo);
 }
+
+/* A path with more bends is everywhere. */
+#define STRETCH_LIMIT 2000
+
+void
+avoid_arrows(Room *room, const Layout *layout)
+{
+  const Trace *trace = layout->trace;
+  const GArray *stretches = layout->has_path ? trace->path->stretches : NULL;
+  Point from, to;
+
+  for (guint i = 0; layout->has_arrows && i < trace->flights->len; i++) {
+    arrow_ends(layout, trace_flight(trace, i), &from, &to);
+    room_avoid(room, from, to);
+  }
+  for (guint i = 0; stretches != NULL && stretches->len <= STRETCH_LIMIT && i < stretches->len; i++)
+    if (stretch_ends(layout, &g_array_index(stretches, Stretch, i), &from, &to))
+      room_avoid(room, from, to);
+}

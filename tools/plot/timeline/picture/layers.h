@@ -40,6 +40,8 @@ void draw_labels(Pen *pen, const Layout *layout, Room *room);
 void arrow_ends(const Layout *layout, const Flight *flight, Point *from, Point *to);
 /* The same for a stretch of the critical path. FALSE if it is not shown. */
 gboolean stretch_ends(const Layout *layout, const Stretch *stretch, Point *from, Point *to);
+/* Has labels keep clear of both. */
+void avoid_arrows(Room *room, const Layout *layout);
 
 /* caption.c: the legend, the findings and the notes. Returns where they end. */
 double draw_caption(Pen *pen, const Layout *layout, double top);

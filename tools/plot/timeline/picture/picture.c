@@ -41,7 +41,8 @@ draw_all(Pen *pen, gconstpointer data)
   (layout->has_arrows ? draw_arrows : draw_traffic)(pen, layout);
   if (layout->has_path && path_on_top)
     draw_critical_path(pen, layout);
-  room_init(&room, layout);
+  room_init(&room);
+  avoid_arrows(&room, layout);
   draw_marks(pen, layout, &room);
   draw_labels(pen, layout, &room);
   draw_caption(pen, layout, layout_bottom(layout) + AXIS_HEIGHT);

@@ -2,11 +2,7 @@
 
 #include <math.h>
 
-#include "tools/plot/timeline/picture/layers.h"
-
 #define PLACES_EACH_WAY 8
-/* A path with more bends is everywhere. */
-#define STRETCH_LIMIT 2000
 
 typedef struct {
   Point from, to;
@@ -20,20 +16,9 @@ room_avoid(Room *room, Point from, Point to)
 }
 
 void
-room_init(Room *room, const Layout *layout)
+room_init(Room *room)
 {
-  const Trace *trace = layout->trace;
-  const GArray *stretches = layout->has_path ? trace->path->stretches : NULL;
-  Point from, to;
-
   *room = (Room){g_array_new(FALSE, FALSE, sizeof(Box)), g_array_new(FALSE, FALSE, sizeof(Line))};
-  for (guint i = 0; layout->has_arrows && i < trace->flights->len; i++) {
-    arrow_ends(layout, trace_flight(trace, i), &from, &to);
-    room_avoid(room, from, to);
-  }
-  for (guint i = 0; stretches != NULL && stretches->len <= STRETCH_LIMIT && i < stretches->len; i++)
-    if (stretch_ends(layout, &g_array_index(stretches, Stretch, i), &from, &to))
-      room_avoid(room, from, to);
 }
 
 void

@@ -8,7 +8,7 @@ typedef struct {
   GArray *lines; /* arrows and the critical path, which they had better keep clear of */
 } Room;
 
-void room_init(Room *room, const Layout *layout);
+void room_init(Room *room);
 void room_clear(Room *room);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Room, room_clear)
 
