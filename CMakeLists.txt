@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(fencepost VERSION 0.1.0 LANGUAGES C CXX ASM
+project(fencepost VERSION 0.2.0 LANGUAGES C CXX ASM
         DESCRIPTION "A simulator of MPI one-sided communication and nonblocking collectives")
 
 option(FENCEPOST_WERROR "Treat compiler warnings as errors" OFF)

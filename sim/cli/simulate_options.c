@@ -25,7 +25,7 @@ entries_new(Options *o)
                    "presets of rma.*: message, rdma [both; program: message]"),
       OPTION_VALUE("network", 0, &o->network, "LIST", "fifo, packet, flow, loggops [fifo]"),
       OPTION_VALUE("compute", 0, &o->compute, "LIST",
-                   "computation in the overlap run; 0 skips it [the pure time]"),
+                   "computation in the overlap run; 0 skips it [each rank's pure time]"),
       OPTION_VALUE("polls", 0, &o->polls, "LIST", "MPI_Test calls during that computation [0]"),
       OPTION_REPEATED("set", &o->sets, "NAME=LIST", "a setting; see `simulate list settings`"),
       OPTION_REPEATED("settings", &o->settings_files, "FILE.ini", "settings from a file"),
