@@ -159,10 +159,40 @@ merge_names_the_setting_in_which_shards_differ(void)
   ASSERT_CONTAINS(command->err, "differ in nic.header (32 against 64)\n");
 }
 
+/* Two shards take the two values of the last axis in turn, which is no difference of sweeps. */
+static void
+merge_does_not_blame_what_both_shards_sweep(void)
+{
+  static const char *const cases[][3] = {
+      {"--size 8 --algorithm linear,binomial", "-n 3", "ranks (4 against 3)\n"},
+      {"--size 8 --set p2p.eager=4,64", "--root 1", "root (0 against 1)\n"},
+      {"--size 8,16", "--size 8,32", "size (8B,16B against 8B,32B)\n"},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Command) command = command_run(
+        "rm -f a.json b.json; sweep='simulate --platform star:4 --scenario bcast --algorithm linear"
+        " --progress polling'; $sweep %s --shard 0/2 --output a.json &&"
+        " $sweep %s %s --shard 1/2 --output b.json && simulate merge a.json b.json --output "
+        "ab.json",
+        cases[i][0], cases[i][0], cases[i][1]);
+    g_autofree char *expected = g_strconcat("they differ in ", cases[i][2], NULL);
+    ASSERT_CONTAINS(command->err, expected);
+  }
+
+  g_autoptr(Command) presets =
+      command_run("sweep='simulate --platform star:2 --scenario lock --size 8 --progress polling';"
+                  " $sweep --shard 0/2 --output c.json && $sweep --set nic.header=64 --shard 1/2 "
+                  "--output d.json"
+                  " && simulate merge c.json d.json --output cd.json");
+  ASSERT_CONTAINS(presets->err, "they differ in nic.header (32 against 64)\n");
+}
+
 TEST_MAIN(TEST(files_stay_where_they_were_asked_for_when_a_program_changes_folder),
           TEST(a_closed_pipe_ends_only_the_printing),
           TEST(resuming_after_kill_gives_the_bytes_of_an_unbroken_sweep),
           TEST(an_interrupted_rerun_leaves_the_fuller_file),
           TEST(a_signal_to_the_whole_group_still_shows_where_the_ranks_stand),
           TEST(no_command_overwrites_its_input), TEST(a_shard_does_not_replace_another),
-          TEST(merge_names_the_setting_in_which_shards_differ))
+          TEST(merge_names_the_setting_in_which_shards_differ),
+          TEST(merge_does_not_blame_what_both_shards_sweep))

@@ -2,26 +2,8 @@
 
 #include "sim/study/results/json_text.h"
 
-/* The members of a record that say what was asked for, beside its settings. */
-static const char *const options[] = {
-    "scenario",
-    "platform",
-    "network",
-    "ranks",
-    "ranks_per_node",
-    "placement",
-    "root",
-    "bytes",
-    "progress",
-    "rma",
-    "compute",
-    "polls",
-    "seed",
-    "no_data",
-    "check",
-    "arguments",
-    "requested_algorithm",
-};
+/* The members of a record that say what was asked for, and are the same throughout a sweep. */
+static const char *const constants[] = {"scenario", "no_data", "check", "arguments"};
 
 /* The distinct values, as text, of a member of the records or of their settings. */
 static GPtrArray *
@@ -53,31 +35,58 @@ first_absent_from(const GPtrArray *values, GPtrArray *others)
 }
 
 static void
-append_difference(GString *text, const GPtrArray *one, const GPtrArray *other, const char *name,
-                  gboolean is_setting)
+append_pair(GString *text, const char *name, const char *ours, const char *theirs)
 {
-  g_autoptr(GPtrArray) ours = values_of(one, name, is_setting);
-  g_autoptr(GPtrArray) theirs = values_of(other, name, is_setting);
+  g_string_append_printf(text, "%s%s (%s against %s)", text->len > 0 ? ", " : "", name, ours,
+                         theirs);
+}
+
+static void
+compare_records(GString *text, SweepPart one, SweepPart other, const char *name,
+                gboolean is_setting)
+{
+  g_autoptr(GPtrArray) ours = values_of(one.records, name, is_setting);
+  g_autoptr(GPtrArray) theirs = values_of(other.records, name, is_setting);
   const char *only_ours = first_absent_from(ours, theirs);
   const char *only_theirs = first_absent_from(theirs, ours);
 
   if (only_ours != NULL && only_theirs != NULL)
-    g_string_append_printf(text, "%s%s (%s against %s)", text->len > 0 ? ", " : "", name, only_ours,
-                           only_theirs);
+    append_pair(text, name, only_ours, only_theirs);
 }
 
-char *
-results_differences(GPtrArray *one, GPtrArray *other)
+/* Those of `one`, in which the other differs. With `only_absent`, those that the other lacks. */
+static void
+compare_axes(GString *text, JsonObject *one, JsonObject *other, gboolean only_absent)
 {
-  JsonObject *settings = one->len > 0 ? member_object(one->pdata[0], "settings") : NULL;
+  g_autoptr(GList) names = json_object_get_members(one);
+
+  for (const GList *name = names; name != NULL; name = name->next) {
+    const char *ours = member_string(one, name->data), *theirs = member_string(other, name->data);
+    if (ours != NULL && theirs == NULL)
+      append_pair(text, name->data, only_absent ? "no list" : ours, only_absent ? ours : "no list");
+    else if (ours != NULL && !only_absent && !g_str_equal(ours, theirs))
+      append_pair(text, name->data, ours, theirs);
+  }
+}
+
+/* Shards take turns, so the records of two of one sweep differ too, in whatever is swept. */
+char *
+results_differences(SweepPart one, SweepPart other)
+{
+  JsonObject *settings =
+      one.records->len > 0 ? member_object(one.records->pdata[0], "settings") : NULL;
   g_autoptr(GList) names = settings != NULL ? json_object_get_members(settings) : NULL;
   GString *text = g_string_new(NULL);
 
+  if (one.axes != NULL && other.axes != NULL) {
+    compare_axes(text, one.axes, other.axes, FALSE);
+    compare_axes(text, other.axes, one.axes, TRUE);
+  }
   for (const GList *name = names; name != NULL; name = name->next)
-    append_difference(text, one, other, name->data, TRUE);
-  /* Shards take turns, so even those of one sweep can differ in its options. */
-  const gboolean settings_differ = text->len > 0;
-  for (gsize i = 0; i < G_N_ELEMENTS(options) && !settings_differ; i++)
-    append_difference(text, one, other, options[i], FALSE);
+    if (member_string(one.axes, name->data) == NULL &&
+        member_string(other.axes, name->data) == NULL)
+      compare_records(text, one, other, name->data, TRUE);
+  for (gsize i = 0; i < G_N_ELEMENTS(constants); i++)
+    compare_records(text, one, other, constants[i], FALSE);
   return g_string_free(text, FALSE);
 }

@@ -3,6 +3,11 @@
 
 #include <json-glib/json-glib.h>
 
-/* The settings and options in which the records of one array differ from those of the other, as in
+typedef struct {
+  GPtrArray *records;
+  JsonObject *axes; /* as in "part_of"; NULL if the file has none */
+} SweepPart;
+
+/* The settings and options in which the sweeps of two parts differ, as in
  * "host.overhead (2.5e-07 against 4e-07)"; "" if it finds none. */
-char *results_differences(GPtrArray *one, GPtrArray *other);
+char *results_differences(SweepPart one, SweepPart other);

@@ -10,6 +10,7 @@
 typedef struct {
   const char *sweep_id; /* or NULL */
   const char *path;     /* of its first file */
+  JsonObject *axes;     /* or NULL */
   guint size;
   GTree *runs; /* by index */
 } Gathering;
@@ -27,13 +28,16 @@ compare_indices(gconstpointer a, gconstpointer b)
 }
 
 static Gathering *
-gathering_for(GArray *gatherings, const char *sweep_id, const char *path, guint size)
+gathering_for(GArray *gatherings, JsonObject *part, const char *path, guint size)
 {
+  const char *sweep_id = member_string(part, "sweep");
+
   for (guint i = 0; sweep_id != NULL && i < gatherings->len; i++)
     if (g_strcmp0(g_array_index(gatherings, Gathering, i).sweep_id, sweep_id) == 0)
       return &g_array_index(gatherings, Gathering, i);
 
-  const Gathering added = {sweep_id, path, size, g_tree_new(compare_indices)};
+  const Gathering added = {sweep_id, path, member_object(part, "axes"), size,
+                           g_tree_new(compare_indices)};
   g_array_append_val(gatherings, added);
   return &g_array_index(gatherings, Gathering, gatherings->len - 1);
 }
@@ -45,7 +49,7 @@ gather_runs(GArray *gatherings, JsonObject *file, const char *path)
   JsonObject *part = member_object(file, "part_of");
   JsonArray *indices = member_array(part, "indices");
   const guint count = json_array_get_length(runs);
-  Gathering *gathering = gathering_for(gatherings, member_string(part, "sweep"), path,
+  Gathering *gathering = gathering_for(gatherings, part, path,
                                        part != NULL ? (guint) member_number(part, "size") : count);
 
   for (guint i = 0; i < count; i++) {
@@ -124,7 +128,8 @@ note_missing_runs(const GPtrArray *incomplete)
   for (guint i = 1; i < incomplete->len; i++) {
     const Gathering *other = incomplete->pdata[i];
     g_autoptr(GPtrArray) other_records = records_of(other);
-    g_autofree char *differences = results_differences(records, other_records);
+    g_autofree char *differences = results_differences((SweepPart){records, first->axes},
+                                                       (SweepPart){other_records, other->axes});
     say_note(
         "%s and %s are parts of different sweeps, neither of which is whole: they differ in %s",
         first->path, other->path, *differences != '\0' ? differences : "their options");
@@ -157,7 +162,8 @@ results_merge(char *const *paths, GError **error)
       continue;
     g_ptr_array_add(incomplete, (gpointer) gathering);
     if (gatherings->len == 1)
-      results_mark_partial(merged, gathering->sweep_id, gathering->size, g_steal_pointer(&indices));
+      results_mark_partial(merged, gathering->sweep_id, gathering->size, g_steal_pointer(&indices),
+                           gathering->axes);
   }
   if (incomplete->len > 0)
     note_missing_runs(incomplete);

@@ -37,13 +37,16 @@ results_add_input(JsonObject *results, const char *name, const char *digest)
 }
 
 void
-results_mark_partial(JsonObject *results, const char *sweep_id, guint size, JsonArray *indices)
+results_mark_partial(JsonObject *results, const char *sweep_id, guint size, JsonArray *indices,
+                     JsonObject *axes)
 {
   JsonObject *part = json_object_new();
 
   json_object_set_string_member(part, "sweep", sweep_id);
   json_object_set_int_member(part, "size", size);
   json_object_set_array_member(part, "indices", indices);
+  if (axes != NULL)
+    json_object_set_object_member(part, "axes", json_object_ref(axes));
   json_object_set_object_member(results, "part_of", part);
 }
 

@@ -14,9 +14,10 @@ JsonArray *results_runs(JsonObject *results);
 
 /* Records the SHA-256 of an input file's contents. */
 void results_add_input(JsonObject *results, const char *name, const char *digest);
-/* Says that the runs are only those at `indices`, which it takes, of a sweep's `size` runs. */
-void results_mark_partial(JsonObject *results, const char *sweep_id, guint size,
-                          JsonArray *indices);
+/* Says that the runs are only those at `indices`, which it takes, of a sweep's `size` runs.
+ * `axes`, which may be NULL, has the list of values that each option has in the whole sweep. */
+void results_mark_partial(JsonObject *results, const char *sweep_id, guint size, JsonArray *indices,
+                          JsonObject *axes);
 
 /* What it returns has the members that every run must have, with the right types. */
 JsonObject *results_read(const char *path, GError **error);

@@ -7,6 +7,7 @@
 #include "sim/study/results/json_text.h"
 #include "sim/study/results/results.h"
 #include "sim/study/run/provenance.h"
+#include "sim/study/sweep/parameters.h"
 
 /* Which runs of this sweep the file has, or NULL if it is no part of it. */
 static JsonArray *
@@ -36,6 +37,63 @@ saving_check(const Sweep *sweep, GError **error)
   return TRUE;
 }
 
+/* Its values in the whole sweep, as a list; NULL if it has none. */
+static char *
+list_of(const Parameter *parameter, const Sweep *sweep)
+{
+  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  GString *list = g_string_new(NULL);
+
+  for (guint i = 0; i < (parameter->varies ? sweep->runs->len : 1); i++) {
+    char *text = parameter_text(parameter, sweep, sweep_run(sweep, i));
+    if (text != NULL && g_hash_table_add(seen, text))
+      g_string_append_printf(list, "%s%s", list->len > 0 ? "," : "", text);
+  }
+  return g_string_free(list, list->len == 0);
+}
+
+/* A setting is swept by its own list, but also by a list of presets or of platforms. */
+static void
+add_swept_settings(JsonObject *axes, const Sweep *sweep)
+{
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  gsize count = 0;
+  const Setting *table = settings_table(&count);
+
+  for (guint i = 0; i < sweep->runs->len; i++) {
+    const Setup *setup = sweep_run(sweep, i)->setup;
+    if (!g_hash_table_add(seen, (gpointer) setup))
+      continue;
+    for (const Setting *setting = table; setting < table + count; setting++) {
+      if (json_object_has_member(axes, setting->name))
+        continue;
+      g_autofree char *first = setting_get_text(setting, &sweep_run(sweep, 0)->setup->settings);
+      g_autofree char *own = setting_get_text(setting, &setup->settings);
+      if (!g_str_equal(first, own)) {
+        g_autofree char *list =
+            list_of(&(Parameter){PARAMETER_SETTING, setting->name, setting, TRUE}, sweep);
+        json_object_set_string_member(axes, setting->name, list);
+      }
+    }
+  }
+}
+
+/* So that `merge` can say why two shards are not of one sweep. */
+static JsonObject *
+axes_new(const Sweep *sweep)
+{
+  JsonObject *axes = json_object_new();
+
+  for (guint i = 0; i < sweep->parameters->len; i++) {
+    const Parameter *parameter = &g_array_index(sweep->parameters, Parameter, i);
+    g_autofree char *list = list_of(parameter, sweep);
+    if (list != NULL)
+      json_object_set_string_member(axes, parameter->name, list);
+  }
+  add_swept_settings(axes, sweep);
+  return axes;
+}
+
 static void
 add_runs(JsonObject *results, const Campaign *campaign)
 {
@@ -49,7 +107,8 @@ add_runs(JsonObject *results, const Campaign *campaign)
   }
   if (campaign->finished->len < sweep->runs->len) {
     g_autofree char *id = sweep_id(sweep);
-    results_mark_partial(results, id, sweep->runs->len, g_steal_pointer(&indices));
+    g_autoptr(JsonObject) axes = axes_new(sweep);
+    results_mark_partial(results, id, sweep->runs->len, g_steal_pointer(&indices), axes);
   }
 }
 
