@@ -66,7 +66,10 @@ read_number(Reader *reader, const char *what, guint64 most, guint64 *number)
     return error_input(reader->error, "expected %s, but the file ends", what);
   if (g_str_has_prefix(word, "rule-file-version"))
     return error_input(reader->error, "%s ignores a file of this version", openmpi_library.title);
-  return g_ascii_string_to_unsigned(word, 10, 0, most, number, NULL) ||
+  /* As Open MPI's "%li": 0x10 is sixteen, and 010 eight. */
+  const gboolean is_hex = g_ascii_strncasecmp(word, "0x", 2) == 0;
+  const guint base = is_hex ? 16 : *word == '0' ? 8 : 10;
+  return g_ascii_string_to_unsigned(word + (is_hex ? 2 : 0), base, 0, most, number, NULL) ||
          error_input(reader->error,
                      "expected %s, a whole number up to %" G_GUINT64_FORMAT ", not '%.40s'", what,
                      most, word);
