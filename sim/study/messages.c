@@ -34,3 +34,30 @@ say_note(const char *format, ...)
   if (g_hash_table_add(given, text))
     say("note: ", text);
 }
+
+static GArray *warnings;
+
+void
+say_warning(const char *kind, const char *format, ...)
+{
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  const SaidWarning warning = {kind, g_intern_string(text)};
+
+  for (guint i = 0; said_warning(i) != NULL; i++)
+    if (said_warning(i)->message == warning.message)
+      return;
+  if (warnings == NULL)
+    warnings = g_array_new(FALSE, FALSE, sizeof(SaidWarning));
+  g_array_append_val(warnings, warning);
+  say_note("%s", text);
+}
+
+const SaidWarning *
+said_warning(guint index)
+{
+  return warnings != NULL && index < warnings->len ? &g_array_index(warnings, SaidWarning, index)
+                                                   : NULL;
+}

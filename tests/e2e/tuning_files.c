@@ -121,7 +121,20 @@ a_bad_file_is_refused_with_its_line(void)
   ASSERT_CONTAINS(missing->err, "not mpich, openmpi or a tuning file");
 }
 
+/* Open MPI reads its numbers with "%li". */
+static void
+open_mpis_numbers_may_be_octal_or_hexadecimal(void)
+{
+  scratch_write("c.conf", "1\n2\n1\n1\n3\n0 3 0 0\n0100 4 0 0\n0x100 3 0 0\n");
+  g_autoptr(Command) command =
+      command_run(STAR "--scenario allreduce --size 60,64,252,256 --set coll.select=c.conf");
+
+  for (guint run = 0; run < 4; run++)
+    ASSERT_CONTAINS(algorithm(command, run), run == 1 || run == 2 ? "ring" : "recursive-doubling");
+}
+
 TEST_MAIN(TEST(a_blocking_scenario_has_its_own_rules_and_no_overlap_run),
           TEST(a_program_follows_the_blocking_rules),
           TEST(open_mpis_file_chooses_by_ranks_and_size),
-          TEST(mpichs_file_is_read_as_mpich_reads_it), TEST(a_bad_file_is_refused_with_its_line))
+          TEST(mpichs_file_is_read_as_mpich_reads_it), TEST(a_bad_file_is_refused_with_its_line),
+          TEST(open_mpis_numbers_may_be_octal_or_hexadecimal))

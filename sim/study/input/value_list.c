@@ -123,7 +123,8 @@ check_commas(const char *text, const NumberKind *kind, GError **error)
                        text);
   if (kind->bare_unit != NULL && g_ascii_isalpha(text[strlen(text) - 1]) &&
       g_regex_match_simple("(^|,) *[1-9][0-9.]* *[,:]", text, G_REGEX_RAW, 0))
-    say_note("in the list '%s', a number with no unit of its own is in %s", text, kind->bare_unit);
+    say_warning("unit", "in the list '%s', a number with no unit of its own is in %s", text,
+                kind->bare_unit);
   return TRUE;
 }
 

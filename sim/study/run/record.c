@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "scenarios/user_program.h"
+#include "sim/nbc_schedules/selection/select.h"
+#include "sim/study/messages.h"
 #include "sim/study/results/json_text.h"
 #include "sim/study/sweep/run_command.h"
 #include "sim/study/sweep/setup.h"
@@ -117,18 +119,28 @@ record_set_findings(JsonObject *fields, const Findings *findings)
   json_object_set_array_member(fields, "diagnostics", diagnostics);
 }
 
+static void
+add_warning(JsonArray *warnings, const char *kind, const char *message)
+{
+  const Diagnostic warning = {.kind = kind, .message = (char *) message, .count = 1};
+  json_array_add_object_element(warnings, diagnostic_new(&warning, "kind"));
+}
+
 void
 record_set_warnings(JsonObject *fields, const Sweep *sweep, const Run *run,
                     const Findings *findings)
 {
   JsonArray *warnings = json_array_new();
+  const char *caveat = selection_caveat(&run->setup->settings);
 
+  for (guint i = 0; said_warning(i) != NULL; i++)
+    add_warning(warnings, said_warning(i)->kind, said_warning(i)->message);
+  if (caveat != NULL)
+    add_warning(warnings, "tuning-file", caveat);
   for (guint i = 0; i < sweep->warnings->len; i++) {
     const SweepWarning *given = &g_array_index(sweep->warnings, SweepWarning, i);
-    const Diagnostic warning = {
-        .kind = given->kind, .message = (char *) given->message, .count = 1};
     if (given->platform == NULL || given->platform == run->setup->platform)
-      json_array_add_object_element(warnings, diagnostic_new(&warning, "kind"));
+      add_warning(warnings, given->kind, given->message);
   }
   for (guint i = 0; i < findings_warning_count(findings); i++)
     json_array_add_object_element(warnings, diagnostic_new(findings_warning(findings, i), "kind"));

@@ -197,7 +197,7 @@ read_seeds(Sweep *sweep, GError **error)
 static void
 note_no_effect(const Sweep *sweep, const char *option)
 {
-  say_note("%s has no effect on %s", option, sweep->scenario->name);
+  say_warning("no-effect", "%s has no effect on %s", option, sweep->scenario->name);
 }
 
 static void
