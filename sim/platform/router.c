@@ -16,10 +16,12 @@ router_of(Platform *platform, const PortGraph *graph, int routing)
 
 /* ---- Which routing ---- */
 
+/* A flat cluster has a graph only for its NICs' sake. */
 static gboolean
-is_flat_cluster(const Description *description)
+takes_policies(const Platform *platform)
 {
-  return description->cluster != NULL && description->wiring.kind == WIRING_FLAT;
+  return platform->graph != NULL &&
+         (platform->source.shape != NULL || platform->graph->wiring.kind != WIRING_FLAT);
 }
 
 static gboolean
@@ -36,7 +38,7 @@ check_routing(const RouterConfig *config, GError **error)
                        "link.routing=%s needs --network fifo or packet: %s has one static "
                        "route for each pair of NICs",
                        name, config->model_name);
-  return platform->graph != NULL || is_flat_cluster(platform->source.description) ||
+  return takes_policies(platform) ||
          error_input(error,
                      "link.routing=%s needs a shape, or a file of one TORUS, FAT_TREE or DRAGONFLY "
                      "cluster with no limiter_link; %s has one static route for each pair of hosts",

@@ -50,12 +50,15 @@ steering_draw(Steering *steering, guint32 count)
   return (guint32) ((hash_mix(0, steering->draws++) >> 32) * count >> 32);
 }
 
-/* Which of `count` equal ways a packet takes unless it meets a queue. */
+/* Which of `count` equal ways a packet takes unless it meets a queue. The packet came here by one
+ * of `earlier` ways, and so all packets here agree in that digit of their target. */
 static inline guint32
-steering_prefer(const Steering *steering, const RouteCursor *cursor, guint32 count)
+steering_prefer(Steering *steering, const RouteCursor *cursor, guint32 count, guint32 earlier)
 {
-  return steering_uses_entropy(steering) ? hash_mix(cursor->at, cursor->entropy) % count
-                                         : cursor->target % count;
+  if (steering->routing == LINK_ROUTING_SPRAY)
+    return steering_draw(steering, count);
+  return steering->routing == LINK_ROUTING_ECMP ? hash_mix(cursor->at, cursor->entropy) % count
+                                                : cursor->target / earlier % count;
 }
 
 typedef Hop (*WayFunc)(gconstpointer ways, guint32 way);

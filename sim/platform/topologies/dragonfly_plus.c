@@ -27,7 +27,7 @@ local_hop(const Stop *stop, guint32 router)
     return across(stop, to_spine ? router - groups->leaves : router);
   const guint32 count = from_spine ? groups->leaves : groups->holders;
   return steering_choose(stop->steering, count,
-                         steering_prefer(stop->steering, stop->cursor, count), across, stop);
+                         steering_prefer(stop->steering, stop->cursor, count, 1), across, stop);
 }
 
 static gpointer

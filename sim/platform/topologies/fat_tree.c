@@ -119,7 +119,10 @@ climb_or_descend(const PortGraph *graph, Steering *steering, RouteCursor *cursor
     cursor->stage = (height - 1) | DESCENDING;
     if (down.cables == 1)
       return (Hop){down.first_port, down.first_end};
-    return steering_choose(steering, down.cables, key % down.cables, way_in_bundle, &down);
+    /* The digit that picks among cables on the way up. A lower one has picked this switch, and is
+     * the same for all its packets. */
+    return steering_choose(steering, down.cables, key / level->roots % down.cables, way_in_bundle,
+                           &down);
   }
   const Bundle up = bundle_up(level, node);
   const guint32 count = level->parents * level->cables, digit = key / level->roots % count;

@@ -129,8 +129,11 @@ towards_group(const Stop *stop, guint32 goal)
                                   : groups->local_hop(stop, holder);
   }
   const Exits exits = exits_at(stop, stop->router, goal);
-  const guint32 count = exits.held > 0 ? exits.held : MIN(groups->cables, groups->holders);
-  const guint32 preferred = steering_prefer(stop->steering, stop->cursor, count);
+  const guint32 holders = MIN(groups->cables, groups->holders);
+  const guint32 count = exits.held > 0 ? exits.held : holders;
+  const gboolean is_spine = groups->first_holder > 0 && exits.held > 0;
+  const guint32 preferred =
+      steering_prefer(stop->steering, stop->cursor, count, is_spine ? holders : 1);
 
   if (exits.held > 0)
     return steering_choose(stop->steering, count, preferred, way_by_own_cable, &exits);

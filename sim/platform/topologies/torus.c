@@ -114,8 +114,9 @@ by_any_shortest_way(const PortGraph *graph, Steering *steering, RouteCursor *cur
       ways[count++] = step(graph, &ring, cursor->at, !up);
   }
 
-  const guint32 preferred =
-      count > 1 && steering_uses_entropy(steering) ? steering_prefer(steering, cursor, count) : 0;
+  const guint32 preferred = count > 1 && steering_uses_entropy(steering)
+                                ? steering_prefer(steering, cursor, count, 1)
+                                : 0;
   const Hop hop = steering_choose(steering, count, preferred, listed_way, ways);
   const guint32 dimension = hop.port / 2 % graph->wiring.levels;
   const gboolean wrapped = (hop.port % 2 == 0) != (hop.to > cursor->at);
