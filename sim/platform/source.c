@@ -95,6 +95,20 @@ platform_source_hosts(const PlatformSource *source)
   return platform_source_layout(source).hosts;
 }
 
+double
+platform_source_links(const PlatformSource *source, const Settings *settings)
+{
+  if (source->shape == NULL)
+    return source->description->link_count * (settings != NULL ? (double) settings->node_nics : 1);
+  if (settings == NULL)
+    return wiring_links(&source->shape->wiring);
+  Wiring wiring = shape_wiring(source->shape, settings);
+
+  wiring_add_nics(&wiring, settings, NULL);
+  /* Beyond the limit it is refused when it loads. */
+  return wiring_links(&wiring) <= GRAPH_CABLE_LIMIT ? wiring_links(&wiring) : 0;
+}
+
 guint64
 platform_source_memory(const PlatformSource *source)
 {

@@ -13,5 +13,7 @@ struct PlatformSource {
   Description *description;
 };
 
+/* About how many links it has under these settings, or with NULL as it is written. */
+double platform_source_links(const PlatformSource *source, const Settings *settings);
 /* A new description of its file. */
 Description *platform_source_describe(const PlatformSource *source, GError **error);

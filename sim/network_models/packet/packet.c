@@ -7,8 +7,8 @@
 
 #include <math.h>
 
-/* So many take about an hour on their routes. */
-#define PACKETS_WORTH_A_NOTE 5e9
+/* So many take about a minute on their routes. */
+#define PACKETS_WORTH_A_NOTE 1e8
 
 typedef struct Stream Stream;
 
@@ -243,11 +243,10 @@ static void
 count_packets(Fabric *fabric, double packets)
 {
   if (fabric->packets < PACKETS_WORTH_A_NOTE && fabric->packets + packets >= PACKETS_WORTH_A_NOTE)
-    g_printerr(
-        "simulate: note: this run has sent %.0f billion packets or more, which take hours under "
-        "--network packet; under --network fifo a long message costs as little as a short "
-        "one\n",
-        PACKETS_WORTH_A_NOTE / 1e9);
+    g_printerr("simulate: note: this run has come to %.0f million packets, and each 10,000 million "
+               "take about an hour under --network packet; under --network fifo a long message "
+               "costs as little as a short one\n",
+               (fabric->packets + packets) / 1e6);
   fabric->packets += packets;
 }
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "scenarios/collectives/collectives.h"
+#include "scenarios/volume.h"
 
 #define SECONDS_PER_HOUR 3600.0
 /* Round figures of one core, from docs/performance.md's runs. */
@@ -24,20 +24,19 @@ typical_hops(const Run *run)
 }
 
 static double
-seconds_under(const char *network, const Run *run, const Estimate *estimate)
+seconds_under(const char *network, const Run *run, const Volume *volume)
 {
   const Settings *settings = &run->setup->settings;
-  const double packets = estimate->bytes / (double) settings->link_chunk;
-  double seconds = estimate->packets * SECONDS_PER_MESSAGE;
+  const double packets = volume->bytes / (double) settings->link_chunk;
+  double seconds = volume->packets * SECONDS_PER_MESSAGE;
 
   if (g_str_equal(network, "flow")) {
-    seconds += estimate->packets * estimate->crowd / 2 * SECONDS_PER_FLOW_PAIR;
+    seconds += volume->packets * volume->under_way / 2 * SECONDS_PER_FLOW_PAIR;
   } else if (network_needs_platform(network)) {
-    const double chunks =
-        g_str_equal(network, "packet")
-            ? packets
-            : fmin(packets, estimate->packets * (double) settings->link_max_chunks);
-    seconds += fmax(chunks, estimate->packets) * typical_hops(run) * SECONDS_PER_HOP;
+    const double chunks = g_str_equal(network, "packet")
+                              ? packets
+                              : fmin(packets, volume->packets * (double) settings->link_max_chunks);
+    seconds += fmax(chunks, volume->packets) * typical_hops(run) * SECONDS_PER_HOP;
   }
   return run->workload.compute != 0 ? 2 * seconds : seconds;
 }
@@ -54,15 +53,15 @@ format_duration(double seconds)
   return g_strdup_printf("about %.0f days", seconds / (24 * SECONDS_PER_HOUR));
 }
 
-/* Counting a run's messages takes time too, so most are cleared by a generous bound. */
+/* Counting a collective's messages takes time too, so most are cleared by a generous bound. */
 static gboolean
 may_be_long(const Run *run)
 {
   const double ranks = run->ranks;
   const double messages = 3 * ranks * (ranks + (double) run->workload.bytes / 1024 + 64);
-  const Estimate most = {.packets = messages,
-                         .bytes = 16 * ranks * ranks * (double) run->workload.bytes,
-                         .crowd = ranks * ranks};
+  const Volume most = {.packets = messages,
+                       .bytes = 16 * ranks * ranks * (double) run->workload.bytes,
+                       .under_way = ranks * ranks};
   return seconds_under(run->network, run, &most) >= SECONDS_PER_HOUR;
 }
 
@@ -73,20 +72,20 @@ duration_warning(const Sweep *sweep, const Run *run)
                               .settings = &run->setup->settings,
                               .algorithms = run->algorithm != NULL ? &run->algorithm->choice : NULL,
                               .ranks = run->ranks};
-  Estimate estimate;
 
-  if (sweep->scenario->kind != SCENARIO_COLLECTIVE || !may_be_long(run) ||
-      !collective_admit(sweep->scenario, &outline, &estimate, NULL) ||
-      seconds_under(run->network, run, &estimate) < SECONDS_PER_HOUR)
+  if (sweep->scenario->kind == SCENARIO_COLLECTIVE && !may_be_long(run))
+    return NULL;
+  const Volume volume = scenario_volume(sweep->scenario, &outline);
+  if (seconds_under(run->network, run, &volume) < SECONDS_PER_HOUR)
     return NULL;
 
-  g_autofree char *own = format_duration(seconds_under(run->network, run, &estimate));
+  g_autofree char *own = format_duration(seconds_under(run->network, run, &volume));
   if (!network_needs_platform(run->network))
     return g_strdup_printf("a run on %d ranks will take %s to simulate, and no model is cheaper; "
-                           "take fewer ranks, or an algorithm with fewer messages",
+                           "take fewer ranks or fewer messages",
                            run->ranks, own);
   const char *cheaper = g_str_equal(run->network, "fifo") ? "loggops" : "fifo";
-  g_autofree char *other = format_duration(seconds_under(cheaper, run, &estimate));
+  g_autofree char *other = format_duration(seconds_under(cheaper, run, &volume));
   return g_strdup_printf("a run on %d ranks will take %s to simulate under --network %s; "
                          "--network %s would take %s",
                          run->ranks, own, run->network, cheaper, other);
