@@ -145,15 +145,89 @@ what_cannot_run_is_refused(void)
 
 /* ---- The rest ---- */
 
+/* Each leaf has two cables to each of two spines. */
+static void
+parallel_cables_all_carry_their_share(void)
+{
+  scratch_write("tree.xml", "<platform version='4.1'><cluster id='c' prefix='n' suffix='' "
+                            "radical='0-15' speed='1f' bw='1GBps' lat='0us' topology='FAT_TREE' "
+                            "topo_parameters='2;4,4;1,2;1,2'/></platform>");
+  g_autoptr(Command) sprayed =
+      command_run(ALLTOALL "--platform tree.xml --size 100000 --set link.routing=spray");
+  g_autoptr(Command) two_nics = command_run(
+      ALLTOALL "--platform tree.xml --size 100000 --ranks-per-node 2 --set node.nics=2");
+
+  /* A host's link limits the first, with 15 blocks, and a leaf's four cables the second. */
+  ASSERT_NEAR(figure(sprayed, 0, "time") / (15 * 100e-6), 1, 0.05);
+  ASSERT_NEAR(figure(two_nics, 0, "time") / (8 * 24 * 100e-6 / 4), 1, 0.05);
+}
+
+/* Four global cables carry 64 blocks each, so the 96 on each of a leaf's two links are the most. */
+static void
+a_spine_uses_all_its_global_cables(void)
+{
+  g_autoptr(Command) command =
+      command_run(ALLTOALL "--platform dragonfly+:8x2x2 --size 100000 --set link.bandwidth=1GB/s "
+                           "--set link.global_cables=4 --set link.routing=static,spray");
+
+  ASSERT_NEAR(figure(command, 0, "time") / (96 * 100e-6), 1, 0.02);
+  ASSERT_NEAR(figure(command, 1, "time") / (96 * 100e-6), 1, 0.07);
+}
+
+static void
+a_flat_cluster_has_no_routing_policies(void)
+{
+  scratch_write("flat.xml", "<platform version='4.1'><cluster id='c' prefix='n' suffix='' "
+                            "radical='0-3' speed='1f' bw='1GBps' lat='1us'/></platform>");
+  for (int nics = 1; nics <= 2; nics++) {
+    g_autoptr(Command) command = command_run(
+        ALLTOALL "--platform flat.xml --set link.routing=adaptive --set node.nics=%d", nics);
+    ASSERT_INT(command->status, 2);
+    ASSERT_CONTAINS(command->err, "has one static route for each pair of hosts");
+  }
+}
+
 static void
 a_run_of_hours_says_so_at_its_start(void)
 {
-  g_autoptr(Command) command =
-      command_run("{ " ALLTOALL "--platform star:64 --size 1024GiB --network packet 2>errors & }; "
-                  "until grep -q 'to simulate' errors || ! kill -0 $!; do sleep 0.05; done; kill "
-                  "$!; cat errors");
-  ASSERT_CONTAINS(command->out,
-                  "hours to simulate under --network packet; --network fifo would take");
+  static const char *const runs[] = {
+      ALLTOALL "--size 1024GiB",
+      "simulate --scenario fence --size 1GiB --set workload.exchanges=2000" QUIET,
+      "simulate --scenario rma-latency --size 1GiB --set workload.iterations=500000 --no-data",
+      "simulate --scenario long.goal",
+  };
+
+  scratch_write("long.goal",
+                "num_ranks 2\n"
+                "rank 0 {\nsend 70000000000000b to 1\nrecv 70000000000000b from 1\n}\n"
+                "rank 1 {\nsend 70000000000000b to 0\nrecv 70000000000000b from 0\n}\n");
+  for (gsize i = 0; i < G_N_ELEMENTS(runs); i++) {
+    g_autoptr(Command) command =
+        command_run(": >errors; { %s --platform star:64 --network packet 2>errors & }; "
+                    "until grep -q 'note: .*packet' errors || ! kill -0 $!; do sleep 0.05; done; "
+                    "kill $!; cat errors",
+                    runs[i]);
+    ASSERT_CONTAINS(command->out,
+                    "s to simulate under --network packet; --network fifo would take");
+  }
+}
+
+/* The six million ports of this torus take 120 MB under fifo, and 900 MB under packet. */
+static void
+the_memory_of_a_models_ports_is_foreseen(void)
+{
+#ifndef __SANITIZE_ADDRESS__
+  static const char *const runs[] = {"torus:128x128x64 --network packet",
+                                     "torus:64x64x32 --network flow",
+                                     "fattree:32x32x128 --set node.nics=32"};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(runs); i++) {
+    g_autoptr(Command) command =
+        command_run("ulimit -v 400000; simulate --scenario ibarrier -n 2 --platform %s", runs[i]);
+    ASSERT_INT(command->status, 2);
+    ASSERT_CONTAINS(command->err, "most of that is the platform");
+  }
+#endif
 }
 
 static void
@@ -187,4 +261,7 @@ TEST_MAIN(TEST(dragonflies_are_adaptive_unless_told_otherwise),
           TEST(an_incast_harms_unless_endpoints_control_it),
           TEST(a_deadlock_is_found_though_the_other_job_never_ends),
           TEST(what_cannot_run_is_refused), TEST(a_run_of_hours_says_so_at_its_start),
+          TEST(the_memory_of_a_models_ports_is_foreseen),
+          TEST(parallel_cables_all_carry_their_share), TEST(a_spine_uses_all_its_global_cables),
+          TEST(a_flat_cluster_has_no_routing_policies),
           TEST(every_kind_of_platform_is_drawn_with_its_busiest_link))
