@@ -5,6 +5,7 @@
 #include "sim/nbc_schedules/sample_call.h"
 #include "sim/nbc_schedules/selection/select.h"
 #include "sim/nbc_schedules/topology.h"
+#include "sim/network_models/footprint.h"
 #include "sim/study/messages.h"
 #include "sim/study/sweep/axes.h"
 #include "sim/study/workers/memory.h"
@@ -206,13 +207,22 @@ judge_algorithms(Admission *admission, const Run *run, GError **error)
 
 /* ---- Memory ---- */
 
+static guint64
+network_memory_of(const Run *run)
+{
+  return network_memory(run->network, run->setup->platform->source, &run->setup->settings);
+}
+
 static gboolean
 estimate(const Sweep *sweep, Run *run, GError **error)
 {
   RunOutline outline = outline_of(run);
 
   outline.is_traced = sweep->options->explain || sweep->options->timelines != NULL;
-  return sweep->scenario->admit(sweep->scenario, &outline, &run->memory, error);
+  if (!sweep->scenario->admit(sweep->scenario, &outline, &run->memory, error))
+    return FALSE;
+  run->memory += network_memory_of(run);
+  return TRUE;
 }
 
 static guint64
@@ -226,7 +236,7 @@ memory_hint(const Admission *admission, const Run *run)
 {
   Run without_data = *run;
 
-  if (run_platform_memory(run) > run->memory)
+  if (run_platform_memory(run) + network_memory_of(run) > with_platform(run) / 2)
     return g_strdup("most of that is the platform, so take a smaller one");
   without_data.workload.no_data = TRUE;
   estimate(admission->sweep, &without_data, NULL);
