@@ -2,6 +2,8 @@
 
 #include "sim/study/results/json_text.h"
 
+#define NO_LIST "no list"
+
 /* The members of a record that say what was asked for, and are the same throughout a sweep. */
 static const char *const constants[] = {"scenario", "no_data", "check", "arguments"};
 
@@ -54,19 +56,22 @@ compare_records(GString *text, SweepPart one, SweepPart other, const char *name,
     append_pair(text, name, only_ours, only_theirs);
 }
 
-/* Those of `one`, in which the other differs. With `only_absent`, those that the other lacks. */
-static void
-compare_axes(GString *text, JsonObject *one, JsonObject *other, gboolean only_absent)
+char *
+lists_differences(JsonObject *one, JsonObject *other)
 {
-  g_autoptr(GList) names = json_object_get_members(one);
+  g_autoptr(GList) our_names = json_object_get_members(one);
+  g_autoptr(GList) their_names = json_object_get_members(other);
+  GString *text = g_string_new(NULL);
 
-  for (const GList *name = names; name != NULL; name = name->next) {
+  for (const GList *name = our_names; name != NULL; name = name->next) {
     const char *ours = member_string(one, name->data), *theirs = member_string(other, name->data);
-    if (ours != NULL && theirs == NULL)
-      append_pair(text, name->data, only_absent ? "no list" : ours, only_absent ? ours : "no list");
-    else if (ours != NULL && !only_absent && !g_str_equal(ours, theirs))
-      append_pair(text, name->data, ours, theirs);
+    if (ours != NULL && g_strcmp0(ours, theirs) != 0)
+      append_pair(text, name->data, ours, theirs != NULL ? theirs : NO_LIST);
   }
+  for (const GList *name = their_names; name != NULL; name = name->next)
+    if (member_string(one, name->data) == NULL && member_string(other, name->data) != NULL)
+      append_pair(text, name->data, NO_LIST, member_string(other, name->data));
+  return g_string_free(text, FALSE);
 }
 
 /* Shards take turns, so the records of two of one sweep differ too, in whatever is swept. */
@@ -76,12 +81,10 @@ results_differences(SweepPart one, SweepPart other)
   JsonObject *settings =
       one.records->len > 0 ? member_object(one.records->pdata[0], "settings") : NULL;
   g_autoptr(GList) names = settings != NULL ? json_object_get_members(settings) : NULL;
-  GString *text = g_string_new(NULL);
+  g_autofree char *of_axes =
+      one.axes != NULL && other.axes != NULL ? lists_differences(one.axes, other.axes) : NULL;
+  GString *text = g_string_new(of_axes);
 
-  if (one.axes != NULL && other.axes != NULL) {
-    compare_axes(text, one.axes, other.axes, FALSE);
-    compare_axes(text, other.axes, one.axes, TRUE);
-  }
   for (const GList *name = names; name != NULL; name = name->next)
     if (member_string(one.axes, name->data) == NULL &&
         member_string(other.axes, name->data) == NULL)

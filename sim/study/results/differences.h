@@ -11,3 +11,5 @@ typedef struct {
 /* The settings and options in which the sweeps of two parts differ, as in
  * "host.overhead (2.5e-07 against 4e-07)"; "" if it finds none. */
 char *results_differences(SweepPart one, SweepPart other);
+/* The same for two objects that give, by name, a list of values as text. */
+char *lists_differences(JsonObject *one, JsonObject *other);

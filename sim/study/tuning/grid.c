@@ -30,6 +30,44 @@ sweep_options_free(gpointer data)
   g_free(data);
 }
 
+/* These would reshape the library's algorithms into ones that it has not, and invent gains. */
+static gboolean
+check_assignment(const Assignment *assignment, GError **error)
+{
+  static const char *const shaping[] = {"coll.radix", "coll.segment", "coll.fanout", "coll.window",
+                                        NULL};
+  const Setting *setting = assignment->setting;
+  Settings settings;
+
+  if (assignment->values[1] != NULL)
+    return error_input(error, "a file is tuned for one value of %s, not a list", setting->name);
+  if (g_str_equal(setting->name, "coll.select"))
+    return error_input(error, "tuning starts from the rules of --library; leave out coll.select");
+  if (!g_strv_contains(shaping, setting->name))
+    return TRUE;
+
+  settings_init(&settings);
+  g_autofree char *initial = setting_get_text(setting, &settings);
+  settings_set(&settings, setting->name, assignment->values[0], NULL);
+  g_autofree char *given = setting_get_text(setting, &settings);
+  return g_str_equal(given, initial) ||
+         error_input(error,
+                     "tuning races the algorithms with the library's own parameters; leave out %s",
+                     setting->name);
+}
+
+static gboolean
+check_assignments(const Options *options, GError **error)
+{
+  g_autoptr(GPtrArray) assignments =
+      assignments_read(options->settings_files, options->sets, error);
+
+  for (guint i = 0; assignments != NULL && i < assignments->len; i++)
+    if (!check_assignment(assignments->pdata[i], error))
+      return FALSE;
+  return assignments != NULL;
+}
+
 static gboolean
 check_single_values(const Sweep *sweep, GError **error)
 {
@@ -47,14 +85,6 @@ check_single_values(const Sweep *sweep, GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
     if (lists[i].count > 1)
       return error_input(error, "a file is tuned for one %s, not a list", lists[i].option);
-  for (guint i = 0; i < axes->assignments->len; i++) {
-    const Assignment *assignment = axes->assignments->pdata[i];
-    const char *name = assignment->setting->name;
-    if (assignment->values[1] != NULL)
-      return error_input(error, "a file is tuned for one value of %s, not a list", name);
-    if (g_str_equal(name, "coll.select"))
-      return error_input(error, "tuning starts from the rules of --library; leave out %s", name);
-  }
   return !sweep_run(sweep, 0)->setup->settings.coll_in_place ||
          error_input(error, "tuning is for calls that are not in place; leave out coll.in_place");
 }
@@ -308,7 +338,7 @@ grid_new(const Tuning *tuning, const Options *options, GError **error)
                      g_ptr_array_new_with_free_func(sweep_options_free),
                      g_ptr_array_new_with_free_func(seating_free)};
   g_autoptr(GPtrArray) scenarios = find_scenarios(tuning, options->scenario, error);
-  if (scenarios == NULL)
+  if (scenarios == NULL || !check_assignments(options, error))
     return NULL;
   g_autoptr(GArray) per_host = list_of_integers(
       options->ranks_per_node != NULL ? options->ranks_per_node : "1", 1, RANKS_LIMIT, error);

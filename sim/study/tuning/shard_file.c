@@ -4,6 +4,7 @@
 #include "sim/base/text_file.h"
 #include "sim/nbc_schedules/selection/mpich.h"
 #include "sim/nbc_schedules/selection/select.h"
+#include "sim/study/results/differences.h"
 #include "sim/study/results/json_text.h"
 #include "sim/study/results/results.h"
 
@@ -77,6 +78,8 @@ shard_file_text(const Tuning *tuning)
   g_autofree char *base = tuning->base != NULL ? key_tree_to_json(tuning->base) : NULL;
 
   json_object_set_string_member(file, "tuning", tuning->id);
+  json_object_set_string_member(file, "shard", tuning->shard);
+  json_object_set_object_member(file, "given", json_object_ref(tuning->given));
   json_object_set_string_member(file, "library", tuning->library->name);
   json_object_set_string_member(file, "platform", tuning->platform);
   json_object_set_double_member(file, "margin", tuning->margin);
@@ -201,6 +204,24 @@ is_shard_file(const char *path)
   return is_long_enough && g_str_equal(start, FIRST_WORDS);
 }
 
+gboolean
+shard_file_check(const Tuning *tuning, const char *path, GError **error)
+{
+  g_autofree char *text = NULL;
+  g_autoptr(JsonObject) file = is_shard_file(path) && g_file_get_contents(path, &text, NULL, NULL)
+                                   ? json_text_parse(path, text, NULL)
+                                   : NULL;
+  const char *shard = member_string(file, "shard");
+
+  if (shard == NULL || g_strcmp0(member_string(file, "tuning"), tuning->id) != 0 ||
+      g_str_equal(shard, tuning->shard))
+    return TRUE;
+  return error_input(
+      error,
+      "%s holds shard %s of this tuning, not %s; give the same I/N as before, or remove the file",
+      path, shard, tuning->shard);
+}
+
 static gboolean
 read_heading(Tuning *tuning, JsonObject *file)
 {
@@ -209,6 +230,8 @@ read_heading(Tuning *tuning, JsonObject *file)
   const Entry entry = {file, &sound};
 
   tuning->id = g_strdup(member_string(file, "tuning"));
+  if (member_object(file, "given") != NULL)
+    tuning->given = json_object_ref(member_object(file, "given"));
   tuning->library = library != NULL ? library_named(library) : NULL;
   tuning->platform = g_strdup(member_string(file, "platform"));
   tuning->margin = number(entry, "margin", 1);
@@ -217,6 +240,23 @@ read_heading(Tuning *tuning, JsonObject *file)
   tuning->base = base != NULL ? key_tree_parse(base, "base", NULL) : NULL;
   return sound && tuning->library != NULL && tuning->platform != NULL &&
          (base == NULL || tuning->base != NULL);
+}
+
+static gboolean
+refuse_stranger(const Tuning *tuning, JsonObject *file, const char *path, const char *first,
+                GError **error)
+{
+  JsonObject *given = member_object(file, "given");
+  g_autofree char *differences =
+      tuning->given != NULL && given != NULL ? lists_differences(given, tuning->given) : NULL;
+
+  if (differences != NULL && *differences != '\0')
+    return error_input(error, "%s is not a shard of the same tuning as %s: they differ in %s", path,
+                       first, differences);
+  return error_input(error,
+                     "%s is not a shard of the same tuning as %s: all must have the same "
+                     "options, settings, input files and version",
+                     path, first);
 }
 
 static gboolean
@@ -229,10 +269,7 @@ add_shard(Tuning *tuning, const char *path, const char *first, GError **error)
   if (file == NULL)
     return FALSE;
   if (id == NULL || (tuning->id != NULL && !g_str_equal(id, tuning->id)))
-    return error_input(error,
-                       "%s is not a shard of the same tuning as %s: all must have the same "
-                       "options, settings, input files and version",
-                       path, first);
+    return refuse_stranger(tuning, file, path, first, error);
   return ((tuning->id != NULL || read_heading(tuning, file)) &&
           race_results_from_json(tuning, member_array(file, "races"))) ||
          error_input(error, "%s is damaged", path);

@@ -12,5 +12,7 @@ gboolean race_results_from_json(Tuning *tuning, JsonArray *array);
 char *shard_file_text(const Tuning *tuning);
 /* Whether the file is the shard of a tuning, and not a result file. */
 gboolean is_shard_file(const char *path);
+/* Refuses to replace another shard of the same tuning. */
+gboolean shard_file_check(const Tuning *tuning, const char *path, GError **error);
 /* The NULL-ended files must be of one tuning, and have all of it. */
 Tuning *shard_files_merge(char *const *paths, GError **error);

@@ -30,6 +30,46 @@ id_of(const Tuning *tuning, const RaceGrid *grid, const Options *options, JsonOb
   return id;
 }
 
+/* All that the id stands for, so that `merge` can say why two shards have different ones. */
+static JsonObject *
+given_new(const Tuning *tuning, const Sweep *sweep, const Options *options, JsonObject *provenance)
+{
+  g_autofree char *margin = g_strdup_printf("%g", 100 * tuning->margin);
+  g_autofree char *names =
+      options->algorithms != NULL ? g_strjoinv(",", options->algorithms) : NULL;
+  const char *const pairs[][2] = {
+      {"version", member_string(provenance, "version")},
+      {"--library", tuning->library->name},
+      {"--margin", margin},
+      {"--commutative", tuning->commutative ? "given" : NULL},
+      {"--algorithm", names},
+      {"--platform", options->platform},
+      {"--scenario", options->scenario},
+      {"--ranks", options->ranks},
+      {"--ranks-per-node", options->ranks_per_node},
+      {"--size", options->size},
+      {"--placement", options->placement},
+      {"--root", options->root},
+      {"--progress", options->progress},
+      {"--network", options->network},
+      {"--seed", options->seed},
+  };
+  JsonObject *given = json_object_new(), *inputs = member_object(provenance, "inputs");
+  g_autoptr(GList) files = json_object_get_members(inputs);
+  gsize count = 0;
+  const Setting *table = settings_table(&count);
+
+  for (gsize i = 0; i < G_N_ELEMENTS(pairs); i++)
+    json_object_set_string_member(given, pairs[i][0], pairs[i][1] != NULL ? pairs[i][1] : "none");
+  for (const Setting *setting = table; setting < table + count; setting++) {
+    g_autofree char *text = setting_get_text(setting, &sweep_run(sweep, 0)->setup->settings);
+    json_object_set_string_member(given, setting->name, text);
+  }
+  for (const GList *file = files; file != NULL; file = file->next)
+    json_object_set_string_member(given, file->data, member_string(inputs, file->data));
+  return given;
+}
+
 Journal *
 tournament_open(Tuning *tuning, const RaceGrid *grid, const Options *options, GError **error)
 {
@@ -39,7 +79,11 @@ tournament_open(Tuning *tuning, const RaceGrid *grid, const Options *options, GE
   if (provenance == NULL)
     return NULL;
   tuning->id = id_of(tuning, grid, options, provenance);
+  tuning->given = given_new(tuning, first, options, provenance);
+  tuning->shard = g_strdup_printf("%u/%u", first->shard, first->shards);
   tuning->tasks = grid->tasks->len;
+  if (options->shard != NULL && !shard_file_check(tuning, options->output, error))
+    return NULL;
   return journal_open_as(tuning->id, first, provenance, error);
 }
 

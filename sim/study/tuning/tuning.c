@@ -48,6 +48,8 @@ tuning_free(Tuning *tuning)
   g_clear_pointer(&tuning->base, key_tree_free);
   g_free(tuning->platform);
   g_free(tuning->id);
+  g_clear_pointer(&tuning->given, json_object_unref);
+  g_free(tuning->shard);
   g_ptr_array_unref(tuning->results);
   g_free(tuning);
 }

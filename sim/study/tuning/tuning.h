@@ -1,6 +1,8 @@
 /* What `simulate tune` has found: enough to write the library's file and the report. */
 #pragma once
 
+#include <json-glib/json-glib.h>
+
 #include "sim/nbc_schedules/selection/key_tree.h"
 #include "sim/nbc_schedules/selection/library.h"
 
@@ -52,6 +54,8 @@ typedef struct {
   double margin;        /* a fraction of the default's time */
   gboolean commutative; /* the user promises that every op is */
   char *id;             /* the same for all shards */
+  JsonObject *given;    /* likewise: the text of each option, setting and input's digest */
+  char *shard;          /* "I/N" */
   guint tasks;
   GPtrArray *results; /* of RaceResult, in the order of their tasks */
 } Tuning;
