@@ -26,6 +26,9 @@ one_that_cannot_affect_the_run_is_named_in_a_note_and_in_the_result(void)
       {"--platform star:4", "link.ties=split"},
       {"--platform star:4", "thread.wakeup=5us"},
       {"--platform star:4", "nic.step=5us"},
+      {"--platform star:4", "nic.inline=0"},
+      {"--platform star:4", "host.cache=1KiB"},
+      {"--platform star:4 --network loggops", "host.copy=1GB/s"},
       {"--platform star:4", "node.latency=5us"},
       {"--platform star:4", "seed.jitter=5us"},
       {"--platform star:4", "rma.lock=mcs"},
@@ -57,6 +60,51 @@ one_that_affects_some_run_gets_no_note(void)
 
   ASSERT_INT(command->status, 0);
   CU_ASSERT_STRING_EQUAL(command->err, "");
+}
+
+/* 8,000 bytes take 8 us at 1 GB/s. */
+static void
+one_that_a_program_reads_under_loggops_gets_no_note(void)
+{
+  scratch_write("sum.c", "#include <mpi.h>\nstatic double a[1000], b[1000];\n"
+                         "int main(int argc, char **argv) {\n  MPI_Init(&argc, &argv);\n"
+                         "  MPI_Reduce_local(a, b, 1000, MPI_DOUBLE, MPI_SUM);\n"
+                         "  return MPI_Finalize();\n}\n");
+  g_autoptr(Command) command =
+      command_run("simulate --network loggops -n 1 --scenario sum.c --output -"
+                  " --set compute=declared --set host.reduce=1GB/s");
+
+  ASSERT_NEAR(time_of(command), 8e-6, 1e-12);
+  CU_ASSERT(strstr(command->err, "host.reduce") == NULL);
+}
+
+static char *
+kinds_of_warning(Command *command, guint run)
+{
+  JsonArray *warnings = json_object_get_array_member(command_result(command, run), "warnings");
+  GString *kinds = g_string_new(NULL);
+
+  for (guint i = 0; i < json_array_get_length(warnings); i++)
+    g_string_append_printf(
+        kinds, "%s;",
+        json_object_get_string_member(json_array_get_object_element(warnings, i), "kind"));
+  return g_string_free(kinds, FALSE);
+}
+
+static void
+notes_on_options_lists_and_tuning_files_reach_the_results(void)
+{
+  scratch_write("gaps.json", "{\"collective=bcast\": {\"comm_type=intra\":"
+                             " {\"algorithm=MPIR_Bcast_intra_binomial\": {}}}}");
+  g_autoptr(Command) command = command_run(
+      "simulate --platform star:4 --scenario ibarrier --algorithm auto --progress polling"
+      " --size 8 --set coll.select=mpich,gaps.json --compute 1,2us --output -");
+  g_autofree char *by_default = kinds_of_warning(command, 0);
+  g_autofree char *by_file = kinds_of_warning(command, 2);
+
+  ASSERT_CONTAINS(by_default, "unit;no-effect;");
+  CU_ASSERT(strstr(by_default, "tuning-file") == NULL);
+  ASSERT_CONTAINS(by_file, "unit;no-effect;tuning-file;");
 }
 
 static void
@@ -105,5 +153,7 @@ ambiguous_quantities_are_refused_with_the_clear_spellings(void)
 
 TEST_MAIN(TEST(one_that_cannot_affect_the_run_is_named_in_a_note_and_in_the_result),
           TEST(one_that_affects_some_run_gets_no_note),
+          TEST(one_that_a_program_reads_under_loggops_gets_no_note),
+          TEST(notes_on_options_lists_and_tuning_files_reach_the_results),
           TEST(a_platform_property_loses_only_to_a_named_preset),
           TEST(ambiguous_quantities_are_refused_with_the_clear_spellings))
