@@ -8,6 +8,9 @@ for shape in torus:16x16x16 torus:64x32x32; do
   report "iallreduce, recursive-doubling, $shape" "$(calc "1e6 / $rate") us a message"
 done
 
+measure_collective iallreduce recursive-doubling 8 --platform torus:128x128x64
+report "iallreduce, recursive-doubling, torus:128x128x64" "$rate messages/s"
+
 for ranks in 65536 1048576; do
   measure_collective iallreduce recursive-doubling 8 --network loggops -n $ranks
   report "iallreduce, recursive-doubling, loggops, $ranks" "$rate messages/s"

@@ -9,7 +9,7 @@
 
 /* Bytes, rounded up from the peak memory of large runs. */
 #define PER_RANK 1536   /* its process, endpoint, communicator and request */
-#define PER_STEP 8      /* the executor's counters */
+#define PER_STEP 2      /* the executor's counters */
 #define PER_RECEIVE 160 /* a posted receive, with its place in the matcher */
 #define PER_SEND 320    /* a packet on its way */
 #define PER_CHUNK 32    /* each part of it that takes its own turn on the links */

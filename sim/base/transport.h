@@ -198,8 +198,6 @@ struct Endpoint {
    * callback with the one that was current when it was given. */
   OpId op;
   EventId cause;        /* the latest call, work or packet event on the way to the running code */
-  guint64 eager_limit;  /* p2p.eager, or the network model's own */
-  GRand *freedom;       /* under --seed, for the choices that MPI leaves to a library; else NULL */
   WorkStream stream;    /* stamped as `op` is */
   gboolean has_choices; /* otherwise each is answered with 0, and need not be prepared */
   EndpointCounters counters;

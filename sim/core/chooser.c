@@ -98,9 +98,3 @@ chooser_has_diverged(const Chooser *chooser)
 {
   return chooser->has_diverged;
 }
-
-GRand *
-chooser_random(Chooser *chooser)
-{
-  return chooser->random;
-}

@@ -49,5 +49,3 @@ const GArray *chooser_recording(const Chooser *chooser);
 /* Whether the run has asked something other than what the replay answers. From then on the replay
  * is ignored. */
 gboolean chooser_has_diverged(const Chooser *chooser);
-/* The generator of a seeded chooser, or NULL. */
-GRand *chooser_random(Chooser *chooser);

@@ -4,6 +4,7 @@
 
 #define WHEEL_MASK ((1U << ENGINE_WHEEL_BITS) - 1)
 #define FIRST_ROOM 4
+#define LARGE_ROOM 4096 /* from here on a bucket only doubles */
 /* Up to this many are sorted by insertion; more by two digits of their time within the tick. */
 #define FEW_TO_SORT 16
 #define DIGIT_BITS (ENGINE_TICK_BITS / 2)
@@ -29,7 +30,7 @@ bucket_clear(TimerBucket *bucket)
 G_GNUC_NO_INLINE static void
 bucket_grow(TimerBucket *bucket)
 {
-  const guint32 room = MAX(FIRST_ROOM, 4 * bucket->room);
+  const guint32 room = MAX(FIRST_ROOM, (bucket->room < LARGE_ROOM ? 4 : 2) * bucket->room);
   TimerEntry *entries = pool_alloc(room * sizeof *entries);
 
   if (bucket->room > 0) {

@@ -96,18 +96,15 @@ init_node(Machine *machine, int rank)
 {
   Node *node = &machine->nodes[rank];
 
-  node->endpoint =
-      (Endpoint){.fabric = &simulated_fabric,
-                 .progress = &machine->progress_ops,
-                 .cost = &simulated_cost,
-                 .settings = &machine->library_settings,
-                 .layout = &machine->layout,
-                 .events = machine->config.events,
-                 .rank = rank,
-                 .size = machine->config.ranks,
-                 .eager_limit = machine->library_settings.p2p_eager,
-                 .freedom = machine->chooser != NULL ? chooser_random(machine->chooser) : NULL,
-                 .has_choices = machine->chooser != NULL};
+  node->endpoint = (Endpoint){.fabric = &simulated_fabric,
+                              .progress = &machine->progress_ops,
+                              .cost = &simulated_cost,
+                              .settings = &machine->library_settings,
+                              .layout = &machine->layout,
+                              .events = machine->config.events,
+                              .rank = rank,
+                              .size = machine->config.ranks,
+                              .has_choices = machine->chooser != NULL};
   node->machine = machine;
   node->host = machine->layout.host_of_rank[rank];
   node->nic = machine->layout.nic_of_rank[rank];

@@ -1,6 +1,7 @@
 /* The ranks' lives: starting, aligning and ending them, and the loop that runs them all. */
 #include "sim/base/error.h"
 #include "sim/hosts/noise.h"
+#include "sim/hosts/prefetch.h"
 #include "sim/hosts/progress.h"
 #include "sim/hosts/spin.h"
 
@@ -133,7 +134,11 @@ machine_interrupt(Machine *machine)
 MachineOutcome
 machine_run(Machine *machine)
 {
+  const gboolean prefetches = machine->config.ranks >= RANKS_WORTH_PREFETCHING;
+
   while (!machine->engine.halted) {
+    if (prefetches)
+      prefetch_coming(machine);
     if (engine_step(&machine->engine))
       continue;
     if (machine->aligning == machine->config.ranks)

@@ -173,7 +173,7 @@ sched_require(Sched *sched, StepId step, StepId required, gboolean only_started)
     add_edge(sched, step, required, only_started);
 }
 
-static inline StepId
+G_ALWAYS_INLINE static inline StepId
 add_step(Sched *sched, StoredStep step, StepId after)
 {
   const StepId id = sched_mark(sched);
@@ -181,7 +181,12 @@ add_step(Sched *sched, StoredStep step, StepId after)
       (G_UNLIKELY(sched->mistake != NULL || id == MAX_STEPS) && !sched_has_room(sched, 1)))
     return STEP_NONE;
 
-  *GROW(sched->steps) = step;
+  /* Field by field: copying a whole struct that was only just written stalls the processor. */
+  *GROW(sched->steps) = (StoredStep){.kind = step.kind,
+                                     .length = step.length,
+                                     .from = step.from,
+                                     .right = step.right,
+                                     .to = step.to};
   if (after == STEP_NONE)
     after = sched->frame->start;
   if (after != STEP_NONE)
@@ -202,9 +207,12 @@ add_message(Sched *sched, StepKind kind, Buf data, int peer, StepId after)
 {
   if (!resolve(sched, &data, kind == STEP_RECV) || !resolve_peer(sched, &peer))
     return STEP_NONE;
-  const StoredStep step = {
-      .kind = kind, .length = data.length, .from = place_of(data), .peer = peer};
-  return add_step(sched, step, after);
+  const StepId id = add_step(
+      sched, (StoredStep){.kind = kind, .length = data.length, .from = place_of(data)}, after);
+
+  if (id != STEP_NONE)
+    sched->steps.items[id].peer = peer;
+  return id;
 }
 
 StepId

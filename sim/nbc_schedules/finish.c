@@ -1,6 +1,5 @@
 /* From a builder's steps to a schedule, which shares a recent one's graph if it can. */
 #include "sim/base/hash.h"
-#include "sim/base/pool.h"
 #include "sim/nbc_schedules/schedule_private.h"
 
 #include <string.h>
@@ -264,9 +263,8 @@ add_recent(Sched *sched)
 Schedule *
 schedule_from(Sched *sched)
 {
-  Schedule *schedule = pool_alloc(sizeof *schedule);
+  Schedule *schedule = g_new0(Schedule, 1);
 
-  *schedule = (Schedule){0};
   if (sched->has_tags || sched->has_streams || sched->shuffles.count > 0 ||
       sched->steps.count > LARGEST_KEPT) {
     schedule->graph = graph_new(sched);

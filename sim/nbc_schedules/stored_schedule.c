@@ -1,7 +1,5 @@
 #include "sim/nbc_schedules/stored_schedule.h"
 
-#include "sim/base/pool.h"
-
 #include <string.h>
 
 void
@@ -27,7 +25,7 @@ schedule_free(Schedule *schedule)
   if (schedule == NULL || schedule->sharers-- > 0)
     return;
   step_graph_unref(schedule->graph);
-  pool_free(schedule, sizeof *schedule);
+  g_free(schedule);
 }
 
 /* ---- Reading ---- */
@@ -96,7 +94,7 @@ schedule_slot_length(const Schedule *schedule, Slot slot)
 gsize
 schedule_footprint(const Schedule *schedule)
 {
-  return POOL_GRAIN + (schedule->made_graph ? schedule->graph->footprint : 0);
+  return sizeof *schedule + (schedule->made_graph ? schedule->graph->footprint : 0);
 }
 
 const char *

@@ -21,14 +21,10 @@ rendezvous_of(const Process *process)
 
 /* ---- The sender ---- */
 
-static inline Packet
-offer_packet(const Process *process, P2pKind kind, const char *label, const Send *send,
-             const Offer *offer)
+static inline guint
+offer_flags(const Process *process)
 {
-  Packet packet = p2p_packet(kind, label, send->target, offer, sizeof *offer);
-
-  packet.flags = rendezvous_of(process)->is_offloaded ? PACKET_OFFLOADED : 0;
-  return packet;
+  return rendezvous_of(process)->is_offloaded ? PACKET_OFFLOADED : 0;
 }
 
 /* MPI lets a library buffer any standard send, or none, and a program must stand both. */
@@ -45,8 +41,18 @@ p2p_send(Process *process, Send *send)
   Endpoint *endpoint = process->endpoint;
   const gboolean fits = fits_eagerly(process, send);
   const gboolean awaits_reply = send->synchronous || !fits;
-  const Offer offer = {send->envelope, send->length, awaits_reply ? send : NULL};
-  Packet packet = offer_packet(process, P2P_READY, "ready to send", send, &offer);
+  const Envelope *envelope = &send->envelope;
+  /* Field by field: copying whole structs that were only just written stalls the processor. */
+  const Offer offer = {{envelope->context, envelope->tag, envelope->source},
+                       send->length,
+                       awaits_reply ? send : NULL};
+  Packet packet = {.peer = send->target,
+                   .channel = CHANNEL_P2P,
+                   .kind = P2P_READY,
+                   .label = "ready to send",
+                   .flags = offer_flags(process),
+                   .header = &offer,
+                   .header_size = sizeof offer};
 
   send->cancelled = FALSE;
   send->op = endpoint->op;
@@ -62,9 +68,10 @@ void
 p2p_cancel_send(Process *process, Send *send)
 {
   const Offer offer = {.envelope = send->envelope, .send = send};
-  const Packet packet = offer_packet(process, P2P_CANCEL, "cancel", send, &offer);
+  Packet packet = p2p_packet(P2P_CANCEL, "cancel", send->target, &offer, sizeof offer);
   const OpId caller = process->endpoint->op;
 
+  packet.flags = offer_flags(process);
   process->endpoint->op = send->op;
   transport_send(process->endpoint, &packet, (Callback){0});
   process->endpoint->op = caller;

@@ -24,10 +24,7 @@ process_change_setting(Process *process, const char *name, const char *value)
 {
   if (process->own_settings == NULL)
     process->settings = process->own_settings = g_memdup2(process->settings, sizeof(Settings));
-  if (!settings_set(process->own_settings, name, value, NULL))
-    return FALSE;
-  process->endpoint->eager_limit = process->settings->p2p_eager;
-  return TRUE;
+  return settings_set(process->own_settings, name, value, NULL);
 }
 
 int
