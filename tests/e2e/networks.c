@@ -191,8 +191,8 @@ static void
 a_run_of_hours_says_so_at_its_start(void)
 {
   static const char *const runs[] = {
-      ALLTOALL "--size 1024GiB",
-      "simulate --scenario fence --size 1GiB --set workload.exchanges=2000" QUIET,
+      "simulate --scenario ialltoall --algorithm linear --size 1024GiB --no-data",
+      "simulate --scenario fence --size 1GiB --set workload.exchanges=2000 --no-data",
       "simulate --scenario rma-latency --size 1GiB --set workload.iterations=500000 --no-data",
       "simulate --scenario long.goal",
   };
@@ -203,7 +203,7 @@ a_run_of_hours_says_so_at_its_start(void)
                 "rank 1 {\nsend 70000000000000b to 0\nrecv 70000000000000b from 0\n}\n");
   for (gsize i = 0; i < G_N_ELEMENTS(runs); i++) {
     g_autoptr(Command) command =
-        command_run(": >errors; { %s --platform star:64 --network packet 2>errors & }; "
+        command_run(": >errors; { %s --platform star:64 --network packet --jobs 1 2>errors & }; "
                     "until grep -q 'note: .*packet' errors || ! kill -0 $!; do sleep 0.05; done; "
                     "kill $!; cat errors",
                     runs[i]);

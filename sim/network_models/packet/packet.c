@@ -16,13 +16,13 @@ typedef struct Stream Stream;
 typedef struct {
   guint64 in_flight;
   Stream *first, *last;
-} Window;
+} CongestionWindow;
 
 typedef struct {
   Switches switches;
-  Window *windows;      /* by NIC; NULL without congestion control */
-  gboolean counts_hops; /* for virtual channels, where the router has none */
-  double packets;       /* of all messages so far */
+  CongestionWindow *windows; /* by NIC; NULL without congestion control */
+  gboolean counts_hops;      /* for virtual channels, where the router has none */
+  double packets;            /* of all messages so far */
 } Fabric;
 
 /* A message under way. */
@@ -30,7 +30,7 @@ struct Stream {
   Timer timer;
   Fabric *fabric;
   Message *message;
-  Stream *next;             /* in a Window */
+  Stream *next;             /* in a CongestionWindow */
   guint64 offered, missing; /* bytes; those that have not reached their last link */
   guint64 window;
   Time extra_latency, arrival;
@@ -83,8 +83,8 @@ static void
 on_offer(Timer *timer)
 {
   Stream *stream = TIMER_OWNER(timer, Stream, timer);
-  Window *windows = stream->fabric->windows;
-  Window *window = windows != NULL ? &windows[stream->message->target] : NULL;
+  CongestionWindow *windows = stream->fabric->windows;
+  CongestionWindow *window = windows != NULL ? &windows[stream->message->target] : NULL;
 
   if (window == NULL || (window->first == NULL && window->in_flight < stream->window)) {
     send_next_part(stream);
@@ -120,7 +120,7 @@ leave_host(Part *part, Time left)
 
 /* Each packet that comes in lets up to two more start, from the senders in turn. */
 static void
-open_window(Window *window, guint64 bytes, guint64 packet_size)
+open_window(CongestionWindow *window, guint64 bytes, guint64 packet_size)
 {
   window->in_flight -= bytes;
   for (guint64 started = 0; started < 2 * packet_size && window->first != NULL &&
@@ -156,7 +156,7 @@ on_received(Timer *timer)
   Part *part = TIMER_OWNER(timer, Part, packet.timer);
   const guint64 bytes = part->packet.end - part->packet.begin;
   const guint64 packet_size = network_of(part->stream)->config.settings->link_chunk;
-  Window *window = &part->stream->fabric->windows[part->stream->message->target];
+  CongestionWindow *window = &part->stream->fabric->windows[part->stream->message->target];
 
   finish_part(part);
   open_window(window, bytes, packet_size);
@@ -296,7 +296,7 @@ init(Network *network, GError **error)
   fabric->counts_hops = !router_has_channels(network->router);
   switches_init(&fabric->switches);
   if (settings->link_congestion_control == LINK_CONGESTION_CONTROL_ENDPOINT)
-    fabric->windows = g_new0(Window, network->nics);
+    fabric->windows = g_new0(CongestionWindow, network->nics);
   return TRUE;
 }
 
