@@ -56,16 +56,34 @@ depth_of(const Rank *rank, guintptr address)
   return depth < rank->process->settings->stack_size ? depth : 0;
 }
 
+/* Where the stack is not known, as without unwind tables, no two states are alike. */
+static guint64
+mix_stack(guint64 hash, const Rank *rank, guintptr low)
+{
+  static guint64 failures;
+
+  return depth_of(rank, low) > 0 ? mix_memory(hash, low, rank->stack_top) : ++failures;
+}
+
 guint64
 fingerprint_locals(const Rank *rank, Site site)
 {
-  static guint64 failures;
   Walk walk = {.site = site};
 
   _Unwind_Backtrace(visit_frame, &walk);
-  /* Without unwind tables nothing is known, so no two states are alike. */
-  return depth_of(rank, walk.low) > 0 ? mix_memory(walk.hash, walk.low, rank->stack_top)
-                                      : ++failures;
+  return mix_stack(walk.hash, rank, walk.low);
+}
+
+guint64
+fingerprint_interrupted(const Rank *rank, const Interruption *interruption)
+{
+  const guintptr plain = (guintptr) interruption->registers;
+  const guintptr vectors = (guintptr) interruption->vector_registers;
+  guint64 hash = (guintptr) interruption->site;
+
+  hash = mix_memory(hash, plain, plain + interruption->registers_size);
+  hash = mix_memory(hash, vectors, vectors + interruption->vector_registers_size);
+  return mix_stack(hash, rank, interruption->stack);
 }
 
 gsize

@@ -62,6 +62,9 @@ on_event(const Event *event, G_GNUC_UNUSED gpointer unused)
 static void
 before_call(Process *process, Site site)
 {
+  /* Since its last call, the rank may have stored what another waits for. */
+  if (!watch.sees_all)
+    loop_note_effect();
   loop_visit(rank_of(process), site, TRUE);
 }
 

@@ -8,15 +8,22 @@
 
 #define TICK_MICROSECONDS 1000 /* the kernel rounds it up to its own tick */
 
-static void (*volatile handler)(void);
+static void (*volatile handler)(const Interruption *);
 
-static const void *
-interrupted_instruction(const ucontext_t *context)
+static Interruption
+interruption_of(const ucontext_t *context)
 {
+  const mcontext_t *cpu = &context->uc_mcontext;
+
 #ifdef __aarch64__
-  return (const void *) context->uc_mcontext.pc;
+  const struct fpsimd_context *vectors = (const void *) cpu->__reserved;
+  return (Interruption){(Site) cpu->pc, cpu->sp,          cpu->regs,
+                        vectors->vregs, sizeof cpu->regs, sizeof vectors->vregs};
 #else
-  return (const void *) context->uc_mcontext.gregs[REG_RIP];
+  const gsize red_zone = 128;
+  return (Interruption){
+      (Site) cpu->gregs[REG_RIP], cpu->gregs[REG_RSP] - red_zone, cpu->gregs,
+      cpu->fpregs->_xmm,          REG_RIP * sizeof(greg_t),       sizeof cpu->fpregs->_xmm};
 #endif
 }
 
@@ -25,16 +32,24 @@ static void
 on_tick(G_GNUC_UNUSED int number, G_GNUC_UNUSED siginfo_t *info, void *context)
 {
   const int saved_errno = errno;
+  const Interruption interruption = interruption_of(context);
 
-  if (handler != NULL && source_is_users(interrupted_instruction(context)))
-    handler();
+  if (handler != NULL && source_is_users(interruption.site))
+    handler(&interruption);
   errno = saved_errno;
 }
 
 void
-preemption_begin(void (*interrupted)(void))
+preemption_restart(void)
 {
   const struct timeval tick = {.tv_usec = TICK_MICROSECONDS};
+
+  setitimer(ITIMER_VIRTUAL, &(struct itimerval){tick, tick}, NULL);
+}
+
+void
+preemption_begin(void (*interrupted)(const Interruption *))
+{
   /* The signal must stay open while another stack runs. */
   const struct sigaction action = {.sa_sigaction = on_tick,
                                    .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
@@ -43,7 +58,7 @@ preemption_begin(void (*interrupted)(void))
     return;
   handler = interrupted;
   sigaction(SIGVTALRM, &action, NULL);
-  setitimer(ITIMER_VIRTUAL, &(struct itimerval){tick, tick}, NULL);
+  preemption_restart();
 }
 
 void

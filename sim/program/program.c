@@ -287,7 +287,8 @@ program_run(const Program *program, Job *job, GError **error)
   if (!job_spawn(job, config->settings->stack_size, run_rank, NULL, error))
     return FALSE;
 
-  spins_begin(config->events, model);
+  spins_begin(config->events, model,
+              image_traits(image).counts_work || image_traits(image).reports_accesses);
   const gboolean succeeded = run_ranks(program, job, copies, error);
   spins_end();
   loops_end();

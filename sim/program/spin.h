@@ -5,7 +5,7 @@
 #include "sim/program/rank.h"
 
 /* From before the run to its end. `model` is the one that compute_begin was given. */
-void spins_begin(EventStream *events, int model);
+void spins_begin(EventStream *events, int model, gboolean is_instrumented);
 void spins_end(void);
 
 /* Whether any rank has memory in a window, which others may then load or store directly. */

@@ -101,8 +101,28 @@ a_flag_loop_ends_however_it_is_built(void)
   MUST_SUCCEED(SIMULATE "./plain -n 2 --rma rdma --set compute=measured -- flag 1e-4");
 }
 
+/* The flag is put at 0.1 ms, and arrives a microsecond later. */
+static void
+a_flag_loop_with_no_instrumentation_ends_and_repeats(void)
+{
+  const char *line = SIMULATE "./plain -n 2 --rma rdma --set compute=declared -- flag 1e-4";
+
+  MUST_SUCCEED("simulate-cc " SOURCE " -o plain");
+  g_autoptr(Command) first = command_run("%s", line);
+  g_autoptr(Command) second = command_run("%s", line);
+  g_autoptr(Command) starved =
+      command_run(SIMULATE "./plain -n 2 --rma message --set compute=declared -- flag 1e-4");
+
+  ASSERT_INT(first->status, 0);
+  ASSERT_NEAR(time_of(first), 1.05e-4, 5e-6);
+  ASSERT_NEAR(time_of(second), time_of(first), 0);
+  ASSERT_INT(starved->status, 3);
+  ASSERT_CONTAINS(starved->err, "window memory with no MPI call");
+}
+
 TEST_MAIN(TEST(polls_with_nothing_pending_take_their_time_whatever_the_limit),
           TEST(skipping_idle_turns_changes_no_time), TEST(observing_the_polls_changes_no_time),
           TEST(every_turn_of_a_counting_loop_is_made), TEST(an_idle_loop_may_wait_for_hours),
           TEST(a_verdict_names_the_limit_that_it_rests_on),
-          TEST(a_flag_loop_ends_however_it_is_built))
+          TEST(a_flag_loop_ends_however_it_is_built),
+          TEST(a_flag_loop_with_no_instrumentation_ends_and_repeats))
