@@ -3,6 +3,9 @@
 #include "tests/support/suite.h"
 
 #define WAITS "simulate --platform star:3 --scenario ./waits "
+#define TRAFFIC                                                                                    \
+  "simulate --platform star:2 --scenario \"$SOURCE/tests/programs/profile/traffic.c\" --timeline " \
+  "t.otf2 -- "
 
 /* What otf2-print shows of the run's archive, in which it must find nothing to warn of. */
 static char *
@@ -67,5 +70,29 @@ a_folder_of_the_same_name_is_left_alone(void)
   ASSERT_CONTAINS(command->err, "needs the name 'mine', which is taken");
 }
 
+static void
+every_message_of_a_partitioned_pair_is_received_however_it_is_cut(void)
+{
+  g_autofree char *text = printed(TRAFFIC "partitions");
+
+  ASSERT_INT(count(text, "^MPI_ISEND +0 .*Length: 4,"), 8);
+  ASSERT_INT(count(text, "^MPI_RECV +1 .*Length: 4$"), 8);
+  ASSERT_INT(count(text, "^MPI_ISEND +1 .*Length: 16,"), 2);
+  ASSERT_INT(count(text, "^MPI_RECV +0 .*Length: 16$"), 2);
+  ASSERT_INT(count(text, "CANCELLED"), 0);
+}
+
+static void
+only_opening_a_file_makes_a_handle(void)
+{
+  g_autofree char *text = printed(TRAFFIC "file");
+
+  ASSERT_INT(count(text, "Operation: CREATE_HANDLE"), 2);
+  ASSERT_INT(count(text, "Operation: BARRIER"), 2);
+  ASSERT_INT(count(text, "Operation: DESTROY_HANDLE"), 2);
+}
+
 TEST_MAIN(TEST(a_program_has_its_messages_collectives_and_epochs),
-          TEST(a_scenario_has_its_measured_region), TEST(a_folder_of_the_same_name_is_left_alone))
+          TEST(a_scenario_has_its_measured_region), TEST(a_folder_of_the_same_name_is_left_alone),
+          TEST(every_message_of_a_partitioned_pair_is_received_however_it_is_cut),
+          TEST(only_opening_a_file_makes_a_handle))

@@ -117,6 +117,46 @@ counts_are_exact_and_cost_no_simulated_time(void)
   CU_ASSERT(strstr(command->err, "Costliest waits") < strstr(command->err, "Critical path"));
 }
 
+static Command *
+run_traffic(const char *kind)
+{
+  return command_run(
+      "simulate --platform star:2 --scenario \"$SOURCE/tests/programs/profile/traffic.c\" "
+      "--profile --output - -- %s",
+      kind);
+}
+
+static void
+messages_count_however_long_they_lie_unreceived(void)
+{
+  g_autoptr(Command) command = run_traffic("backlog");
+
+  ASSERT_NEAR(number(site_of(command, "MPI_Recv"), "bytes"), 10000 * 4, 0);
+}
+
+/* 1 MB at the default 1 GB/s, after 0.1 ms of latency, is 1.1 ms. The first 0.55 ms are hidden. */
+static void
+a_file_access_has_its_bytes_and_its_overlap(void)
+{
+  g_autoptr(Command) command = run_traffic("file");
+  JsonObject *site = site_of(command, "MPI_File_iwrite_at");
+
+  ASSERT_NEAR(number(site, "bytes"), 1e6, 0);
+  ASSERT_NEAR(number(site, "overlap"), 50, 0.01);
+}
+
+static void
+flushing_a_buffer_waits_for_a_late_receiver(void)
+{
+  g_autoptr(Command) command = run_traffic("flush");
+  JsonObject *waits = json_object_get_object_member(site_of(command, "MPI_Buffer_flush"), "waits");
+
+  ASSERT_NEAR(number(waits, "late_receiver"), LATE, 1e-4);
+}
+
 TEST_MAIN(TEST(each_wait_has_its_cause_its_rank_and_its_line),
           TEST(a_buffered_send_waits_for_nobody), TEST(overlap_needs_progress),
-          TEST(counts_are_exact_and_cost_no_simulated_time))
+          TEST(counts_are_exact_and_cost_no_simulated_time),
+          TEST(messages_count_however_long_they_lie_unreceived),
+          TEST(a_file_access_has_its_bytes_and_its_overlap),
+          TEST(flushing_a_buffer_waits_for_a_late_receiver))

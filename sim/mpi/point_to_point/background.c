@@ -184,7 +184,15 @@ is_unused(gconstpointer buffer)
 void
 background_flush(Process *process, gconstpointer owner)
 {
-  transport_wait(process->endpoint, is_unused, find_buffer(process, owner));
+  const SendBuffer *buffer = find_buffer(process, owner);
+
+  for (const GList *link = background_of(process)->unfinished.head; link != NULL;
+       link = link->next) {
+    const Orphan *orphan = link->data;
+    if (buffer != NULL && orphan->buffer == buffer)
+      request_announce(orphan->request, EVENT_AWAIT);
+  }
+  transport_wait(process->endpoint, is_unused, buffer);
 }
 
 Request *

@@ -18,6 +18,8 @@ struct CallLogger {
   GHashTable *numbers;   /* from a Key to its index in one of the log's tables */
   GHashTable *endings;   /* by OpId, the Record that the operation's completion is to write */
   GHashTable *unmatched; /* by OpId, the Record of a send */
+  GHashTable
+      *partitions; /* by the OpId of a partition's receive, a Record for each message to it */
 };
 
 /* ---- The tables ---- */
@@ -138,7 +140,12 @@ on_message(CallLogger *logger, const Event *event)
                    .peer = RECORD_NO_PEER,
                    .request = event->op};
 
-  if (event->kind == EVENT_RECEIVE) {
+  if (event->kind == EVENT_RECEIVE && message->partition) {
+    /* It gets any number of the sender's partitions, and a request in OTF2 gets just one. */
+    keep(logger->endings, RECORD_RECEIVE, record);
+    g_hash_table_insert(logger->partitions, GSIZE_TO_POINTER(event->op),
+                        g_array_new(FALSE, FALSE, sizeof(Record)));
+  } else if (event->kind == EVENT_RECEIVE) {
     if (!message->blocking)
       add(logger, event, RECORD_IRECV_REQUEST, record);
     keep(logger->endings, message->blocking ? RECORD_RECEIVE : RECORD_IRECV, record);
@@ -158,12 +165,15 @@ on_match(CallLogger *logger, const Event *event)
 {
   const Record *send = g_hash_table_lookup(logger->unmatched, &event->match.send_op);
   Record *receive = g_hash_table_lookup(logger->endings, &event->op);
+  GArray *messages = g_hash_table_lookup(logger->partitions, GSIZE_TO_POINTER(event->op));
 
   if (send == NULL || receive == NULL)
     return;
   receive->peer = rank_in(&logger->log, receive->subject, event->match.sender);
   receive->detail = send->detail;
   receive->received = send->sent;
+  if (messages != NULL)
+    g_array_append_val(messages, *receive);
   g_hash_table_remove(logger->unmatched, &event->match.send_op);
 }
 
@@ -227,9 +237,24 @@ on_completion(CallLogger *logger, const Event *event)
 
   const gboolean got_nothing = ending->peer == RECORD_NO_PEER &&
                                (ending->kind == RECORD_RECEIVE || ending->kind == RECORD_IRECV);
-  if (!got_nothing || ending->kind == RECORD_IRECV)
+  const GArray *messages = g_hash_table_lookup(logger->partitions, GSIZE_TO_POINTER(event->op));
+  if (messages != NULL)
+    for (guint i = 0; i < messages->len; i++)
+      add(logger, event, RECORD_RECEIVE, g_array_index(messages, Record, i));
+  else if (!got_nothing || ending->kind == RECORD_IRECV)
     add(logger, event, got_nothing ? RECORD_CANCELLED : ending->kind, *ending);
+  g_hash_table_remove(logger->partitions, GSIZE_TO_POINTER(event->op));
   g_hash_table_remove(logger->endings, &event->op);
+}
+
+/* In OTF2, a send's request is complete when it is freed. */
+static void
+on_request_free(CallLogger *logger, const Event *event)
+{
+  const Record *ending = g_hash_table_lookup(logger->endings, &event->op);
+
+  if (ending != NULL && ending->kind == RECORD_ISEND_COMPLETE)
+    on_completion(logger, event);
 }
 
 /* ---- One-sided communication ---- */
@@ -365,6 +390,7 @@ static void (*const handlers[EVENT_KIND_COUNT])(CallLogger *, const Event *) = {
     [EVENT_MATCH] = on_match,
     [EVENT_COLLECTIVE] = on_collective,
     [EVENT_COMPLETION] = on_completion,
+    [EVENT_REQUEST_FREE] = on_request_free,
     [EVENT_WINDOW] = on_window,
     [EVENT_RMA] = on_rma,
     [EVENT_SYNC_BEGIN] = on_sync,
@@ -398,6 +424,7 @@ call_logger_new(EventStream *events, const LoggerConfig *config)
       .numbers =
           g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL),
       .endings = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free),
+      .partitions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify) g_array_unref),
       .unmatched = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free)};
   for (int rank = 0; rank < ranks; rank++) {
     logger->log.records[rank] = g_array_new(FALSE, FALSE, sizeof(Record));
@@ -435,5 +462,6 @@ call_logger_free(CallLogger *logger)
   g_hash_table_unref(logger->numbers);
   g_hash_table_unref(logger->endings);
   g_hash_table_unref(logger->unmatched);
+  g_hash_table_unref(logger->partitions);
   g_free(logger);
 }

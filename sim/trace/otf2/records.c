@@ -27,13 +27,17 @@ collective_op(const char *call)
       {"scan", OTF2_COLLECTIVE_OP_SCAN},
       {"free", OTF2_COLLECTIVE_OP_DESTROY_HANDLE},
       {"close", OTF2_COLLECTIVE_OP_DESTROY_HANDLE},
+      {"disconnect", OTF2_COLLECTIVE_OP_DESTROY_HANDLE},
+      {"open", OTF2_COLLECTIVE_OP_CREATE_HANDLE},
   };
   g_autofree char *name = g_ascii_strdown(call, -1);
 
   for (gsize i = 0; i < G_N_ELEMENTS(known); i++)
     if (g_str_has_suffix(name, known[i].ending))
       return known[i].op;
-  return OTF2_COLLECTIVE_OP_CREATE_HANDLE;
+  /* The other collective calls on a file move no data between the ranks. */
+  return g_str_has_prefix(name, "mpi_file_") ? OTF2_COLLECTIVE_OP_BARRIER
+                                             : OTF2_COLLECTIVE_OP_CREATE_HANDLE;
 }
 
 static uint32_t

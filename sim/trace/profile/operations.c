@@ -1,10 +1,11 @@
 #include "sim/trace/profile/operations.h"
 
-/* A message can be matched after its sender has finished, so closed operations stay for a while. */
+/* Packets of an operation can be handled after it has ended, so closed ones stay for a while. */
 #define LEAST_RING 8192
 #define RING_PER_RANK 32
 
-/* Ids count upwards, so the latest lie in a ring. Those still open when it comes round move out. */
+/* Ids count upwards, so the latest lie in a ring. Those still needed when it comes round move out.
+ */
 struct Operations {
   Operation *ring;
   guint64 mask;
@@ -34,6 +35,12 @@ operations_free(Operations *operations)
   g_free(operations);
 }
 
+static gboolean
+is_needed(const Operation *operation)
+{
+  return operation->is_open || operation->is_unmatched;
+}
+
 Operation *
 operations_add(Operations *operations, OpId id)
 {
@@ -42,7 +49,7 @@ operations_add(Operations *operations, OpId id)
   for (; operations->closed->len > 0; operations->closed->len--)
     g_hash_table_remove(operations->older,
                         &g_array_index(operations->closed, OpId, operations->closed->len - 1));
-  if (place->is_open) {
+  if (is_needed(place)) {
     Operation *moved = g_memdup2(place, sizeof *place);
     g_hash_table_replace(operations->older, &moved->id, moved);
   }
@@ -60,10 +67,23 @@ operations_find(const Operations *operations, OpId id)
   return place->id == id ? place : g_hash_table_lookup(operations->older, &id);
 }
 
+static void
+forget_if_done(Operations *operations, const Operation *operation)
+{
+  if (!is_needed(operation) && operation != &operations->ring[operation->id & operations->mask])
+    g_array_append_val(operations->closed, operation->id);
+}
+
 void
 operations_close(Operations *operations, Operation *operation)
 {
   operation->is_open = FALSE;
-  if (operation != &operations->ring[operation->id & operations->mask])
-    g_array_append_val(operations->closed, operation->id);
+  forget_if_done(operations, operation);
+}
+
+void
+operations_note_match(Operations *operations, Operation *send)
+{
+  send->is_unmatched = FALSE;
+  forget_if_done(operations, send);
 }

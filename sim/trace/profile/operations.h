@@ -13,6 +13,7 @@ typedef struct {
 typedef enum {
   OPERATION_SEND,
   OPERATION_RECEIVE,
+  OPERATION_FILE,
   OPERATION_COLLECTIVE,
   OPERATION_ONE_SIDED,
 } OperationKind;
@@ -28,8 +29,9 @@ typedef struct {
   Delay lateness;    /* the latest start of any that it depends on; `to` is 0 if none */
   Time active_until; /* the last that its own rank had to do with it */
   guint64 began_in,
-      needed_in;    /* the rank's calls, by number, that started it and last waited for it */
-  gboolean is_open; /* the program has yet to learn that it is complete */
+      needed_in;         /* the rank's calls, by number, that started it and last waited for it */
+  gboolean is_open;      /* the program has yet to learn that it is complete */
+  gboolean is_unmatched; /* a send that no receive has met */
   /* For its overlap. The first two are on the clock of its rank's time outside MPI. */
   Time outside_at_start, outside_at_end;
   Time stalled, stalled_until;
@@ -45,5 +47,6 @@ void operations_free(Operations *operations);
 Operation *operations_add(Operations *operations, OpId id);
 /* NULL if there is no such operation, or it was closed long ago. */
 Operation *operations_find(const Operations *operations, OpId id);
-/* Lets it be forgotten, though not before the next is added. */
+/* After these two it may be forgotten, though not before the next is added. */
 void operations_close(Operations *operations, Operation *operation);
+void operations_note_match(Operations *operations, Operation *send);

@@ -75,11 +75,22 @@ start_operation(Profiler *profiler, const Event *event, OperationKind kind, gboo
 }
 
 static void
+on_send(Profiler *profiler, const Event *event)
+{
+  const gboolean has_peer = event->message->peer >= 0;
+  Operation *send = start_operation(profiler, event, OPERATION_SEND, TRUE,
+                                    has_peer ? typed_buffer_bytes(&event->message->buffer) : 0);
+
+  if (send != NULL)
+    send->is_unmatched = has_peer;
+}
+
+static void
 on_start(Profiler *profiler, const Event *event)
 {
-  if (event->kind == EVENT_SEND)
-    start_operation(profiler, event, OPERATION_SEND, TRUE,
-                    typed_buffer_bytes(&event->message->buffer));
+  if (event->kind == EVENT_FILE_ACCESS)
+    start_operation(profiler, event, OPERATION_FILE, TRUE,
+                    typed_buffer_bytes(&event->file->buffer));
   else if (event->kind == EVENT_RECEIVE)
     start_operation(profiler, event, OPERATION_RECEIVE, TRUE, 0);
   else if (event->kind == EVENT_SCHEDULE)
@@ -162,6 +173,7 @@ on_match(Profiler *profiler, const Event *event)
     count_bytes(profiler, receive, send->bytes);
     send->partner = receive->id;
     receive->partner = send->id;
+    operations_note_match(profiler->operations, send);
   }
 }
 
@@ -321,11 +333,11 @@ on_call(Profiler *profiler, const Event *event)
 
 static void (*const handlers[EVENT_KIND_COUNT])(Profiler *, const Event *) = {
     [EVENT_CALL_BEGIN] = on_call,    [EVENT_CALL_END] = on_call,  [EVENT_WORK] = on_activity,
-    [EVENT_DEPARTURE] = on_activity, [EVENT_SEND] = on_start,     [EVENT_RECEIVE] = on_start,
+    [EVENT_DEPARTURE] = on_activity, [EVENT_SEND] = on_send,      [EVENT_RECEIVE] = on_start,
     [EVENT_COLLECTIVE] = on_start,   [EVENT_SCHEDULE] = on_start, [EVENT_MATCH] = on_match,
     [EVENT_STEP_MATCH] = on_match,   [EVENT_AWAIT] = on_await,    [EVENT_COMPLETION] = on_await,
     [EVENT_REQUEST_FREE] = on_await, [EVENT_RMA] = on_one_sided,  [EVENT_SYNC_BEGIN] = on_one_sided,
-    [EVENT_LOCK] = on_lock,          [EVENT_WINDOW] = on_window,
+    [EVENT_LOCK] = on_lock,          [EVENT_WINDOW] = on_window,  [EVENT_FILE_ACCESS] = on_start,
 };
 
 static void
