@@ -3,6 +3,18 @@
 #include "sim/study/sweep/parameters.h"
 #include "sim/study/sweep/run_command.h"
 
+static gboolean
+any_loses_at(const Summary *summary, guint64 bytes, GPtrArray *names)
+{
+  for (guint i = 0; i < summary->rows->len; i++) {
+    const Row *row = row_at(summary, i);
+    if (!row->is_fastest && row->run->workload.bytes == bytes &&
+        g_ptr_array_find_with_equal_func(names, row->run->algorithm->label, g_str_equal, NULL))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 /* The names of all that win some contest at this size, or NULL if none does. */
 static char *
 winners_at(const Summary *summary, guint64 bytes)
@@ -16,8 +28,14 @@ winners_at(const Summary *summary, guint64 bytes)
         !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
       g_ptr_array_add(names, name);
   }
+  if (names->len == 0)
+    return NULL;
+
+  /* "or" would read as a tie. */
+  const gboolean take_turns = names->len > 1 && any_loses_at(summary, bytes, names);
   g_ptr_array_add(names, NULL);
-  return names->len > 1 ? g_strjoinv(" or ", (char **) names->pdata) : NULL;
+  g_autofree char *list = g_strjoinv(take_turns ? ", sometimes " : " or ", (char **) names->pdata);
+  return g_strconcat(take_turns ? "sometimes " : "", list, NULL);
 }
 
 static void
