@@ -1,5 +1,6 @@
 #include "sim/hosts/spin.h"
 
+#include "sim/base/event_repeats.h"
 #include "sim/hosts/spin_loops.h"
 
 /* From so many polls in one lull, a report calls the rank spinning. */
@@ -252,13 +253,11 @@ horizon_of(Machine *machine)
   return watch->horizon;
 }
 
-/* Noise makes turns differ, and an observer of calls must see every one. */
+/* Noise makes turns differ, and most observers of calls must see every one. */
 static gboolean
 may_skip(const Machine *machine)
 {
-  const EventStream *events = machine->config.events;
-  return !machine->is_noisy && !events_wanted(events, EVENT_CALL_END) &&
-         !events_wanted(events, EVENT_WORK);
+  return !machine->is_noisy && !events_need_every_call(machine->config.events);
 }
 
 gboolean
@@ -279,8 +278,12 @@ machine_skip_turns(Endpoint *endpoint, LoopTurn turn)
 
   /* The last turn is run, so that ties with what is due break as they would have. */
   const gint64 turns = (horizon - node_now(node)) / turn.period - 2;
-  if (turns <= 0 || !may_skip(machine))
+  if (turns <= 0 || !may_skip(machine) ||
+      (turn.polls > 1 && events_wanted(endpoint->events, EVENT_REPEATS)))
     return FALSE;
+  events_emit_repeats(
+      endpoint->events,
+      (RepeatsEvent){{.rank = endpoint->rank}, (guint64) turns * turn.polls, turn.period});
   endpoint->counters.polls += (guint64) turns * turn.polls;
   node->spin.polled_until += turns * turn.period;
   node->spin.last_call += turns * turn.period;

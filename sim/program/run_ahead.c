@@ -1,5 +1,6 @@
 #include "sim/program/run_ahead.h"
 
+#include "sim/base/event_repeats.h"
 #include "sim/program/loops.h"
 
 /* So that Ctrl-C and spin.limit take effect soon. */
@@ -18,12 +19,19 @@ run_ahead_begin(Rank *rank, Time room)
 Time
 run_ahead_end(Rank *rank)
 {
+  if (run_ahead.room == 0)
+    return 0;
+  Endpoint *endpoint = rank->process->endpoint;
   const RunAhead ended = run_ahead;
 
-  if (ended.room == 0)
-    return 0;
   run_ahead.room = run_ahead.owed = 0;
   loop_add_calls(rank, ended.calls);
-  machine_note_polls(rank->process->endpoint, ended.polls);
+  machine_note_polls(endpoint, ended.polls);
+  if (events_wanted(endpoint->events, EVENT_REPEATS)) {
+    const Event last = {
+        .rank = endpoint->rank, .start = ended.poll_before, .time = ended.last_poll};
+    events_emit_repeats(endpoint->events,
+                        (RepeatsEvent){last, ended.polls.tests + ended.polls.others, 0});
+  }
   return ended.owed;
 }

@@ -5,6 +5,9 @@
 #define LATE 1e-3
 /* A few latencies. */
 #define SLACK 3e-5
+#define POLLING                                                                                    \
+  "simulate --platform star:4 --profile --output - %s --scenario "                                 \
+  "\"$SOURCE\"/tests/programs/running/"
 
 static Command *
 run(const char *options, const char *kind)
@@ -154,9 +157,52 @@ flushing_a_buffer_waits_for_a_late_receiver(void)
   ASSERT_NEAR(number(waits, "late_receiver"), LATE, 1e-4);
 }
 
+static void
+assert_same_totals(JsonObject *site, JsonObject *expected)
+{
+  static const char *const members[] = {"line", "calls", "time", "wait", "overlap"};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
+    ASSERT_NEAR(json_object_get_double_member_with_default(site, members[i], -1),
+                json_object_get_double_member_with_default(expected, members[i], -1), 1e-12);
+}
+
+/* Under --explain every poll is made in full. */
+static void
+polls_that_are_skipped_count_like_those_that_are_made(void)
+{
+  static const char *const programs[] = {"polls.c -- idle 1e-3", "polls.c -- count 1e-3",
+                                         "polls.c --progress thread -- idle 1e-3",
+                                         "uneven_polls.c --set compute=counted"};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(programs); i++) {
+    g_autoptr(Command) quick = command_run(POLLING "%s", "", programs[i]);
+    g_autoptr(Command) full = command_run(POLLING "%s", "--explain", programs[i]);
+    JsonArray *sites = json_object_get_array_member(command_result(quick, 0), "profile");
+    JsonArray *expected = json_object_get_array_member(command_result(full, 0), "profile");
+
+    CU_ASSERT_FATAL(json_array_get_length(sites) == json_array_get_length(expected));
+    for (guint k = 0; k < json_array_get_length(sites); k++)
+      assert_same_totals(json_array_get_object_element(sites, k),
+                         json_array_get_object_element(expected, k));
+  }
+}
+
+/* Three ranks poll for an hour, at 50 ns a poll. */
+static void
+an_idle_loop_of_an_hour_is_counted_at_once(void)
+{
+  g_autoptr(Command) command = command_run(POLLING "polls.c -- idle 3600", "");
+
+  ASSERT_NEAR(number(site_of(command, "MPI_Test"), "calls"), 3 * 3600 / 50e-9, 200);
+  ASSERT_NEAR(number(site_of(command, "MPI_Test"), "time"), 3 * 3600, SLACK);
+}
+
 TEST_MAIN(TEST(each_wait_has_its_cause_its_rank_and_its_line),
           TEST(a_buffered_send_waits_for_nobody), TEST(overlap_needs_progress),
           TEST(counts_are_exact_and_cost_no_simulated_time),
           TEST(messages_count_however_long_they_lie_unreceived),
           TEST(a_file_access_has_its_bytes_and_its_overlap),
-          TEST(flushing_a_buffer_waits_for_a_late_receiver))
+          TEST(flushing_a_buffer_waits_for_a_late_receiver),
+          TEST(polls_that_are_skipped_count_like_those_that_are_made),
+          TEST(an_idle_loop_of_an_hour_is_counted_at_once))

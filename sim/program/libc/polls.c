@@ -1,6 +1,7 @@
 /* The MPI calls that a waiting loop makes by the million, taken past the library where their answer
  * is known: a poll that found nothing finds nothing again while the machine is still. They take the
  * same simulated time either way, and within it the rank runs ahead of the others. */
+#include "sim/base/event_repeats.h"
 #include "sim/program/compute.h"
 #include "sim/program/libc/replacements.h"
 #include "sim/program/loops.h"
@@ -108,14 +109,17 @@ poll_again(Rank *rank, const Question *question, gboolean is_pending)
 {
   Polls *polls = polls_of(rank);
   const Answer *answer = find_answer(polls, question);
+  const Time work = compute_uncharged(rank->process);
 
   if (answer != NULL && answer->stillness == polls->stillness &&
-      run_ahead.calls < run_ahead.most_calls &&
-      run_ahead_extend(compute_uncharged(rank->process), polls->poll_time))
+      run_ahead.calls < run_ahead.most_calls && run_ahead_extend(work, polls->poll_time)) {
     run_ahead.calls++;
-  else if (!begin_to_poll_again(rank, polls, answer, question->site))
+    run_ahead_note_poll(work, is_pending);
+    return TRUE;
+  }
+  if (!begin_to_poll_again(rank, polls, answer, question->site))
     return FALSE;
-  ++*(is_pending ? &run_ahead.polls.tests : &run_ahead.polls.others);
+  run_ahead_note_poll(0, is_pending);
   return TRUE;
 }
 
@@ -127,9 +131,10 @@ remember(Rank *rank, const Question *question, gboolean was_in_vain)
 
   polls->call = rank->process->call;
   polls->site = rank->process->site;
-  if (!was_in_vain)
+  /* An observer can be told only that the latest call is repeated. */
+  if (!was_in_vain || events_wanted(rank->process->endpoint->events, EVENT_REPEATS))
     memset(polls->answers, 0, sizeof polls->answers);
-  else
+  if (was_in_vain)
     *(answer != NULL ? answer : &polls->answers[polls->next++ % REMEMBERED_POLLS]) =
         (Answer){*question, polls->stillness};
 }

@@ -21,6 +21,17 @@ rank_call_begin(RankCall *call, CallSite *site, Time now)
 }
 
 void
+rank_call_repeat(RankCall *call, guint64 count, Time ended)
+{
+  const Time duration = call->ended - call->began;
+
+  call->outside += ended - call->ended - (Time) count * duration;
+  call->left_before = call->ended;
+  call->began = ended - duration;
+  call->ended = ended;
+}
+
+void
 rank_call_clear(RankCall *call)
 {
   g_clear_pointer(&call->stalls, g_array_unref);

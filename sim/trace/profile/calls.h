@@ -28,6 +28,8 @@ typedef struct {
 } Stall;
 
 void rank_call_begin(RankCall *call, CallSite *site, Time now);
+/* Its latest call has been made `count` more times, the last of which `ended` then. */
+void rank_call_repeat(RankCall *call, guint64 count, Time ended);
 void rank_call_clear(RankCall *call);
 
 /* The rank's time outside MPI up to a moment. Before its last such stretch, up to where that began.

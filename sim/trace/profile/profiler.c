@@ -1,5 +1,6 @@
 #include "sim/trace/profile/profiler.h"
 
+#include "sim/base/event_repeats.h"
 #include "sim/runtime/group.h"
 #include "sim/trace/event_bytes.h"
 #include "sim/trace/profile/calls.h"
@@ -331,13 +332,40 @@ on_call(Profiler *profiler, const Event *event)
                     event->time);
 }
 
-static void (*const handlers[EVENT_KIND_COUNT])(Profiler *, const Event *) = {
+static void
+on_repeats(Profiler *profiler, const Event *event)
+{
+  const RepeatsEvent *repeats = (const RepeatsEvent *) event;
+  RankCall *call = call_of(profiler, event->rank);
+  Totals *const totals[] = {&call->site->totals, profile_rank(profiler->profile, event->rank)};
+  const Time count = (Time) repeats->count, spent = count * (call->ended - call->began);
+  const Time last = repeats->period > 0 ? call->ended + count * repeats->period : event->time;
+
+  if (count > 1)
+    rank_call_repeat(call, count - 1, repeats->period > 0 ? last - repeats->period : event->start);
+  rank_call_repeat(call, 1, last);
+  for (gsize i = 0; i < G_N_ELEMENTS(totals); i++) {
+    totals[i]->calls += count;
+    totals[i]->time += (TimeSum) spent;
+  }
+  for (guint i = 0; i < call->operations->len; i++) {
+    Operation *tested =
+        operations_find(profiler->operations, g_array_index(call->operations, OpId, i));
+    if (tested != NULL && tested->is_open) {
+      tested->exposed += spent;
+      tested->active_until = MAX(tested->active_until, call->began);
+    }
+  }
+}
+
+static void (*const handlers[EVENT_REPEATS + 1])(Profiler *, const Event *) = {
     [EVENT_CALL_BEGIN] = on_call,    [EVENT_CALL_END] = on_call,  [EVENT_WORK] = on_activity,
     [EVENT_DEPARTURE] = on_activity, [EVENT_SEND] = on_send,      [EVENT_RECEIVE] = on_start,
     [EVENT_COLLECTIVE] = on_start,   [EVENT_SCHEDULE] = on_start, [EVENT_MATCH] = on_match,
     [EVENT_STEP_MATCH] = on_match,   [EVENT_AWAIT] = on_await,    [EVENT_COMPLETION] = on_await,
     [EVENT_REQUEST_FREE] = on_await, [EVENT_RMA] = on_one_sided,  [EVENT_SYNC_BEGIN] = on_one_sided,
     [EVENT_LOCK] = on_lock,          [EVENT_WINDOW] = on_window,  [EVENT_FILE_ACCESS] = on_start,
+    [EVENT_REPEATS] = on_repeats,
 };
 
 static void
@@ -355,7 +383,7 @@ profiler_new(EventStream *events, int ranks)
 
   *profiler = (Profiler){profile_new(ranks), operations_new(ranks), holders_new(),
                          g_new0(RankState, ranks), ranks};
-  for (EventKind kind = 0; kind < EVENT_KIND_COUNT; kind++)
+  for (EventKind kind = 0; kind <= EVENT_REPEATS; kind++)
     kinds |= handlers[kind] != NULL ? EVENT_BIT(kind) : 0;
   events_observe(events, kinds, observe, profiler);
   return profiler;
