@@ -3,6 +3,7 @@
 #include "tests/support/suite.h"
 
 #define HEADER "machine,shape,ranks,ranks_per_node,collective,algorithm,bytes,seconds\n"
+#define WIDE "shape,ranks,collective,algorithm,bytes,seconds,hosts,statistic,overlap,set\n"
 
 /* The report lasts until the next call. */
 static JsonObject *
@@ -83,11 +84,87 @@ osu_output_is_replayed(void)
               0, 1e-5);
 }
 
+/* The microseconds that are simulated for the first row. */
+static double
+simulated(const char *text)
+{
+  JsonArray *rows = json_object_get_array_member(compare(text, IDEAL_COSTS), "comparisons");
+  return 1e6 * json_object_get_double_member(json_array_get_object_element(rows, 0), "simulated");
+}
+
+#define ONE_SIDED(title, sync, heading)                                                            \
+  "# OSU " title                                                                                   \
+  " Test v5.8\n# Window creation: MPI_Win_allocate\n# Synchronization: MPI_Win_" sync              \
+  "\n# Size  " heading "\n"
+
+/* Through a switch a packet of n kB takes 2 + n us. */
+static void
+one_sided_osu_output_is_replayed(void)
+{
+  ASSERT_NEAR(simulated(ONE_SIDED("MPI_Put Latency", "flush", "Latency (us)") "1000 1\n"), 5, 1e-6);
+  ASSERT_NEAR(
+      simulated(ONE_SIDED("MPI_Get_accumulate latency", "flush", "Latency (us)") "1000 1\n"), 6,
+      1e-6);
+  ASSERT_NEAR(simulated(ONE_SIDED("MPI_Fetch_and_op latency", "flush", "Latency (us)") "8 1\n"),
+              4.016, 1e-6);
+  ASSERT_NEAR(simulated(ONE_SIDED("MPI_Get Bandwidth", "flush", "Bandwidth (MB/s)") "1000 1\n"),
+              (4 + 64) / 64.0, 1e-6);
+  /* Each way: the post, then the puts. */
+  ASSERT_NEAR(simulated(ONE_SIDED("MPI_Put Bi-directional Bandwidth", "post/start/complete/wait",
+                                  "Bandwidth (MB/s)") "1000 1\n"),
+              (4 + 64) / 128.0, 1e-6);
+}
+
+static void
+every_one_sided_benchmark_runs_under_every_synchronisation(void)
+{
+  static const char *const tests[] = {"put_latency", "put_bw",          "get_latency",
+                                      "get_bw",      "get_acc_latency", "acc_latency",
+                                      "fop_latency", "cas_latency"};
+  static const char *const syncs[] = {"flush", "flush_local", "lock", "lock_all", "fence", "pscw"};
+  g_autoptr(GString) csv = g_string_new("collective,algorithm,bytes,seconds,set\n");
+
+  for (gsize i = 0; i < G_N_ELEMENTS(tests) * G_N_ELEMENTS(syncs); i++)
+    for (int rdma = 0; rdma < 2; rdma++)
+      g_string_append_printf(csv, "osu_%s,%s,8,1e-6,%s\n", tests[i / G_N_ELEMENTS(syncs)],
+                             syncs[i % G_N_ELEMENTS(syncs)],
+                             rdma ? "rma.transfer=rdma rma.accumulate=nic" : "rma.bundle=1KiB");
+  ASSERT_INT(json_object_get_int_member(compare(csv->str, ""), "rows"), 96);
+}
+
+static void
+a_row_has_its_own_hosts_statistic_and_settings(void)
+{
+  scratch_write("apart", "0\n2\n");
+  scratch_write("real", "nid001\nnid002\n");
+  ASSERT_NEAR(simulated(WIDE "fattree:2x2,2,bcast,linear,1000,1,,,,\n"), 3, 1e-6);
+  ASSERT_NEAR(simulated(WIDE "fattree:2x2,,bcast,linear,1000,1,apart,,,\n"), 5, 1e-6);
+  ASSERT_NEAR(simulated(WIDE "2,2,bcast,linear,1000,1,real,,,\n"), 3, 1e-6);
+  /* The root's eager send ends at once. */
+  ASSERT_NEAR(simulated(WIDE "2,2,bcast,linear,1000,1,,Mean,,\n"), 1.5, 1e-6);
+  ASSERT_NEAR(simulated(WIDE "2,2,bcast,linear,1000,1,,,,link.latency=2us  host.overhead=1us\n"), 7,
+              1e-6);
+  ASSERT_NEAR(simulated(WIDE "2,2,rma-latency,message,1000,1,,,,workload.sync=flush "
+                             "workload.iterations=2\n"),
+              10, 1e-6);
+}
+
+/* With no cost to the CPU, the computation hides all of one short message. */
+static void
+the_overlap_is_compared_in_points(void)
+{
+  JsonObject *report = compare(WIDE "2,2,ibcast,linear,8,1e-6,,mean,70%,\n"
+                                    "2,2,ibcast,linear,8,1e-6,,mean,,\n",
+                               IDEAL_COSTS);
+
+  ASSERT_NEAR(json_object_get_double_member(report, "median_overlap_miss"), 30, 1e-6);
+}
+
 static void
 bad_files_are_refused_and_the_output_is_kept(void)
 {
   static const char *const cases[][2] = {
-      {"", "bad.csv: neither the output of osu_latency"},
+      {"", "bad.csv: neither the output of an OSU"},
       {HEADER, "bad.csv: the file has no measurements"},
       {"shape,collective,algorithm,bytes\n", "bad.csv:1: the header has no column 'seconds'"},
       {HEADER "m,8,8,1,ibcast,linear,8,fast\n", "bad.csv:2: seconds must be a positive number"},
@@ -98,7 +175,13 @@ bad_files_are_refused_and_the_output_is_kept(void)
       {HEADER "m,8,8,1,ibcast,secret,8,1\nm,8,8,1,ibcast,secret,16,1\nm,8,8,1,fence,x,8,1\n",
        "bad.csv:2: not simulated, nor the rows up to line 3: "},
       {HEADER "m,8,8,1,ibcast,linear,8,1\nn,8,8,1,ibcast,linear,8,1\n", "one machine at a time"},
-      {"# OSU MPI_Put Latency Test v5.9\n1 2.0\n", "bad.csv:1: of the OSU benchmarks, only"},
+      {"# OSU MPI Allreduce Latency Test v5.9\n1 2.0\n", "bad.csv:1: of the OSU benchmarks, only"},
+      {"# Synchronization: MPI_Win_flush\n# Size Latency (us)\n1 2\n", "bad.csv:1: the title that"},
+      {WIDE "2,2,ibcast,linear,8,1,,median,,\n", "bad.csv:2: statistic must be max or mean"},
+      {WIDE "2,2,ibcast,linear,8,1,,,120,\n", "bad.csv:2: overlap must be a percentage"},
+      {WIDE "2,2,ibcast,linear,8,1,,,,p2p.eagre=1\n", "bad.csv:2: unknown setting"},
+      {WIDE "2,2,bcast,linear,8,1,,,50,\n", "bcast has no place for computation"},
+      {WIDE "star:2,2,ibcast,linear,8,1,lost,,,\n", "bad.csv:2: not simulated"},
       {"# Size  Latency (us)\n0  2e-320\n",
        "bad.csv:2: a result of 1.99998e-320 gives a time too short"},
       {"# Size  Bandwidth (MB/s)\n8  1e-300\n", "bad.csv:2: a result of 1e-300 gives a time too"},
@@ -158,7 +241,7 @@ known_settings_are_recovered(void)
       "--scenario iallreduce --algorithm ring,recursive-doubling,binomial,rabenseifner"
       " --size 64,1KiB,8KiB,32KiB,128KiB,1MiB --set host.overhead=700ns --set link.latency=400ns"
       " --set link.bandwidth=5GB/s --set host.copy=20GB/s --set host.reduce=3GB/s"
-      " --set host.collective=2us --set p2p.eager=32KiB");
+      " --set host.collective=2us --set p2p.eager=32KiB --set nic.dma=0");
 
   expect_setting(file, "host.overhead", 700, "ns");
   expect_setting(file, "link.latency", 400, "ns");
@@ -168,6 +251,65 @@ known_settings_are_recovered(void)
   expect_setting(file, "host.collective", 2, "us");
   expect_setting(file, "p2p.eager", 32, "KiB");
   expect_setting(file, "nic.dma", 0, " ");
+}
+
+/* Fits to what `compare` simulates for the rows, which have made-up times, under the settings. */
+static char *
+fit_to_planted(const char *header, const char *const *rows, const char *planted)
+{
+  g_autoptr(GString) csv = g_string_new(NULL);
+
+  for (int pass = 0; pass < 2; pass++) {
+    JsonArray *results =
+        pass > 0 ? json_object_get_array_member(compare(csv->str, planted), "comparisons") : NULL;
+    const gboolean has_overlap = g_str_has_suffix(header, "overlap");
+    guint count = 0;
+    g_string_printf(csv, "bytes,seconds,%s\n", header);
+    for (const char *const *row = rows; *row != NULL; row++) {
+      for (int bytes = 8; bytes <= 1 << 18; bytes *= 8, count++) {
+        JsonObject *result = pass > 0 ? json_array_get_object_element(results, count) : NULL;
+        g_string_append_printf(csv, "%d,%.9g,%s", bytes,
+                               pass > 0 ? json_object_get_double_member(result, "simulated") : 1,
+                               *row);
+        if (has_overlap)
+          g_string_append_printf(
+              csv, ",%.9g",
+              pass > 0 ? json_object_get_double_member(result, "simulated_overlap") : 1);
+        g_string_append_c(csv, '\n');
+      }
+    }
+  }
+  scratch_write("planted.csv", csv->str);
+  g_autoptr(Command) fit = command_run("simulate calibrate --measurements planted.csv --output -");
+  ASSERT_INT(fit->status, 0);
+  return g_strdup(fit->out);
+}
+
+static void
+overlap_gives_the_rendezvous_and_the_overhead(void)
+{
+  g_autofree char *file = fit_to_planted(
+      "shape,collective,algorithm,statistic,overlap",
+      (const char *const[]){"star:2,ibcast,linear,mean", "star:8,ibcast,binomial,mean", NULL},
+      "--set p2p.rendezvous=offloaded --set host.overhead=600ns --set link.latency=900ns");
+
+  CU_ASSERT(g_regex_match_simple("\np2p.rendezvous = offloaded +# fitted", file, 0, 0));
+  expect_setting(file, "host.overhead", 600, "ns");
+  expect_setting(file, "link.latency", 900, "ns");
+}
+
+static void
+one_sided_rows_give_the_protocols_that_they_use(void)
+{
+  g_autofree char *file =
+      fit_to_planted("collective,algorithm",
+                     (const char *const[]){"osu_latency,", "osu_put_latency,flush",
+                                           "osu_get_latency,flush", "osu_put_latency,lock", NULL},
+                     "--set rma.transfer=rdma --set rma.lock=request --set link.latency=400ns");
+
+  CU_ASSERT(g_regex_match_simple("\nrma.transfer = rdma +# fitted", file, 0, 0));
+  CU_ASSERT(g_regex_match_simple("# rma.fence = \\w+ +# undetermined: no row", file, 0, 0));
+  expect_setting(file, "link.latency", 400, "ns");
 }
 
 static void
@@ -194,7 +336,7 @@ a_crowd_of_flows_is_left_out_of_the_fit(void)
                                        "--settings marenostrum5 --output -");
 
   ASSERT_INT(fit->status, 0);
-  ASSERT_CONTAINS(fit->err, "the fit leaves out the 1 row that takes longest");
+  ASSERT_CONTAINS(fit->err, "the fit leaves out 1 row that takes long");
   ASSERT_CONTAINS(fit->out, "on the 8 rows that it was fitted to");
 }
 
@@ -213,7 +355,7 @@ a_huge_row_is_left_out_untried(void)
   g_autoptr(Command) fit = command_run("simulate calibrate --measurements huge.csv --output -");
 
   ASSERT_INT(fit->status, 0);
-  ASSERT_CONTAINS(fit->err, "the fit leaves out the 1 row that takes longest");
+  ASSERT_CONTAINS(fit->err, "the fit leaves out 1 row that takes long");
   CU_ASSERT_PTR_NULL(strstr(fit->err, "not simulated"));
   CU_ASSERT_PTR_NULL(strstr(fit->err, "will take"));
 }
@@ -244,6 +386,12 @@ shipped_settings_are_found_by_name(void)
 TEST_MAIN(TEST(errors_and_skipped_rows_are_reported),
           TEST(a_pick_within_a_tenth_of_the_best_is_right),
           TEST(a_spreadsheets_file_reads_like_a_clean_one), TEST(osu_output_is_replayed),
+          TEST(one_sided_osu_output_is_replayed),
+          TEST(every_one_sided_benchmark_runs_under_every_synchronisation),
+          TEST(a_row_has_its_own_hosts_statistic_and_settings),
+          TEST(the_overlap_is_compared_in_points),
+          TEST(overlap_gives_the_rendezvous_and_the_overhead),
+          TEST(one_sided_rows_give_the_protocols_that_they_use),
           TEST(bad_files_are_refused_and_the_output_is_kept), TEST(known_settings_are_recovered),
           TEST(what_the_data_cannot_determine_is_named),
           TEST(a_crowd_of_flows_is_left_out_of_the_fit), TEST(a_huge_row_is_left_out_untried),

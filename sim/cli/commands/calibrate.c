@@ -19,7 +19,11 @@ remark_on(const Fit *fit, int index)
     return g_strdup("not needed to explain the data");
   case FIT_NO_EFFECT:
     return g_strdup("undetermined: no row depends on it");
+  case FIT_BRACKETED:
+    return g_strdup("the best value tried; undetermined between it and the next");
   case FIT_UNCERTAIN:
+    if (fit->knobs.items[index].kind == KNOB_CHOICE)
+      return g_strdup("undetermined: another choice fits about as well");
     return partner < 0 ? g_strdup("undetermined: the rows hardly depend on it")
                        : g_strconcat("undetermined: the data cannot tell it from ",
                                      fit->knobs.items[partner].setting->name, NULL);
@@ -70,15 +74,18 @@ settings_text(const Study *study, const Fit *fit)
 
   g_string_append_printf(text,
                          "# Fitted by `simulate calibrate` for --network %s.\n"
-                         "# The median error on the %u rows that it was fitted to is %.1f%%.\n"
-                         "# Settings that are not listed were not fitted.\n[settings]\n",
+                         "# The median error on the %u rows that it was fitted to is %.1f%%.\n",
                          study->network, fit->rows, 100 * fit->median_error);
+  if (fit->has_overlap)
+    g_string_append_printf(text, "# The median miss of their overlap is %.1f points.\n",
+                           fit->median_overlap_miss);
+  g_string_append(text, "# Settings that are not listed were not fitted.\n[settings]\n");
   for (const Setting *setting = table; setting < table + count; setting++) {
     const int index = knob_index(&fit->knobs, setting);
     const gboolean unusual = differs_from_default(setting, &fit->settings);
     const gboolean moved =
-        setting->type == SETTING_RATE && setting_get_number(setting, &fit->settings) !=
-                                             setting_get_number(setting, &study->settings);
+        setting->type == SETTING_RATE &&
+        setting_get_number(setting, &fit->settings) != setting_get_number(setting, &fit->start);
     if (index >= 0)
       append_setting(text, setting, &fit->settings,
                      unusual || fit->outcomes[index] != FIT_NO_EFFECT, remark_on(fit, index));

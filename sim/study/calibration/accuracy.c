@@ -8,18 +8,18 @@
 typedef int (*SampleOrder)(const Sample *one, const Sample *other);
 
 GArray *
-accuracy_compare(Study *study, const Settings *settings, GError **error)
+accuracy_compare(Study *study, GError **error)
 {
   g_autoptr(GArray) rows = study_possible_rows(study);
   g_autoptr(GArray) comparisons = g_array_new(FALSE, FALSE, sizeof(Comparison));
 
   study_note_duration("the comparison", study_effort(study, rows));
-  g_autofree Prediction *predictions = study_predict(study, rows, settings, 1, error);
+  g_autofree Prediction *predictions = study_predict(study, rows, &study->settings, 1, error);
   if (predictions == NULL)
     return NULL;
   for (guint i = 0; i < rows->len; i++) {
     const Comparison comparison = {study_replica(study, g_array_index(rows, guint, i)),
-                                   predictions[i].seconds};
+                                   predictions[i].seconds, predictions[i].overlap};
     if (comparison.replica->obstacle == NULL)
       g_array_append_val(comparisons, comparison);
   }
@@ -80,6 +80,12 @@ by_call(const Sample *one, const Sample *other)
   int order = by_shape(one, other);
   if (order == 0)
     order = by_collective(one, other);
+  if (order == 0)
+    order = strcmp(one->hosts, other->hosts);
+  if (order == 0)
+    order = strcmp(one->set, other->set);
+  if (order == 0)
+    order = COMPARE(one->is_mean, other->is_mean);
   return order != 0 ? order : by_size(one, other);
 }
 
@@ -112,12 +118,17 @@ summarise_group(const Comparison *group, guint count, gpointer summaries)
 {
   g_autofree double *deviations = g_new(double, count);
   g_autofree double *errors = g_new(double, count);
+  g_autofree double *misses = g_new(double, count);
   ErrorSummary summary = {.first = &group->replica->sample, .rows = count};
 
   for (guint i = 0; i < count; i++) {
     deviations[i] = comparison_deviation(&group[i]);
     errors[i] = fabs(deviations[i]);
+    if (group[i].replica->sample.has_overlap)
+      misses[summary.overlap_rows++] =
+          fabs(group[i].simulated_overlap - group[i].replica->sample.overlap);
   }
+  summary.median_overlap_miss = gsl_stats_median(misses, 1, summary.overlap_rows);
   summary.median_error = gsl_stats_median(errors, 1, count);
   summary.worst_error = gsl_stats_max(errors, 1, count);
   summary.bias = gsl_stats_median(deviations, 1, count);
@@ -138,11 +149,11 @@ accuracy_summarise(const GArray *comparisons, Grouping grouping)
   return summaries;
 }
 
-double
-accuracy_median_error(const GArray *comparisons)
+ErrorSummary
+accuracy_overall(const GArray *comparisons)
 {
   g_autoptr(GArray) summaries = accuracy_summarise(comparisons, GROUP_ALL);
-  return g_array_index(summaries, ErrorSummary, 0).median_error;
+  return g_array_index(summaries, ErrorSummary, 0);
 }
 
 static double

@@ -9,10 +9,11 @@
 typedef struct {
   const Replica *replica;
   double simulated;
+  double simulated_overlap; /* percent, if the sample has one */
 } Comparison;
 
 /* Simulates every row. Returns a Comparison for each that could be; if none could, an error. */
-GArray *accuracy_compare(Study *study, const Settings *settings, GError **error);
+GArray *accuracy_compare(Study *study, GError **error);
 
 /* (simulated - measured) / measured */
 double comparison_deviation(const Comparison *comparison);
@@ -22,6 +23,8 @@ typedef struct {
   guint rows;
   double median_error, worst_error; /* of the deviations' magnitudes */
   double bias;                      /* the median deviation */
+  guint overlap_rows;
+  double median_overlap_miss; /* in points, over those rows */
 } ErrorSummary;
 
 typedef enum {
@@ -34,7 +37,7 @@ typedef enum {
 
 /* A new, sorted array with an ErrorSummary per group. */
 GArray *accuracy_summarise(const GArray *comparisons, Grouping grouping);
-double accuracy_median_error(const GArray *comparisons);
+ErrorSummary accuracy_overall(const GArray *comparisons);
 
 /* Groups of one shape, collective and size, and those in which the algorithm that is fastest in the
  * simulation is a right pick. A contested group has more than one algorithm. */

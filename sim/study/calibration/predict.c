@@ -7,8 +7,8 @@
 #include "sim/study/workers/workers.h"
 
 /* Enough to make up for a fork, and few enough to keep all cores busy to the end. */
-#define BATCH_ROWS 32
-#define BATCH_RANKS 1024
+#define BATCH_ROWS 64
+#define BATCH_RANKS 4096
 
 typedef struct {
   guint candidate;    /* which of the settings */
@@ -19,7 +19,7 @@ typedef struct {
   Study *study;
   const GArray *rows;
   const Settings *settings;
-  guint *order; /* places in `rows`, with those of one platform together */
+  guint *order; /* places in `rows`, with those that share a loaded platform together */
   GArray *batches, *tasks;
   Prediction *predictions;
   Meter meter;
@@ -36,11 +36,19 @@ replica_at(const Round *round, guint place)
   return study_replica(round->study, g_array_index(round->rows, guint, place));
 }
 
+/* A row's own settings may change the links. */
+static int
+platform_order(const Replica *one, const Replica *other)
+{
+  const int order = g_strcmp0(one->platform, other->platform);
+  return order != 0 ? order : strcmp(one->sample.set, other->sample.set);
+}
+
 static int
 compare_platforms(gconstpointer one, gconstpointer other, gpointer round)
 {
-  return g_strcmp0(replica_at(round, *(const guint *) one)->platform,
-                   replica_at(round, *(const guint *) other)->platform);
+  return platform_order(replica_at(round, *(const guint *) one),
+                        replica_at(round, *(const guint *) other));
 }
 
 static void
@@ -48,20 +56,20 @@ add_batches(Round *round, guint candidate)
 {
   /* A process can run only one machine with flows. */
   const guint most = g_str_equal(round->study->network, "flow") ? 1 : BATCH_ROWS;
-  const char *platform = NULL;
+  const Replica *loaded = NULL;
   guint loader = 0;
 
   for (guint i = 0; i < round->rows->len;) {
     Batch batch = {.candidate = candidate, .first = i};
-    if (replica_at(round, round->order[i])->platform != platform) {
-      platform = replica_at(round, round->order[i])->platform;
+    if (loaded == NULL || platform_order(replica_at(round, round->order[i]), loaded) != 0) {
+      loaded = replica_at(round, round->order[i]);
       loader = round->tasks->len;
     }
     Task task = {.loader = loader};
     for (int ranks = 0; i < round->rows->len && batch.count < most && ranks < BATCH_RANKS;
          i++, batch.count++) {
       const Replica *replica = replica_at(round, round->order[i]);
-      if (replica->platform != platform)
+      if (platform_order(replica, loaded) != 0)
         break;
       ranks += replica->sample.ranks;
       task.memory = MAX(task.memory, replica->memory);
@@ -76,11 +84,12 @@ load(guint task, gpointer data)
 {
   const Round *round = data;
   const Batch *batch = &g_array_index(round->batches, Batch, task);
+  const Replica *first = replica_at(round, round->order[batch->first]);
+  const Settings settings = replica_settings(first, &round->settings[batch->candidate]);
   Loaded *loaded = g_new0(Loaded, 1);
 
   if (network_needs_platform(round->study->network))
-    loaded->platform = platform_load(replica_at(round, round->order[batch->first])->source,
-                                     &round->settings[batch->candidate], &loaded->error);
+    loaded->platform = platform_load(first->source, &settings, &loaded->error);
   return loaded;
 }
 
@@ -99,7 +108,7 @@ run(guint task, gpointer platform, gpointer data)
     if (error == NULL &&
         replica_run(replica_at(round, round->order[i]), loaded->platform, round->study->network,
                     &round->settings[batch->candidate], &prediction, &error))
-      g_string_append_printf(report, "%a %a\n", prediction.seconds, prediction.effort);
+      g_string_append_printf(report, "%a %a\n", prediction.seconds, prediction.overlap);
     else
       g_string_append_printf(report, "!%s\n", g_strdelimit(error->message, "\n", ' '));
   }
@@ -121,11 +130,11 @@ collect(guint task, const TaskOutcome *outcome, gpointer data)
 
     if (lines != NULL && lines[i][0] != '!') {
       prediction->seconds = g_ascii_strtod(lines[i], &rest);
-      prediction->effort = g_ascii_strtod(rest, NULL);
+      prediction->overlap = g_ascii_strtod(rest, NULL);
       continue;
     }
     prediction->seconds = NAN;
-    if (replica->obstacle == NULL)
+    if (replica->obstacle == NULL && round->settings == &round->study->settings)
       replica->obstacle = lines != NULL ? g_strdup(lines[i] + 1)
                                         : g_strconcat("its simulation ", outcome->death, NULL);
   }

@@ -3,13 +3,18 @@
 #include "scenarios/collectives/collectives.h"
 #include "sim/base/error.h"
 #include "sim/platform/placement.h"
-#include "sim/study/calibration/osu_tests.h"
+#include "sim/study/calibration/osu_replay.h"
+#include "sim/study/input/scenario_lookup.h"
+#include "sim/study/messages.h"
+#include "sim/study/sweep/setup.h"
 #include "sim/study/workers/memory.h"
 
 /* What a packet costs to simulate, besides its chunks, in chunks. */
 #define EFFORT_PER_PACKET 2
 /* Sharing links fairly costs more with each flow that is already under way. */
 #define EFFORT_PER_FLOW_PAIR 0.25
+/* No schedule says how many packets a one-sided scenario sends. */
+#define ONE_SIDED_PACKETS_PER_RANK 64
 
 /* Two levels, with as many hosts per leaf as there are leaves or twice that. */
 static char *
@@ -25,62 +30,58 @@ fat_tree_of(guint64 hosts)
                          (hosts + per_leaf - 1) / per_leaf);
 }
 
-const char *
-replica_platform_of(const Sample *sample)
+void
+replica_name_platform(Replica *replica)
 {
+  const Sample *sample = &replica->sample;
   guint64 hosts = (sample->ranks + sample->ranks_per_node - 1) / sample->ranks_per_node;
   g_autofree char *name = NULL;
 
-  if (*sample->shape == '\0' ||
-      g_ascii_string_to_unsigned(sample->shape, 10, 1, G_MAXINT, &hosts, NULL))
-    name = hosts > 0 ? fat_tree_of(hosts) : NULL;
-  else
+  replica->has_own_platform =
+      *sample->shape != '\0' &&
+      !g_ascii_string_to_unsigned(sample->shape, 10, 1, G_MAXINT, &hosts, NULL);
+  if (replica->has_own_platform)
     name = g_strconcat(strchr(sample->shape, ':') != NULL ? "" : "torus:", sample->shape, NULL);
-  return g_intern_string(name);
+  else if (hosts > 0)
+    name = fat_tree_of(hosts);
+  replica->platform = g_intern_string(name);
 }
 
-/* ---- Effort ---- */
-
-static double
-effort_of(double packets, double bytes, double flow_pairs, const Settings *settings)
+gboolean
+replica_is_one_sided(const Replica *replica)
 {
-  const double chunks = bytes / (double) settings->link_chunk;
-
-  if (flow_pairs > 0)
-    return EFFORT_PER_PACKET * packets + EFFORT_PER_FLOW_PAIR * flow_pairs;
-  /* Long messages come with two more packets, of their rendezvous. */
-  return EFFORT_PER_PACKET * packets +
-         MIN(chunks, packets / 3 * (double) settings->link_max_chunks);
+  return replica->scenario != NULL ? replica->scenario->kind == SCENARIO_RMA
+                                   : replica->osu.test->operation != OSU_SEND;
 }
 
-static double
-effort_spent(const Traffic *traffic, const Settings *settings)
+Settings
+replica_settings(const Replica *replica, const Settings *settings)
 {
-  return effort_of((double) traffic->messages, (double) traffic->wire_bytes,
-                   (double) traffic->flow_pairs, settings);
+  Settings own = *settings;
+
+  if (g_strv_contains(rma_preset_names, replica->sample.algorithm))
+    setup_apply_preset(replica->sample.algorithm, &own);
+  sample_apply_set(replica->sample.set, &own, NULL);
+  /* An OSU test may be run as a schedule, but is no collective. */
+  if (replica->scenario == NULL)
+    own.host_collective = 0;
+  return own;
 }
 
-/* On average a flow starts when half of its crowd has. */
-static double
-effort_expected(const Estimate *estimate, const char *network, const Settings *settings)
-{
-  const double flow_pairs =
-      g_str_equal(network, "flow") ? estimate->packets * estimate->crowd / 2 : 0;
-  return effort_of(estimate->packets, estimate->bytes, flow_pairs, settings);
-}
+/* ---- What the row runs ---- */
 
-/* ---- Planning ---- */
-
-/* MPI_Allreduce and allreduce are iallreduce too. */
 static const Scenario *
 find_scenario(const char *name, GError **error)
 {
-  const char *stem = g_str_has_prefix(name, "mpi_") ? name + strlen("mpi_") : name;
+  g_autofree char *stem = g_strdelimit(
+      g_strdup(name + (g_str_has_prefix(name, "mpi_") ? strlen("mpi_") : 0)), "-", '_');
+  g_autofree const Scenario **all = builtin_scenarios();
 
-  for (const Scenario *const *each = collective_scenarios(); *each != NULL; each++)
-    if (g_str_equal((*each)->name, stem) || g_str_equal((*each)->name + 1, stem))
+  for (const Scenario **each = all; *each != NULL; each++)
+    if (g_str_equal((*each)->name, stem) || g_str_equal((*each)->name, name))
       return *each;
-  error_input(error, "unknown collective '%s'", name);
+  error_input(error, "'%s' is neither a built-in scenario nor an OSU test that can be replayed",
+              name);
   return NULL;
 }
 
@@ -89,75 +90,175 @@ choose_algorithm(Replica *replica, const Catalogue *catalogue, GError **error)
 {
   Sample *sample = &replica->sample;
   g_autofree char *name = g_strdelimit(g_strdup(sample->algorithm), " _", '-');
+  const gboolean is_automatic = *name == '\0' || g_str_equal(name, "auto");
 
-  replica->scenario = find_scenario(sample->collective, error);
-  if (replica->scenario == NULL)
-    return FALSE;
-  sample->collective = g_intern_static_string(replica->scenario->name);
-  sample->algorithm = g_intern_string(name);
-  g_autofree char *choice = g_strconcat(sample->collective, "=", name, NULL);
+  sample->algorithm = g_intern_string(is_automatic ? "auto" : name);
+  if (replica->scenario->kind == SCENARIO_RMA)
+    return is_automatic || g_strv_contains(rma_preset_names, name) ||
+           error_input(error, "the algorithm of %s is auto, message or rdma, not '%s'",
+                       sample->collective, name);
+  const Collective collective = collective_scenario_call(replica->scenario).collective;
+  g_autofree char *choice =
+      g_strconcat(collective_info(collective)->name, "=", sample->algorithm, NULL);
   return algorithm_choice_parse(&replica->choice, catalogue, choice, error);
 }
 
-static int *
-place_ranks(const Replica *replica, GError **error)
+static gboolean
+choose_osu_test(Replica *replica, const OsuTest *test, GError **error)
 {
-  const Placement placement = {.policy = "block", .ranks_per_node = replica->sample.ranks_per_node};
-  return placement_assign(&placement, replica->source, replica->sample.ranks, error);
+  Sample *sample = &replica->sample;
+  const char *sync = g_str_equal(sample->algorithm, "auto") ? "" : sample->algorithm;
+
+  if (sample->ranks != 2)
+    return error_input(error, "%s runs on 2 ranks, not %d", test->name, sample->ranks);
+  if (!osu_run_init(&replica->osu, test, sync, sample->bytes, error))
+    return FALSE;
+  sample->algorithm =
+      g_intern_static_string(test->operation == OSU_SEND ? "" : osu_sync_names[replica->osu.sync]);
+  return TRUE;
 }
 
 static gboolean
-count_ranks(Replica *replica, GError **error)
+choose_work(Replica *replica, const Catalogue *catalogue, GError **error)
 {
   Sample *sample = &replica->sample;
-  guint64 hosts = 0;
+  const OsuTest *test = osu_test_find(sample->collective);
 
-  if (sample->ranks > 0)
+  if (test == NULL && (replica->scenario = find_scenario(sample->collective, error)) == NULL)
+    return FALSE;
+  if (sample->has_overlap && (test != NULL || !(replica->scenario->axes & AXIS_OVERLAP)))
+    return error_input(error, "the row has an overlap, but %s has no place for computation",
+                       sample->collective);
+  if (test != NULL)
+    return choose_osu_test(replica, test, error);
+  sample->collective = g_intern_static_string(replica->scenario->name);
+  return choose_algorithm(replica, catalogue, error);
+}
+
+/* ---- Where it runs ---- */
+
+static Placement
+placement_of(const Replica *replica)
+{
+  return (Placement){.policy = replica->placement,
+                     .ranks_per_node = replica->sample.ranks_per_node};
+}
+
+/* The names of a real cluster's hosts say nothing about a platform that only stands in for it. */
+static gboolean
+choose_placement(Replica *replica, gint64 *capacity, GError **error)
+{
+  const Sample *sample = &replica->sample;
+  g_autoptr(GError) misfit = NULL;
+
+  replica->placement = "block";
+  if (replica->source == NULL)
     return TRUE;
-  if (!g_ascii_string_to_unsigned(sample->shape, 10, 1, G_MAXINT, &hosts, NULL) &&
-      replica->source != NULL)
-    hosts = platform_source_hosts(replica->source);
-  sample->ranks = (int) MIN(hosts * sample->ranks_per_node, G_MAXINT);
-  return sample->ranks > 0 || error_input(error, "the row gives neither a shape nor its ranks");
+  *capacity = (gint64) platform_source_hosts(replica->source) * sample->ranks_per_node;
+  if (*sample->hosts == '\0')
+    return TRUE;
+
+  const Placement listed = {.policy = sample->hosts, .ranks_per_node = sample->ranks_per_node};
+  const gint64 slots =
+      placement_capacity(&listed, replica->source, replica->has_own_platform ? error : &misfit);
+  if (slots >= 0) {
+    replica->placement = sample->hosts;
+    *capacity = slots;
+  } else if (misfit != NULL) {
+    say_note("%s: its host files do not describe the simulated platform, so ranks fill the hosts "
+             "in order",
+             sample->file);
+  }
+  return slots >= 0 || misfit != NULL;
+}
+
+static gboolean
+place_ranks(Replica *replica, GError **error)
+{
+  Sample *sample = &replica->sample;
+  gint64 capacity = 0;
+  guint64 hosts;
+
+  if (!choose_placement(replica, &capacity, error))
+    return FALSE;
+  if (replica->placement != sample->hosts &&
+      g_ascii_string_to_unsigned(sample->shape, 10, 1, G_MAXINT, &hosts, NULL))
+    capacity = (gint64) hosts * sample->ranks_per_node;
+  if (sample->ranks == 0 && (sample->ranks = (int) MIN(capacity, G_MAXINT)) == 0)
+    return error_input(error, "the row gives neither a shape nor its ranks");
+  if (replica->source == NULL)
+    return TRUE;
+
+  const Placement placement = placement_of(replica);
+  g_autofree int *host_of = placement_assign(&placement, replica->source, sample->ranks, error);
+  replica->shares_hosts = sample->ranks_per_node > 1;
+  for (int rank = 1; host_of != NULL && rank < sample->ranks; rank++)
+    replica->shares_hosts |= host_of[rank] == host_of[0];
+  return host_of != NULL;
+}
+
+/* ---- What it takes ---- */
+
+static double
+effort_of(const Estimate *estimate, const char *network, const Settings *settings)
+{
+  const double chunks = estimate->bytes / (double) settings->link_chunk;
+  const double packets = EFFORT_PER_PACKET * estimate->packets;
+
+  /* On average a flow starts when half of its crowd has. */
+  if (g_str_equal(network, "flow"))
+    return packets + EFFORT_PER_FLOW_PAIR * estimate->packets * estimate->crowd / 2;
+  if (g_str_equal(network, "packet"))
+    return packets + chunks;
+  /* Long messages come with two more packets, of their rendezvous. */
+  return packets + MIN(chunks, estimate->packets / 3 * (double) settings->link_max_chunks);
 }
 
 static Workload
 workload_of(const Replica *replica)
 {
-  return (Workload){.bytes = replica->sample.bytes, .no_data = TRUE};
+  return (Workload){.bytes = replica->sample.bytes,
+                    .no_data = TRUE,
+                    .compute = replica->sample.has_overlap ? COMPUTE_AS_PURE : 0};
+}
+
+static gboolean
+admit(Replica *replica, const Settings *settings, Estimate *estimate, GError **error)
+{
+  const Workload workload = workload_of(replica);
+  const RunOutline outline = {.workload = &workload,
+                              .settings = settings,
+                              .algorithms = &replica->choice,
+                              .ranks = replica->sample.ranks};
+  const double packets = (double) ONE_SIDED_PACKETS_PER_RANK * outline.ranks;
+
+  *estimate =
+      (Estimate){.packets = packets, .bytes = packets * (double) workload.bytes, .crowd = 1};
+  if (replica->scenario == NULL)
+    return TRUE;
+  if (replica->scenario->kind == SCENARIO_RMA)
+    return replica->scenario->admit(replica->scenario, &outline, &replica->memory, error);
+  if (!collective_admit(replica->scenario, &outline, estimate, error))
+    return FALSE;
+  replica->memory = estimate_memory(estimate);
+  return TRUE;
 }
 
 gboolean
 replica_plan(Replica *replica, const Catalogue *catalogue, const char *network,
              const Settings *settings, GError **error)
 {
-  const gboolean is_collective = replica->sample.kind == SAMPLE_COLLECTIVE;
-
-  if (!count_ranks(replica, error) ||
-      (is_collective && !choose_algorithm(replica, catalogue, error)))
+  if (!choose_work(replica, catalogue, error) || !place_ranks(replica, error))
     return FALSE;
-  if (replica->source != NULL) {
-    g_autofree int *hosts = place_ranks(replica, error);
-    if (hosts == NULL)
-      return FALSE;
-  }
-  if (!is_collective)
-    return TRUE;
 
-  const Workload workload = workload_of(replica);
-  Settings own = *settings;
+  Settings own = replica_settings(replica, settings);
+  Estimate estimate;
   /* LogGOPS sends no handshake, however long the message. */
   if (g_str_equal(network, "loggops"))
     own.p2p_eager = BYTES_LIMIT;
-  const RunOutline outline = {.workload = &workload,
-                              .settings = &own,
-                              .algorithms = &replica->choice,
-                              .ranks = replica->sample.ranks};
-  Estimate estimate;
-  if (!collective_admit(replica->scenario, &outline, &estimate, error))
+  if (!admit(replica, &own, &estimate, error))
     return FALSE;
-  replica->memory = estimate_memory(&estimate);
-  replica->effort = effort_expected(&estimate, network, settings);
+  replica->effort = effort_of(&estimate, network, &own) * (replica->sample.has_overlap ? 2 : 1);
   return replica->memory <= memory_available() ||
          error_input(error, "there is not enough memory to simulate it");
 }
@@ -168,29 +269,34 @@ gboolean
 replica_run(const Replica *replica, Platform *platform, const char *network,
             const Settings *settings, Prediction *prediction, GError **error)
 {
-  g_autofree int *hosts = platform != NULL ? place_ranks(replica, NULL) : NULL;
+  const Sample *sample = &replica->sample;
+  const Placement placement = placement_of(replica);
+  g_autofree int *hosts = NULL;
+
+  if (platform != NULL &&
+      (hosts = placement_assign(&placement, replica->source, sample->ranks, error)) == NULL)
+    return FALSE;
+
   g_auto(Measurement) measurement = {0};
   const Workload workload = workload_of(replica);
-  Settings own = *settings;
+  Settings own = replica_settings(replica, settings);
   EventStream events = {0};
   const MachineConfig config = {.settings = &own,
                                 .events = &events,
                                 .platform = platform,
                                 .network = network,
                                 .progress = PROGRESS_POLLING,
-                                .ranks = replica->sample.ranks,
+                                .ranks = sample->ranks,
                                 .host_of_rank = hosts};
-
-  /* An OSU test is run as a schedule, but is no collective. */
-  if (replica->scenario == NULL)
-    own.host_collective = 0;
   g_autoptr(Job) job = job_new(&config, &replica->choice, NULL, error);
   if (job == NULL ||
       !(replica->scenario != NULL
             ? replica->scenario->run(replica->scenario, job, &workload, &measurement, error)
-            : osu_test_run(&replica->sample, job, &measurement, error)))
+            : osu_replay(&replica->osu, job, &measurement, error)))
     return FALSE;
-  *prediction =
-      (Prediction){time_to_seconds(measurement.time), effort_spent(&measurement.traffic, settings)};
+  prediction->seconds = sample->is_mean && replica->scenario != NULL
+                            ? measurement.overlap.pure
+                            : time_to_seconds(measurement.time);
+  prediction->overlap = measurement.overlap.osu;
   return TRUE;
 }

@@ -2,75 +2,16 @@
 
 #include <math.h>
 
-#include "sim/study/text_table.h"
 #include "tools/plot/chart/chart.h"
 
 #define COMPARISON_FORMAT 1
 
-static const struct {
-  Grouping grouping;
-  const char *title, *member;
-} breakdowns[] = {
+const Breakdown report_breakdowns[REPORT_BREAKDOWNS] = {
     {GROUP_BY_SHAPE, "shape", "by_shape"},
     {GROUP_BY_COLLECTIVE, "collective", "by_collective"},
     {GROUP_BY_ALGORITHM, "algorithm", "by_algorithm"},
     {GROUP_BY_SIZE, "size", "by_size"},
 };
-
-/* ---- Text ---- */
-
-static char *
-group_label(const Sample *sample, Grouping grouping)
-{
-  switch (grouping) {
-  case GROUP_BY_SHAPE:
-    return g_strchug(
-        g_strdup_printf("%s %s (%d ranks)", sample->machine, sample->shape, sample->ranks));
-  case GROUP_BY_ALGORITHM:
-    return g_strjoin(" ", sample->collective, sample->algorithm, NULL);
-  case GROUP_BY_SIZE:
-    return units_format_bytes(sample->bytes);
-  default:
-    return g_strdup(sample->collective);
-  }
-}
-
-static void
-print_breakdown(const GArray *comparisons, Grouping grouping, const char *title, FILE *stream)
-{
-  g_autoptr(GArray) summaries = accuracy_summarise(comparisons, grouping);
-  g_autoptr(TextTable) table = text_table_new();
-
-  text_table_add_column(table, title, ALIGN_LEFT);
-  for (const char *const *column =
-           (const char *const[]){"rows", "median error", "bias", "worst", NULL};
-       *column != NULL; column++)
-    text_table_add_column(table, *column, ALIGN_RIGHT);
-  for (guint i = 0; i < summaries->len; i++) {
-    const ErrorSummary *summary = &g_array_index(summaries, ErrorSummary, i);
-    text_table_take(table, group_label(summary->first, grouping));
-    text_table_take(table, g_strdup_printf("%u", summary->rows));
-    text_table_take(table, g_strdup_printf("%.1f%%", 100 * summary->median_error));
-    text_table_take(table, g_strdup_printf("%+.1f%%", 100 * summary->bias));
-    text_table_take(table, g_strdup_printf("%.0f%%", 100 * summary->worst_error));
-  }
-  text_table_print(table, stream);
-  fputc('\n', stream);
-}
-
-void
-report_print(const Study *study, const GArray *comparisons, FILE *stream)
-{
-  const Picks picks = accuracy_picks(comparisons);
-
-  for (gsize i = 0; i < G_N_ELEMENTS(breakdowns); i++)
-    print_breakdown(comparisons, breakdowns[i].grouping, breakdowns[i].title, stream);
-  fprintf(stream, "rows simulated: %u of %u\nmedian error: %.1f%%\n", comparisons->len,
-          study->replicas->len, 100 * accuracy_median_error(comparisons));
-  fprintf(stream, "best pick: %.1f%% (%u of %u groups; %u of the %u with a choice of algorithms)\n",
-          100.0 * picks.right / picks.groups, picks.right, picks.groups, picks.contested_right,
-          picks.contested);
-}
 
 /* ---- JSON ---- */
 
@@ -101,6 +42,13 @@ add_object(JsonArray *array, const Sample *sample, Grouping grouping)
   return object;
 }
 
+static void
+set_overlap_miss(JsonObject *object, const ErrorSummary *summary)
+{
+  if (summary->overlap_rows > 0)
+    json_object_set_double_member(object, "median_overlap_miss", summary->median_overlap_miss);
+}
+
 static JsonArray *
 breakdown_to_json(const GArray *comparisons, Grouping grouping)
 {
@@ -114,6 +62,7 @@ breakdown_to_json(const GArray *comparisons, Grouping grouping)
     json_object_set_double_member(object, "median_error", summary->median_error);
     json_object_set_double_member(object, "bias", summary->bias);
     json_object_set_double_member(object, "worst_error", summary->worst_error);
+    set_overlap_miss(object, summary);
   }
   return array;
 }
@@ -130,6 +79,10 @@ comparisons_to_json(const GArray *comparisons)
     json_object_set_double_member(object, "measured", comparison->replica->sample.seconds);
     json_object_set_double_member(object, "simulated", comparison->simulated);
     json_object_set_double_member(object, "error", fabs(comparison_deviation(comparison)));
+    if (!comparison->replica->sample.has_overlap)
+      continue;
+    json_object_set_double_member(object, "measured_overlap", comparison->replica->sample.overlap);
+    json_object_set_double_member(object, "simulated_overlap", comparison->simulated_overlap);
   }
   return array;
 }
@@ -155,18 +108,20 @@ JsonObject *
 report_to_json(const Study *study, const GArray *comparisons)
 {
   const Picks picks = accuracy_picks(comparisons);
+  const ErrorSummary overall = accuracy_overall(comparisons);
   JsonObject *report = json_object_new();
 
   json_object_set_int_member(report, "format", COMPARISON_FORMAT);
   json_object_set_int_member(report, "rows", comparisons->len);
-  json_object_set_double_member(report, "median_error", accuracy_median_error(comparisons));
+  json_object_set_double_member(report, "median_error", overall.median_error);
+  set_overlap_miss(report, &overall);
   json_object_set_double_member(report, "best_pick", (double) picks.right / picks.groups);
   json_object_set_int_member(report, "groups", picks.groups);
   json_object_set_int_member(report, "groups_with_choice", picks.contested);
   json_object_set_string_member(report, "network", study->network);
-  for (gsize i = 0; i < G_N_ELEMENTS(breakdowns); i++)
-    json_object_set_array_member(report, breakdowns[i].member,
-                                 breakdown_to_json(comparisons, breakdowns[i].grouping));
+  for (int i = 0; i < REPORT_BREAKDOWNS; i++)
+    json_object_set_array_member(report, report_breakdowns[i].member,
+                                 breakdown_to_json(comparisons, report_breakdowns[i].grouping));
   json_object_set_array_member(report, "comparisons", comparisons_to_json(comparisons));
   json_object_set_array_member(report, "skipped", skipped_to_json(study));
   return report;
@@ -178,7 +133,7 @@ gboolean
 report_draw(const GArray *comparisons, const char *path, GError **error)
 {
   g_autofree char *subtitle = g_strdup_printf("%u rows, median error %.1f%%", comparisons->len,
-                                              100 * accuracy_median_error(comparisons));
+                                              100 * accuracy_overall(comparisons).median_error);
   g_autoptr(Chart) chart = chart_new(CHART_PARITY, "Simulated against measured time", subtitle,
                                      (ChartAxis){"measured time", UNIT_SECONDS, TRUE},
                                      (ChartAxis){"simulated time", UNIT_SECONDS, TRUE});

@@ -2,7 +2,7 @@
  * On an error, `line` is the one to blame, or 0. */
 #pragma once
 
-#include "sim/study/calibration/samples.h"
+#include "sim/study/calibration/sample.h"
 
 gboolean samples_from_csv(char *text, GArray *samples, int *line, GError **error);
 

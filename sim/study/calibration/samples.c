@@ -4,6 +4,18 @@
 #include "sim/base/text_file.h"
 #include "sim/study/calibration/sample_formats.h"
 
+/* A host file is named from the folder of the file that names it. */
+static void
+note_source(Sample *sample, const char *path)
+{
+  sample->file = g_intern_string(path);
+  if (*sample->hosts == '\0' || g_path_is_absolute(sample->hosts))
+    return;
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *hosts = g_build_filename(folder, sample->hosts, NULL);
+  sample->hosts = g_intern_string(hosts);
+}
+
 static gboolean
 read_file(const char *path, GArray *samples, GError **error)
 {
@@ -25,7 +37,7 @@ read_file(const char *path, GArray *samples, GError **error)
     return FALSE;
   }
   for (guint i = first; i < samples->len; i++)
-    g_array_index(samples, Sample, i).file = g_intern_string(path);
+    note_source(&g_array_index(samples, Sample, i), path);
   if (samples->len > SAMPLES_LIMIT)
     return error_input(error, "%s: more measurements than the limit of %d", path, SAMPLES_LIMIT);
   return samples->len > first || error_input(error, "%s: the file has no measurements", path);

@@ -1,4 +1,4 @@
-/* Measured collectives as a table, also as spreadsheets save one. */
+/* Measured times as a table, also as spreadsheets save one. */
 #include <math.h>
 
 #include "sim/base/error.h"
@@ -11,20 +11,26 @@
 
 typedef enum {
   COLUMN_COLLECTIVE,
-  COLUMN_ALGORITHM,
   COLUMN_BYTES,
   COLUMN_SECONDS,
+  COLUMN_ALGORITHM,
   COLUMN_MACHINE,
   COLUMN_SHAPE,
   COLUMN_RANKS,
   COLUMN_RANKS_PER_NODE,
+  COLUMN_HOSTS,
+  COLUMN_STATISTIC,
+  COLUMN_OVERLAP,
+  COLUMN_SET,
   COLUMN_COUNT,
 } Column;
 
-#define REQUIRED_COLUMNS (COLUMN_SECONDS + 1)
+#define REQUIRED_CELLS (COLUMN_SECONDS + 1)
+#define REQUIRED_COLUMNS (COLUMN_ALGORITHM + 1)
 
 static const char *const column_names[COLUMN_COUNT] = {
-    "collective", "algorithm", "bytes", "seconds", "machine", "shape", "ranks", "ranks_per_node"};
+    "collective", "bytes",          "seconds", "algorithm", "machine", "shape",
+    "ranks",      "ranks_per_node", "hosts",   "statistic", "overlap", "set"};
 
 typedef struct {
   char separator;
@@ -198,7 +204,7 @@ static gboolean
 check_header(const Table *table, GError **error)
 {
   if (table->known == 0)
-    return error_input(error, "neither the output of osu_latency or osu_bw, nor a CSV file with "
+    return error_input(error, "neither the output of an OSU benchmark, nor a CSV file with "
                               "the columns shape, ranks, collective, algorithm, bytes and seconds");
   if (table->repeated >= 0)
     return error_input(error, "there are two columns '%s'", column_names[table->repeated]);
@@ -223,6 +229,45 @@ holds_no_measurement(const Table *table)
 }
 
 static gboolean
+read_statistic(const Table *table, Sample *sample, GError **error)
+{
+  const char *name = name_in(table, COLUMN_STATISTIC);
+
+  sample->is_mean = g_str_equal(name, "mean");
+  return sample->is_mean || *name == '\0' || g_str_equal(name, "max") ||
+         error_input(error, "statistic must be max or mean, not '%s'", name);
+}
+
+/* A spreadsheet saves a percentage with its sign. */
+static gboolean
+read_overlap(const Table *table, Sample *sample, GError **error)
+{
+  const char *cell = cell_of(table, COLUMN_OVERLAP);
+  g_autofree char *number = g_strndup(cell, strlen(cell) - g_str_has_suffix(cell, "%"));
+
+  sample->has_overlap = *cell != '\0';
+  return !sample->has_overlap ||
+         (read_real(g_strchomp(number), &sample->overlap) && sample->overlap >= 0 &&
+          sample->overlap <= 100) ||
+         error_input(error, "overlap must be a percentage from 0 to 100, not '%s'", cell);
+}
+
+static gboolean
+read_set(const Table *table, Sample *sample, GError **error)
+{
+  const char *cell = cell_of(table, COLUMN_SET);
+  Settings tried = {0};
+
+  sample->set = g_intern_static_string("");
+  if (*cell == '\0')
+    return TRUE;
+  g_auto(GStrv) words = g_regex_split_simple("\\s+", cell, 0, 0);
+  g_autofree char *set = g_strjoinv(" ", words);
+  sample->set = g_intern_string(set);
+  return sample_apply_set(set, &tried, error);
+}
+
+static gboolean
 read_row(const Table *table, Sample *sample, GError **error)
 {
   double bytes = 0;
@@ -232,7 +277,7 @@ read_row(const Table *table, Sample *sample, GError **error)
       return error_input(error,
                          "this row has more cells than the header; quote any that holds a '%c'",
                          table->separator);
-  for (int column = 0; column < REQUIRED_COLUMNS; column++)
+  for (int column = 0; column < REQUIRED_CELLS; column++)
     if (*cell_of(table, column) == '\0')
       return error_input(error, "this row has nothing in the column '%s'", column_names[column]);
 
@@ -240,12 +285,14 @@ read_row(const Table *table, Sample *sample, GError **error)
   sample->shape = shape_in(table);
   sample->collective = name_in(table, COLUMN_COLLECTIVE);
   sample->algorithm = name_in(table, COLUMN_ALGORITHM);
+  sample->hosts = g_intern_string(cell_of(table, COLUMN_HOSTS));
   if (!read_count(table, COLUMN_BYTES, 0, (double) BYTES_LIMIT, &bytes, error))
     return FALSE;
   sample->bytes = (guint64) bytes;
   return read_optional_count(table, COLUMN_RANKS, &sample->ranks, error) &&
          read_optional_count(table, COLUMN_RANKS_PER_NODE, &sample->ranks_per_node, error) &&
-         read_seconds(table, &sample->seconds, error);
+         read_seconds(table, &sample->seconds, error) && read_statistic(table, sample, error) &&
+         read_overlap(table, sample, error) && read_set(table, sample, error);
 }
 
 gboolean
@@ -258,7 +305,7 @@ samples_from_csv(char *text, GArray *samples, int *line, GError **error)
   if (!check_header(&table, error))
     return FALSE;
   for (int next_line = *line + 1; *rest != '\0' && samples->len <= SAMPLES_LIMIT;) {
-    Sample sample = {.kind = SAMPLE_COLLECTIVE, .line = *line = next_line, .ranks_per_node = 1};
+    Sample sample = {.line = *line = next_line, .ranks_per_node = 1};
     rest = split_row(rest, table.separator, cells, &next_line);
     if (rest == NULL)
       return error_input(error, "a quote is never closed");

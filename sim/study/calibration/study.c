@@ -1,6 +1,7 @@
 #include "sim/study/calibration/study.h"
 
 #include "sim/base/error.h"
+#include "sim/study/calibration/samples.h"
 #include "sim/study/input/assignments.h"
 #include "sim/study/messages.h"
 #include "sim/study/sweep/relevance.h"
@@ -59,10 +60,13 @@ read_settings(Study *study, const StudyOptions *options, GError **error)
 static void
 add_replica(Study *study, const Sample *sample, const char *platform, const Catalogue *catalogue)
 {
-  Replica replica = {.sample = *sample,
-                     .platform = platform != NULL ? platform : replica_platform_of(sample)};
+  Replica replica = {.sample = *sample, .platform = platform};
   g_autoptr(GError) error = NULL;
 
+  if (replica.sample.ranks == 0 && osu_test_find(sample->collective) != NULL)
+    replica.sample.ranks = 2;
+  if (platform == NULL)
+    replica_name_platform(&replica);
   if (replica.platform != NULL)
     replica.source = open_platform(study, replica.platform, &error);
   if (error != NULL || !replica_plan(&replica, catalogue, study->network, &study->settings, &error))

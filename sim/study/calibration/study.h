@@ -35,7 +35,8 @@ study_replica(const Study *study, guint index)
 GArray *study_possible_rows(const Study *study);
 
 /* Simulates the rows under each of `count` settings. Returns a new array with the rows of the
- * first, then those of the second and so on. A row that fails gets its obstacle, and NAN. */
+ * first, then those of the second and so on. A row that fails gets NAN and, under the study's own
+ * settings, its obstacle. */
 Prediction *study_predict(Study *study, const GArray *rows, const Settings *settings, guint count,
                           GError **error);
 

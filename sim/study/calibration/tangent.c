@@ -2,6 +2,7 @@
 
 #include "sim/base/on_demand.h"
 
+#include <float.h>
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_linalg.h>
 #include <gsl/gsl_multifit_nlinear.h>
@@ -31,18 +32,30 @@ tangent_clear_slopes(Tangent *tangent)
 /* ---- The loss, as a sum of squares ---- */
 
 static double
-row_residual(const Tangent *tangent, double ratio)
+row_residual(const Tangent *tangent, guint row, double ratio)
 {
   const double deviation = log(MAX(ratio, LEAST_RATIO)) / tangent->scatter;
-  return copysign(sqrt(2 * log1p(deviation * deviation)), deviation);
+  return copysign(sqrt(2 * tangent->weights[row] * log1p(deviation * deviation)), deviation);
+}
+
+/* Of row_residual, by the ratio. */
+static double
+row_derivative(const Tangent *tangent, guint row, double ratio)
+{
+  if (ratio <= LEAST_RATIO)
+    return 0;
+  const double deviation = log(ratio) / tangent->scatter, square = deviation * deviation;
+  const double flattening = square > DBL_EPSILON ? sqrt(square / log1p(square)) / (1 + square) : 1;
+  return sqrt(2 * tangent->weights[row]) * flattening / (tangent->scatter * ratio);
 }
 
 static double
 knob_residual(const Knob *knob, double cost)
 {
-  if (knob->kind == KNOB_STEP)
+  if (!knob_has_cost(knob))
     return 0;
-  return knob->start > 0 ? log(MAX(cost / knob->start, LEAST_RATIO)) : log1p(cost / knob->typical);
+  return knob->is_optional ? log1p(cost / knob->typical)
+                           : log(MAX(cost / knob->start, LEAST_RATIO));
 }
 
 double
@@ -51,7 +64,7 @@ tangent_loss(const Tangent *tangent, const double *ratios, const double *costs)
   double loss = 0;
 
   for (guint row = 0; row < tangent->rows; row++)
-    loss += pow(row_residual(tangent, ratios[row]), 2);
+    loss += pow(row_residual(tangent, row, ratios[row]), 2);
   for (int i = 0; i < tangent->knobs->count; i++)
     loss += pow(knob_residual(&tangent->knobs->items[i], costs[i]), 2);
   return loss;
@@ -84,21 +97,58 @@ ratio_at(const Tangent *tangent, guint row, const double *costs)
   return ratio;
 }
 
+static const Knob *
+free_knob(const Problem *problem, int index)
+{
+  return &problem->tangent->knobs->items[problem->free[index]];
+}
+
+static void
+read_unknowns(Problem *problem, const gsl_vector *unknowns)
+{
+  for (int i = 0; i < problem->free_count; i++)
+    problem->costs[problem->free[i]] =
+        free_knob(problem, i)->typical *
+        exp(CLAMP(gsl_vector_get(unknowns, i), -LOG_COST_LIMIT, LOG_COST_LIMIT));
+}
+
 static int
 compute_residuals(const gsl_vector *unknowns, void *data, gsl_vector *residuals)
 {
   Problem *problem = data;
   const Tangent *tangent = problem->tangent;
 
-  for (int i = 0; i < problem->free_count; i++) {
-    const Knob *knob = &tangent->knobs->items[problem->free[i]];
-    const double cost =
-        knob->typical * exp(CLAMP(gsl_vector_get(unknowns, i), -LOG_COST_LIMIT, LOG_COST_LIMIT));
-    problem->costs[problem->free[i]] = cost;
-    gsl_vector_set(residuals, tangent->rows + i, knob_residual(knob, cost));
-  }
+  read_unknowns(problem, unknowns);
+  for (int i = 0; i < problem->free_count; i++)
+    gsl_vector_set(residuals, tangent->rows + i,
+                   knob_residual(free_knob(problem, i), problem->costs[problem->free[i]]));
   for (guint row = 0; row < tangent->rows; row++)
-    gsl_vector_set(residuals, row, row_residual(tangent, ratio_at(tangent, row, problem->costs)));
+    gsl_vector_set(residuals, row,
+                   row_residual(tangent, row, ratio_at(tangent, row, problem->costs)));
+  return GSL_SUCCESS;
+}
+
+static int
+compute_jacobian(const gsl_vector *unknowns, void *data, gsl_matrix *jacobian)
+{
+  Problem *problem = data;
+  const Tangent *tangent = problem->tangent;
+
+  read_unknowns(problem, unknowns);
+  gsl_matrix_set_zero(jacobian);
+  for (int i = 0; i < problem->free_count; i++) {
+    const Knob *knob = free_knob(problem, i);
+    const double cost = problem->costs[problem->free[i]];
+    gsl_matrix_set(jacobian, tangent->rows + i, i,
+                   knob->is_optional ? cost / (cost + knob->typical) : 1);
+  }
+  for (guint row = 0; row < tangent->rows; row++) {
+    const double derivative = row_derivative(tangent, row, ratio_at(tangent, row, problem->costs));
+    for (int i = 0; i < problem->free_count; i++)
+      gsl_matrix_set(jacobian, row, i,
+                     derivative * tangent->slopes[problem->free[i]][row] *
+                         problem->costs[problem->free[i]]);
+  }
   return GSL_SUCCESS;
 }
 
@@ -108,12 +158,14 @@ minimise(Problem *problem)
   const Tangent *tangent = problem->tangent;
   gsl_multifit_nlinear_parameters parameters = gsl_multifit_nlinear_default_parameters();
   gsl_multifit_nlinear_fdf function = {.f = compute_residuals,
+                                       .df = compute_jacobian,
                                        .n = tangent->rows + problem->free_count,
                                        .p = problem->free_count,
                                        .params = problem};
   double start[KNOBS_LIMIT];
   int ending;
 
+  parameters.solver = ON_DEMAND_VARIABLE(gsl, gsl_multifit_nlinear_solver_cholesky);
   parameters.scale = ON_DEMAND_VARIABLE(gsl, gsl_multifit_nlinear_scale_levenberg);
   for (int i = 0; i < problem->free_count; i++) {
     const double cost = problem->costs[problem->free[i]];
@@ -126,8 +178,7 @@ minimise(Problem *problem)
   /* Wherever it stops is the best point so far, and the simulator has the last word on it. */
   gsl_multifit_nlinear_driver(SOLVER_ITERATIONS, SOLVER_TOLERANCE, SOLVER_TOLERANCE, 0, NULL, NULL,
                               &ending, solver);
-  compute_residuals(gsl_multifit_nlinear_position(solver), problem,
-                    gsl_multifit_nlinear_residual(solver));
+  read_unknowns(problem, gsl_multifit_nlinear_position(solver));
 }
 
 static Problem
@@ -152,7 +203,7 @@ drop_one_effect(Problem *problem)
 
   for (int i = 0; i < problem->free_count; i++) {
     const Knob *knob = &problem->tangent->knobs->items[problem->free[i]];
-    if (knob->start > 0 || knob->kind == KNOB_CAP)
+    if (!knob->is_optional || knob->kind == KNOB_CAP)
       continue;
     Problem without = *problem;
     without.costs[without.free[i]] = 0;
@@ -166,8 +217,8 @@ drop_one_effect(Problem *problem)
   return best.tangent != NULL;
 }
 
-double
-tangent_solve(const Tangent *tangent, double *costs)
+static Problem
+solved_with_all_effects(const Tangent *tangent)
 {
   Problem problem = {.tangent = tangent};
 
@@ -176,7 +227,20 @@ tangent_solve(const Tangent *tangent, double *costs)
   for (int i = 0; i < tangent->knobs->count; i++)
     if (tangent->slopes[i] != NULL)
       problem.free[problem.free_count++] = i;
-  problem = solved(problem);
+  return solved(problem);
+}
+
+double
+tangent_least_loss(const Tangent *tangent)
+{
+  return solved_with_all_effects(tangent).loss;
+}
+
+double
+tangent_solve(const Tangent *tangent, double *costs)
+{
+  Problem problem = solved_with_all_effects(tangent);
+
   while (drop_one_effect(&problem))
     continue;
   memcpy(costs, problem.costs, sizeof problem.costs);

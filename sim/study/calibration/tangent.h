@@ -4,11 +4,12 @@
 
 #include "sim/study/calibration/knobs.h"
 
-/* Times are relative to the measured ones. */
+/* A row is a time or an overlap, relative to the measured one. */
 typedef struct {
   const Knobs *knobs;
   guint rows;
-  double *ratios;              /* by row: simulated over measured time, at `costs` */
+  double *ratios;              /* by row: simulated over measured, at `costs` */
+  double *weights;             /* by row; their mean is about 1 */
   double *slopes[KNOBS_LIMIT]; /* by row; NULL for a knob on which no row depends */
   double costs[KNOBS_LIMIT];
   double scatter; /* the typical logarithm of a ratio, beyond which a row counts as an outlier */
@@ -25,6 +26,8 @@ double tangent_significance(const Tangent *tangent);
 /* Finds the costs of least loss, with 0 for each optional effect that is not significant, and
  * returns that loss. */
 double tangent_solve(const Tangent *tangent, double *costs);
+/* The least loss with every effect on. It is much quicker to find. */
+double tangent_least_loss(const Tangent *tangent);
 
 typedef struct {
   double spread; /* the standard deviation of the cost's logarithm */
