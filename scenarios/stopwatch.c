@@ -138,6 +138,7 @@ close_region(gpointer data)
     record_overlap_run(watch);
   else
     record_pure_run(watch, watch->last_end);
+  watch->measurement->overlap.pure = mean_times(watch).pure;
   watch->running = FALSE;
   watch->runs_done++;
 }

@@ -49,5 +49,7 @@ loggops_adapt_library(Settings *settings)
 {
   settings->p2p_eager = settings->loggops_S;
   settings->p2p_rendezvous = RENDEZVOUS_PUSH;
-  settings->host_rendezvous = settings->host_collective = 0;
+  settings->host_rendezvous = settings->host_collective = settings->host_block = 0;
+  settings->host_first_touch = INFINITY;
+  settings->nic_inject = G_MAXUINT64;
 }

@@ -1,5 +1,6 @@
 #include "sim/hosts/outbox.h"
 
+#include "sim/hosts/acknowledgement.h"
 #include "sim/hosts/memory.h"
 #include "sim/hosts/pacing.h"
 #include "sim/hosts/progress.h"
@@ -67,7 +68,7 @@ release_if_buffered(Transfer *transfer)
 {
   const Callback sent = transfer->sent;
 
-  if (!(transfer->flags & PACKET_BUFFERED))
+  if (!(transfer->flags & PACKET_BUFFERED) || acknowledgement_is_awaited(transfer))
     return;
   transfer->sent.run = NULL;
   callback_run(sent);

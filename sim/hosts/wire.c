@@ -1,5 +1,6 @@
 #include "sim/hosts/wire.h"
 
+#include "sim/hosts/acknowledgement.h"
 #include "sim/hosts/bandwidth.h"
 #include "sim/hosts/connection.h"
 #include "sim/hosts/deferred.h"
@@ -72,7 +73,8 @@ finish_arrival(Node *target, Transfer *transfer)
     report_arrival(transfer);
   if (transfer->sent.run != NULL && (transfer->message.is_rdma || !(flags & TRANSFER_COPIED)))
     deferred_post_at(transfer_source(transfer), transfer->sent, transfer->item.op,
-                     transfer->item.cause, target->machine->engine.now);
+                     transfer->item.cause,
+                     time_add(target->machine->engine.now, acknowledgement_delay(transfer)));
 
   if (transfer->message.is_rdma)
     transfer->item.run(target, &transfer->item);
@@ -222,7 +224,7 @@ on_departure(Timer *timer)
   }
   if (transfer->message.holds_connection)
     release_connection(transfer);
-  if (sent.run == NULL ||
+  if (sent.run == NULL || (transfer->flags & PACKET_BUFFERED) ||
       (transfer_machine(transfer)->network->config.model->completes_on_arrival &&
        !(transfer->flags & TRANSFER_WITHIN_HOST)))
     return;

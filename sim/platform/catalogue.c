@@ -1,6 +1,7 @@
 /* The platforms that `simulate list` names. */
 
 #include "sim/base/install_paths.h"
+#include "sim/platform/fitted_machine.h"
 #include "sim/platform/platform.h"
 #include "sim/platform/shape.h"
 
@@ -42,9 +43,16 @@ platform_catalogue(void)
 {
   GPtrArray *entries = g_ptr_array_new_with_free_func(entry_free);
   g_auto(GStrv) files = install_list(INSTALL_PLATFORMS, ".xml");
+  g_auto(GStrv) machines = install_list(INSTALL_PLATFORMS, ".ini");
 
   for (char **name = files; *name != NULL; name++)
     add_entry(entries, *name, summarise_shipped(*name));
+  for (char **name = machines; *name != NULL; name++) {
+    *strrchr(*name, '.') = '\0';
+    g_autoptr(FittedMachine) machine = fitted_machine_open(*name);
+    if (machine != NULL)
+      add_entry(entries, *name, g_strdup_printf("%s, as %s", machine->summary, machine->shape));
+  }
   for (const ShapeForm *shape = shape_forms; shape->name != NULL; shape++)
     add_entry(entries, shape->syntax, g_strdup(shape->summary));
   return entries;

@@ -152,6 +152,8 @@ add_link(TableBuilder *builder, guint32 index, const char *name, Link link)
 
   if (link.link_class == LINK_GLOBAL && builder->settings->link_global_latency > 0)
     link.latency = builder->settings->link_global_latency;
+  if (link.link_class == LINK_HOST && builder->settings->link_host_latency > 0)
+    link.latency = builder->settings->link_host_latency;
   if (builder->degraded != NULL && is_degraded(builder, name)) {
     link.bandwidth /= builder->settings->link_slowdown;
     builder->any_degraded = TRUE;

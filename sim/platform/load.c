@@ -153,7 +153,7 @@ platform_load(const PlatformSource *source, const Settings *settings, GError **e
                          .route = g_array_new(FALSE, FALSE, sizeof(guint32))};
   latest = platform;
   if (source->shape != NULL) {
-    platform->source.shape = shape_new(source->name, error);
+    platform->source.shape = shape_new(platform_source_shape(source), error);
     return load_shape(platform, settings, error) ? platform : NULL;
   }
   platform->source.description = platform_source_describe(source, error);

@@ -31,7 +31,9 @@ int platform_source_find_host(const PlatformSource *source, const char *name);
 /* What platform_layout will give. It lasts as long as the source. */
 Layout platform_source_layout(const PlatformSource *source);
 gboolean platform_source_is_shape(const PlatformSource *source);
-/* Applies the <prop>s that name settings. */
+/* Of a shape or a fitted machine: "torus:4x4". */
+const char *platform_source_shape(const PlatformSource *source);
+/* Applies the <prop>s that name settings, or a fitted machine's settings. */
 gboolean platform_source_apply(const PlatformSource *source, Settings *settings, GError **error);
 /* The platform as a SimGrid file. */
 char *platform_source_xml(const PlatformSource *source, const Settings *settings, GError **error);

@@ -67,6 +67,9 @@ write_settings(GString *xml, const Settings *settings)
     g_string_append_printf(xml, "<prop id='node.nics' value='%d'/>", (int) settings->node_nics);
   if (wiring_has_rails(settings))
     g_string_append(xml, "<prop id='node.rails' value='rail-optimised'/>");
+  if (settings->link_host_latency > 0)
+    g_string_append_printf(xml, "<prop id='link.host_latency' value='%" G_GINT64_FORMAT "ps'/>",
+                           settings->link_host_latency);
   if (settings->link_global_latency > 0)
     g_string_append_printf(xml, "<prop id='link.global_latency' value='%" G_GINT64_FORMAT "ps'/>",
                            settings->link_global_latency);

@@ -62,8 +62,10 @@ platform_source_open(const char *name, GError **error)
   Settings settings;
 
   source->name = g_strdup(name);
-  if (shape_find(name) != NULL) {
-    source->shape = shape_new(name, error);
+  if (!g_file_test(name, G_FILE_TEST_IS_REGULAR))
+    source->machine = fitted_machine_open(name);
+  if (source->machine != NULL || shape_find(name) != NULL) {
+    source->shape = shape_new(platform_source_shape(source), error);
     return source->shape != NULL ? g_steal_pointer(&source) : NULL;
   }
   source->file = find_file(name, error);
@@ -84,6 +86,7 @@ platform_source_free(PlatformSource *source)
   if (source->file != NULL)
     g_string_free(source->file, TRUE);
   g_clear_pointer(&source->shape, shape_free);
+  g_clear_pointer(&source->machine, fitted_machine_free);
   description_free(source->description);
   g_free(source->name);
   g_free(source);
@@ -137,6 +140,12 @@ platform_source_is_shape(const PlatformSource *source)
   return source->shape != NULL;
 }
 
+const char *
+platform_source_shape(const PlatformSource *source)
+{
+  return source->machine != NULL ? source->machine->shape : source->name;
+}
+
 char *
 platform_source_xml(const PlatformSource *source, const Settings *settings, GError **error)
 {
@@ -179,7 +188,7 @@ gboolean
 platform_source_apply(const PlatformSource *source, Settings *settings, GError **error)
 {
   if (source->shape != NULL)
-    return TRUE;
+    return source->machine == NULL || fitted_machine_apply(source->machine, settings, error);
 
   const GPtrArray *properties = source->description->properties;
   for (guint i = 0; i < properties->len; i++) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/platform/description.h"
+#include "sim/platform/fitted_machine.h"
 #include "sim/platform/platform.h"
 #include "sim/platform/shape.h"
 
@@ -9,7 +10,8 @@
 struct PlatformSource {
   char *name;
   Shape *shape;
-  GString *file; /* its bytes */
+  FittedMachine *machine; /* whose shape that is, or NULL */
+  GString *file;          /* its bytes */
   Description *description;
 };
 

@@ -267,6 +267,7 @@ window_access(Window *window, const RmaCall *call, Request **request)
     return error;
 
   endpoint_begin_op(window->endpoint);
+  transport_charge(window->endpoint, WORK_SEND, window->settings->rma_call);
   if (request != NULL)
     *request = rma_op_request_new(window->process);
   if (call->rank != MPI_PROC_NULL) {

@@ -63,7 +63,9 @@ am_send(Window *window, int rank, AmHeader *header, Packet *packet, Callback sen
   packet->header = header;
   packet->header_size = sizeof *header;
   if (rank != header->source) {
-    transport_send(window->endpoint, packet, sent);
+    if (window->bundle == NULL ||
+        !bundle_take(window->bundle, packet, header->flags & AM_ACCESSES, sent))
+      transport_send(window->endpoint, packet, sent);
     return;
   }
   am_receive(window, packet);

@@ -178,13 +178,22 @@ issue_unsent(Target *target)
   target->hurried = FALSE;
 }
 
+static gboolean
+awaits_more_for_bundle(const Target *target)
+{
+  const RmaOp *last = target->unsent.tail != NULL ? target->unsent.tail->data : NULL;
+  return last != NULL && route_is_by_message(last->route) &&
+         bundle_has_room(target->window->settings, target->unsent.length, typed_size(last->origin));
+}
+
 static void
 send_what_may_go(Target *target)
 {
   Window *window = target->window;
   if (window->targets.held || target->awaits_post)
     return;
-  if (target->delayed && !target->hurried && target->ending == 0)
+  if ((target->delayed || awaits_more_for_bundle(target)) && !target->hurried &&
+      target->ending == 0)
     return;
   if (target->lock == TARGET_DEFERRED)
     target->ask_if_due(target);
@@ -206,11 +215,20 @@ target_advance(Target *target)
     return;
   Endpoint *endpoint = target->window->endpoint;
   const OpId outer = endpoint->op;
+  Bundle bundle = {.endpoint = endpoint}, *outer_bundle = target->window->bundle;
+  if (G_UNLIKELY(endpoint->settings->rma_bundle > 0)) {
+    if (outer_bundle != NULL)
+      bundle_send(outer_bundle);
+    bundle.peer = window_world_rank(target->window, target->rank);
+    target->window->bundle = &bundle;
+  }
   target->advancing = TRUE;
   while (target->changed) {
     target->changed = FALSE;
     send_what_may_go(target);
   }
+  bundle_send(&bundle);
+  target->window->bundle = outer_bundle;
   target->advancing = FALSE;
   endpoint->op = outer;
 }

@@ -38,6 +38,8 @@ on_packet(const Packet *packet, gpointer data)
 {
   Windows *windows = data;
   const AmHeader *header = packet->header;
+  if (bundle_deliver(windows->endpoint, packet))
+    return;
   if (windows->latest == NULL || windows->latest->id != header->window)
     windows->latest = g_hash_table_lookup(windows->by_id, &header->window);
   Window *window = windows->latest;
@@ -53,6 +55,7 @@ windows_new(Process *process)
 {
   Windows *windows = g_new0(Windows, 1);
   windows->by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, window_destroy);
+  windows->endpoint = process->endpoint;
   transport_listen(process->endpoint, CHANNEL_RMA, on_packet, windows);
   return windows;
 }

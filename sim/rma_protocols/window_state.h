@@ -7,6 +7,7 @@
 
 #include "sim/base/id_map.h"
 #include "sim/nbc_schedules/library_collectives.h"
+#include "sim/rma_protocols/bundle.h"
 #include "sim/rma_protocols/hints.h"
 #include "sim/rma_protocols/memory.h"
 #include "sim/runtime/comm.h"
@@ -71,6 +72,7 @@ extern const WindowCollectives scheduled_collectives;
 
 /* All the windows of a rank. */
 typedef struct {
+  Endpoint *endpoint;
   GHashTable *by_id;
   Window *latest;                  /* that a packet was for, or NULL */
   guint64 work_charged, work_over; /* counts of window_note_work */
@@ -101,7 +103,8 @@ struct Window {
   Epoch epoch;
   Proto *lock, *fence;
   Targets targets;
-  IdMap origins; /* only those that have sent it messages: origin.c */
+  Bundle *bundle; /* gathers what is being sent to one target, or NULL */
+  IdMap origins;  /* only those that have sent it messages: origin.c */
   Fences fences;
   LockAll lock_all;
   guint completes_awaited; /* by the exposure epoch */

@@ -31,7 +31,7 @@ gboolean plot_option_draw(const Sweep *sweep, JsonObject *results, GError **erro
 /* The options that `calibrate` and `compare` share. */
 #define STUDY_OPTION_ENTRIES(options)                                                              \
   OPTION_REPEATED("measurements", &(options).measurements, "FILE",                                 \
-                  "a CSV file, or the output of osu_latency or osu_bw; may repeat"),               \
+                  "a CSV file, or the output of an OSU benchmark; may repeat"),                    \
       OPTION_VALUE("platform", 0, &(options).platform, "PLATFORM",                                 \
                    "for all rows, in place of their shapes"),                                      \
       OPTION_VALUE("network", 0, &(options).network, "MODEL", "fifo, flow or loggops [fifo]"),     \

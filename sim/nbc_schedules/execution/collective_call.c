@@ -2,6 +2,7 @@
 
 #include "sim/nbc_schedules/catalogue.h"
 #include "sim/nbc_schedules/execution/intercomm.h"
+#include "sim/nbc_schedules/execution/overheads.h"
 #include "sim/nbc_schedules/execution/side.h"
 #include "sim/nbc_schedules/execution/staging.h"
 #include "sim/nbc_schedules/topology.h"
@@ -205,6 +206,6 @@ collective_prepare(const CollectiveCall *call)
     process->launch->abort(process, error->code, error->message);
     return FALSE;
   }
-  transport_charge(process->endpoint, WORK_SEND, process->settings->host_collective);
+  overheads_charge_setup(process->endpoint, schedule);
   return TRUE;
 }

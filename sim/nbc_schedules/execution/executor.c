@@ -2,6 +2,7 @@
 
 #include "sim/base/error.h"
 #include "sim/base/pool.h"
+#include "sim/nbc_schedules/execution/overheads.h"
 #include "sim/nbc_schedules/execution/ready_steps.h"
 #include "sim/nbc_schedules/stored_schedule.h"
 #include "sim/runtime/op.h"
@@ -326,6 +327,8 @@ do_local_work(const Batch *batch, const StoredStep *step, StepId id)
                         : step->kind == STEP_COPY  ? WORK_COPY
                                                    : WORK_REDUCE;
 
+  if (G_UNLIKELY(kind == WORK_COPY && step->shuffle != 0))
+    overheads_charge_blocks(batch->endpoint, execution->schedule, id);
   transport_charge(batch->endpoint, kind, step->length);
   if (kind == WORK_REDUCE && execution->has_data)
     reduce(execution, step);
@@ -462,7 +465,7 @@ begin(gpointer data)
   batch_open(&batch, start->execution);
   ENDPOINT_EMIT(batch.endpoint, EVENT_SCHEDULE, event.schedule = start->plan->names);
   if (!start->plan->prepared)
-    transport_charge(batch.endpoint, WORK_SEND, batch.endpoint->settings->host_collective);
+    overheads_charge_setup(batch.endpoint, start->execution->schedule);
   callback_run(start->plan->before);
   for (int i = 0; i < graph->root_count; i++)
     ready_steps_push(&batch.ready, graph->roots[i], FALSE);

@@ -42,7 +42,8 @@ platform_fact(const NamedPlatform *platform, const char *fact)
                      platform_source_layout(platform->source).dimensions > 0);
   if (platform->source == NULL || !platform_source_is_shape(platform->source))
     return g_strdup(platform->source == NULL ? "none" : "file");
-  return g_ascii_strdown(platform->name, (gssize) strcspn(platform->name, ":"));
+  const char *shape = platform_source_shape(platform->source);
+  return g_ascii_strdown(shape, (gssize) strcspn(shape, ":"));
 }
 
 static char *
