@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Bash completion for simulate. Every name comes from the command itself.
+# Bash completion for simulate. Commands, options and catalogues come from the command itself.
 
 # _simulate_column COLUMN COMMAND...: one column of the table that the command prints.
 _simulate_column() {
@@ -25,7 +25,10 @@ _simulate_words() {
     --algorithm | --baseline) _simulate_column 2 "$1" list algorithms; echo all auto ;;
     --set) _simulate_column 1 "$1" list settings | sed 's/$/=/' ;;
     --progress) echo polling thread offload ;;
-    --network) echo fifo flow loggops ;;
+    --network) echo fifo packet flow loggops ;;
+    --library) echo mpich openmpi ;;
+    --explore | --protocol) echo all ;;
+    --metric) echo time goodput ;;
     --rma) echo message rdma ;;
     --check) echo memory calls off ;;
     --placement) echo block cyclic random ;;
@@ -39,7 +42,7 @@ _simulate() {
   local last=${2##*,} # of a list, only the last item is completed
   mapfile -t COMPREPLY < <(compgen -P "${2%"$last"}" -W "$(_simulate_words "$1" "$3" "$2")" -- "$last")
   case $3 in
-    --platform | platform | --scenario | --algorithm | --placement)
+    --platform | platform | --scenario | --algorithm | --placement | --protocol)
       compopt -o filenames 2>/dev/null
       mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -f -- "$2")
       ;;
