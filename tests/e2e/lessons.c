@@ -49,7 +49,7 @@ the_list_is_the_manuals_course_with_its_commands(void)
       command_run("for name in $(simulate lesson | awk 'NR > 1 { print $1 }'); do "
                   "echo simulate lesson $name; simulate lesson $name | sed -n 's/^  //p'; done");
   g_autoptr(Command) manual =
-      command_run("grep '^simulate ' \"$SOURCE/docs/lessons.md\" | sed 's/ # exits.*//'");
+      command_run("sed -n '/^simulate lesson /{N;s/ # exits.*//;p}' \"$SOURCE/docs/lessons.md\"");
   g_autoptr(Command) list = command_run("simulate lesson");
 
   ASSERT_CONTAINS(listed->out, manual->out);
