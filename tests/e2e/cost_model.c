@@ -19,6 +19,7 @@ expect(const char *options, const char *probe, int bytes, double microseconds)
   scratch_write(
       "ideal.ini",
       "[settings]\n"
+      "host.collective=0\nnic.dma=0\n"
       "link.latency=1us\nlink.bandwidth=1GB/s\nhost.overhead=0\nhost.copy=inf\nhost.poll=0\n"
       "nic.gap=0\nnic.header=0\nnic.step=0\nthread.wakeup=0\nthread.lock=0\n");
   g_autoptr(Command) command =

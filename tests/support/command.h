@@ -5,9 +5,9 @@
 
 /* Links of 1 us and 1 GB/s and no other cost, so that times have closed forms. */
 #define IDEAL_COSTS                                                                                \
-  " --set link.latency=1us --set link.bandwidth=1GB/s --set compute=declared --set "               \
-  "host.overhead=0 --set host.copy=inf"                                                            \
-  " --set host.reduce=inf --set host.poll=0 --set nic.gap=0 --set nic.header=0 --set nic.atomic=0" \
+  " --set link.latency=1us --set link.bandwidth=1GB/s --set compute=declared"                      \
+  " --set host.overhead=0 --set host.collective=0 --set host.copy=inf --set host.reduce=inf"       \
+  " --set host.poll=0 --set nic.gap=0 --set nic.header=0 --set nic.dma=0 --set nic.atomic=0"       \
   " --set nic.step=0 --set nic.reduce=inf --set thread.wakeup=0 --set thread.lock=0 "
 
 typedef struct {
