@@ -10,9 +10,10 @@ static const struct {
   const char *clause;
 } missing[] = {
     {"Comm_(spawn|spawn_multiple|accept|connect|join)|(Open|Close)_port|(Publish|Unpublish|Lookup)_"
-     "name",
+     "name|ARGVS?_NULL|ERRCODES_IGNORE|MAX_PORT_NAME",
      LACKS("dynamic processes", "Process Initialization, Creation, and Management")},
-    {"Register_datarep(_c)?", LACKS("user-defined data representations", "I/O")},
+    {"Register_datarep(_c)?|CONVERSION_FN_NULL(_C)?",
+     LACKS("user-defined data representations", "I/O")},
     {"T_event_(callback_[gs]et_info|copy|get_source|get_timestamp|handle_(alloc|free|[gs]et_info)|"
      "read|register_callback|set_dropped_handler)|T_source_get_timestamp",
      LACKS("the callbacks of MPI_T's events", "Tool Support")},
