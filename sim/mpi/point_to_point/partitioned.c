@@ -68,6 +68,18 @@ arg_partition(Call *call, const Partitioned *partitioned, int index)
                  partitioned->partitions);
 }
 
+/* A partition that lies wholly past the end of the buffer looks like any other memory, so the
+ * observers are shown all of it. With no call named, a touch neither loads nor stores. */
+void
+partitioned_announce_start(const Partitioned *partitioned)
+{
+  TouchEvent whole = {.buffer = partitioned->first.buffer};
+
+  whole.buffer.count *= partitioned->partitions;
+  if (partitioned->first.peer != MPI_PROC_NULL)
+    ENDPOINT_EMIT(partitioned->first.comm->process->endpoint, EVENT_TOUCH, event.touch = &whole);
+}
+
 TypedBuffer
 partitioned_buffer(const Partitioned *partitioned, int index)
 {

@@ -35,6 +35,7 @@ int arg_partitioned_request(Call *call, MPI_Request handle, const PersistentClas
                             const char *maker, RequestHandle **entry);
 int arg_partition(Call *call, const Partitioned *partitioned, int index);
 
+void partitioned_announce_start(const Partitioned *partitioned);
 TypedBuffer partitioned_buffer(const Partitioned *partitioned, int index);
 /* Starts the send or receive of a message. An internal one belongs to the current operation. */
 Request *partitioned_post(const Partitioned *partitioned, gint64 index, TypedBuffer buffer,

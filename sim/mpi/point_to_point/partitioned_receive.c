@@ -158,6 +158,7 @@ start_receive(Call *call, Persistent *persistent, Request **request)
 
   if (partitioned->first.peer == MPI_PROC_NULL)
     return p2p_call_start(call, &partitioned->first, request);
+  partitioned_announce_start(partitioned);
   receive->whole = compound_new(call->process);
   *request = &receive->whole->request;
   (*request)->status = (Status){.source = partitioned->first.peer,

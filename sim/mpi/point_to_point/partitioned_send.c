@@ -12,8 +12,9 @@ start_send(Call *call, Persistent *persistent, Request **request)
 {
   PartitionedSend *send = (PartitionedSend *) persistent;
   Partitioned *partitioned = &send->partitioned;
-  Compound *whole = compound_new(call->process);
 
+  partitioned_announce_start(partitioned);
+  Compound *whole = compound_new(call->process);
   for (int i = 0; i < partitioned->partitions; i++) {
     send->ready[i] = FALSE;
     compound_hold(whole);
