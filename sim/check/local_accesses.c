@@ -210,11 +210,15 @@ local_accesses_on_touch(Checker *checker, const Event *event)
 {
   const TouchEvent *touch = event->touch;
   const TypedBuffer buffer = touch->buffer;
-  const CallEvent call = {touch->call, checker_trace(checker, event->rank, touch->site),
-                          event->time};
+  /* If it names no call, the one under way is given the memory but uses none of it yet. */
+  const gboolean is_use = touch->call != NULL;
+  const CallEvent call =
+      is_use
+          ? (CallEvent){touch->call, checker_trace(checker, event->rank, touch->site), event->time}
+          : checker->ranks[event->rank].call;
 
   if (typed_size(buffer) == 0 ||
-      !bounds_check(checker, event->rank, call, PIN_OTHER_SOURCE, buffer))
+      !bounds_check(checker, event->rank, call, PIN_OTHER_SOURCE, buffer) || !is_use)
     return;
   check(checker, event->rank, byte_set_of((guintptr) buffer.address, buffer.count, buffer.type),
         call, touch->writes ? MEMORY_STORE : MEMORY_LOAD);

@@ -7,7 +7,8 @@
 
 /* An MPI name, the rest of its clause, and the compiler's guess at what was meant. */
 #define MENTION                                                                                    \
-  "(P?MPI_[A-Za-z0-9_]+)([^;\\s]*(?: was not declared in this scope)?)(; did you mean "            \
+  "(P?MPI_[A-Za-z0-9_]+)([^;\\s]*(?: was not declared in this scope| undeclared "                  \
+  "\\([^)\\n]*\\))?)(; did you mean "                                                              \
   "[^?\\n]*\\?)?"
 
 static gboolean

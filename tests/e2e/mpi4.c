@@ -101,7 +101,8 @@ a_missing_call_names_its_chapter(void)
   const char *const builds[] = {"simulate --platform star:2 --scenario spawns.c",
                                 "simulate-cc spawns.c", "simulate-cc -x c++ -c spawns.c"};
 
-  scratch_write("spawns.c", "#include <mpi.h>\nint main(void) { return MPI_Comm_join(0, 0); }\n");
+  scratch_write("spawns.c",
+                "#include <mpi.h>\nint main(void) { return MPI_Comm_join(0, MPI_ARGV_NULL); }\n");
   for (gsize i = 0; i < G_N_ELEMENTS(builds); i++) {
     g_autoptr(Command) command = command_run("%s", builds[i]);
     CU_ASSERT_NOT_EQUAL(command->status, 0);
@@ -111,8 +112,28 @@ a_missing_call_names_its_chapter(void)
   }
 }
 
+/* The count is that of one partition. Here the first fills the array, and the second is past it. */
+static void
+partitions_past_their_buffer_are_found(void)
+{
+  const char *const calls[] = {"MPI_Psend_init", "MPI_Precv_init"};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(calls); i++) {
+    g_autofree char *source = g_strdup_printf(
+        "#include <mpi.h>\nint data[4];\nint main(void) { MPI_Request request; MPI_Init(0, 0);\n"
+        "%s(data, 2, 4, MPI_INT, 0, 0, MPI_COMM_SELF, MPI_INFO_NULL, &request);\n"
+        "MPI_Start(&request); MPI_Wait(&request, MPI_STATUS_IGNORE); }\n",
+        calls[i]);
+    scratch_write("past.c", source);
+    g_autoptr(Command) command = command_run("simulate --platform star:2 --scenario past.c");
+    ASSERT_INT(command->status, 3);
+    ASSERT_CONTAINS(command->err, "bytes 0..31 of the variable 'data', which has only 16");
+  }
+}
+
 TEST_MAIN(TEST(a_missing_call_names_its_chapter), TEST(persistent_collectives_restart_in_any_order),
           TEST(partitions_travel_one_by_one), TEST(large_counts_pass_whole),
           TEST(sessions_need_no_world), TEST(the_small_additions_work),
           TEST(files_get_the_right_bytes), TEST(ranks_share_a_files_bandwidth_and_need_no_cpu),
-          TEST(the_checker_watches_a_files_buffer), TEST(a_persistent_collective_is_set_up_once))
+          TEST(the_checker_watches_a_files_buffer), TEST(a_persistent_collective_is_set_up_once),
+          TEST(partitions_past_their_buffer_are_found))
