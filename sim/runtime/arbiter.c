@@ -1,0 +1,3 @@
+#include "sim/runtime/arbiter.h"
+
+const Arbiter *arbiter;
