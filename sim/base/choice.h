@@ -10,5 +10,7 @@ typedef enum {
   CHOICE_RMA_DELAY,    /* by this many picoseconds, and one */
   CHOICE_LOCK_SETBACK, /* a lock request queues as if it were this many picoseconds younger */
   CHOICE_LOCK_BLOCKS,  /* 1: MPI_Win_lock waits for a lock that its protocol would not wait for */
+  /* 1: a blocking collective waits for all ranks. They must all be given the same answer. */
+  CHOICE_COLLECTIVE_WAITS,
   CHOICE_KIND_COUNT,
 } ChoiceKind;

@@ -39,6 +39,8 @@ draw(Chooser *chooser, const Choice *choice)
   case CHOICE_SEND_BLOCKS:
     /* A ring of sends hangs only if all of them block, so under every third seed they do. */
     return chooser->config.seed % 3 == 2 || g_rand_int_range(chooser->random, 0, 3) == 0;
+  case CHOICE_COLLECTIVE_WAITS:
+    return chooser->config.seed % 3 == 2;
   case CHOICE_RMA_PASSES:
     return g_rand_boolean(chooser->random);
   case CHOICE_RMA_DELAYED:

@@ -137,7 +137,9 @@ machine_new(const MachineConfig *config, GError **error)
     machine->own_chooser = chooser_new(
         &(ChooserConfig){.seeded = TRUE,
                          .seed = config->seed,
-                         .fixed_kinds = config->keeps_protocols ? 1U << CHOICE_SEND_BLOCKS : 0});
+                         .fixed_kinds = config->keeps_protocols ? 1U << CHOICE_SEND_BLOCKS |
+                                                                      1U << CHOICE_COLLECTIVE_WAITS
+                                                                : 0});
   }
   machine->chooser = config->chooser != NULL ? config->chooser : machine->own_chooser;
   machine->library_settings = *config->settings;

@@ -130,6 +130,7 @@ struct Machine {
   Callback aligned;
   MachineOutcome outcome;
   Chooser *chooser, *own_chooser;
+  gboolean (*resume)(void); /* of machine_on_quiet, or NULL */
   int *own_hosts, *own_nics;
   Pacing *pacings;
   void (*start_queued_send)(Node *node, Item *item);

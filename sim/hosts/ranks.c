@@ -3,6 +3,7 @@
 #include "sim/hosts/noise.h"
 #include "sim/hosts/prefetch.h"
 #include "sim/hosts/progress.h"
+#include "sim/hosts/quiet.h"
 #include "sim/hosts/spin.h"
 
 /* Under --seed a program's ranks start up to this many times seed.jitter apart. */
@@ -131,6 +132,12 @@ machine_interrupt(Machine *machine)
   machine_halt(machine, MACHINE_INTERRUPTED);
 }
 
+void
+machine_on_quiet(Machine *machine, gboolean (*resume)(void))
+{
+  machine->resume = resume;
+}
+
 MachineOutcome
 machine_run(Machine *machine)
 {
@@ -139,7 +146,7 @@ machine_run(Machine *machine)
   while (!machine->engine.halted) {
     if (prefetches)
       prefetch_coming(machine);
-    if (engine_step(&machine->engine))
+    if (engine_step(&machine->engine) || (machine->resume != NULL && machine->resume()))
       continue;
     if (machine->aligning == machine->config.ranks)
       release_aligned_ranks(machine);

@@ -44,6 +44,23 @@ start(Call *call, const CheckedCollective *checked, const char *name, Request **
   return REQUIRE(*request != NULL, MPI_ERR_OTHER, "the collective could not start");
 }
 
+/* MPI lets a library make any collective wait for all ranks. */
+static void
+synchronise_if_chosen(const CollectiveCall *call)
+{
+  if (call->collective == COLL_BARRIER ||
+      transport_choose(call->comm->process->endpoint, CHOICE_COLLECTIVE_WAITS, 2) == 0)
+    return;
+  Request *barrier = collective_start(
+      &(CollectiveCall){.collective = COLL_BARRIER, .comm = call->comm, .blocking = TRUE});
+
+  if (barrier == NULL)
+    return;
+  request_announce(barrier, EVENT_AWAIT);
+  request_wait(barrier);
+  request_release(barrier);
+}
+
 int
 collective_run_blocking(Call *call, const CollectiveArguments *arguments)
 {
@@ -52,6 +69,7 @@ collective_run_blocking(Call *call, const CollectiveArguments *arguments)
 
   PROPAGATE(arg_collective(call, arguments, &checked));
   PROPAGATE(start(call, &checked, arguments->name, &request));
+  synchronise_if_chosen(&checked.call);
   return request_conclude(request, MPI_STATUS_IGNORE);
 }
 

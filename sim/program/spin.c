@@ -6,6 +6,7 @@
 #include "sim/program/fingerprint.h"
 #include "sim/program/loops.h"
 #include "sim/program/preemption.h"
+#include "sim/runtime/arbiter.h"
 
 #include <sys/single_threaded.h>
 
@@ -82,6 +83,8 @@ spin_note_load(Rank *rank, const void *address, gsize size, Site site)
   Spin *spin = spin_of(rank);
 
   rank_pause(rank);
+  if (arbiter != NULL)
+    arbiter->load(rank->process, address, size, site);
   /* Where work takes time, a loop that gets somewhere is not taken for one that waits. */
   if (work_is_free ? ends_a_turn(spin, address, size) : loop_repeats(rank))
     transport_compute(endpoint, rank_poll_time(rank));

@@ -6,6 +6,7 @@
 #include "sim/rma_protocols/pscw.h"
 #include "sim/rma_protocols/registry.h"
 #include "sim/rma_protocols/routes/routes.h"
+#include "sim/runtime/arbiter.h"
 
 int
 window_check_rank(const Window *window, int rank)
@@ -214,6 +215,15 @@ choose_route(RmaOp *op)
 }
 
 static void
+submit_at_once(gpointer op)
+{
+  Target *target = target_of(((RmaOp *) op)->window, ((RmaOp *) op)->rank);
+
+  target_submit(target, op);
+  target_hurry(target);
+}
+
+static void
 start(Window *window, const RmaCall *call, gint64 offset, Request *request)
 {
   Target *target = passive_use_target(window, call->rank);
@@ -229,7 +239,10 @@ start(Window *window, const RmaCall *call, gint64 offset, Request *request)
     op->flags |= AM_NOTIFIES;
   op->counter = call->counter;
   choose_route(op);
-  target_submit(target, op);
+  if (arbiter != NULL)
+    arbiter->take_access(window->process, (Callback){submit_at_once, op});
+  else
+    target_submit(target, op);
 }
 
 /* An operation that moves nothing still notifies. */

@@ -5,6 +5,7 @@
  *   recall        CANCEL ->  <- CANCELLED, or TOO_LATE if the message is matched */
 #include "sim/runtime/p2p.h"
 
+#include "sim/runtime/arbiter.h"
 #include "sim/runtime/rendezvous/rendezvous.h"
 
 static const Rendezvous *
@@ -175,6 +176,10 @@ on_cancel(Process *process, const Packet *packet)
 void
 p2p_receive(Process *process, Receive *receive)
 {
+  if (G_UNLIKELY(arbiter != NULL) && arbiter->takes_receive(process, receive)) {
+    receive->link.next = NULL;
+    return;
+  }
   Arrival *arrival = matcher_find(&process->matcher, &receive->link.envelope);
 
   if (arrival != NULL) {
@@ -189,7 +194,8 @@ p2p_receive(Process *process, Receive *receive)
 gboolean
 p2p_cancel_receive(Process *process, Receive *receive)
 {
-  return matcher_withdraw(&process->matcher, receive);
+  return (arbiter != NULL && arbiter->withdraws_receive(process, receive)) ||
+         matcher_withdraw(&process->matcher, receive);
 }
 
 Arrival *

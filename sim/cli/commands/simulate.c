@@ -3,6 +3,7 @@
 #include "sim/cli/commands/commands.h"
 #include "sim/cli/simulate_options.h"
 #include "sim/cli/summary/summary.h"
+#include "sim/study/exploration/exploration.h"
 #include "sim/study/messages.h"
 #include "sim/study/results/json_text.h"
 #include "sim/study/results/results.h"
@@ -66,7 +67,7 @@ print_ending(const Campaign *campaign)
 
   for (guint i = 0; i < campaign->finished->len; i++)
     failures += record_status(finished_run(campaign, i)->record) != 0;
-  if (campaign->sweep->options->explore != NULL)
+  if (campaign->sweep->options->explore != NULL && !exploration_is_asked(campaign->sweep->options))
     print_exploration(campaign);
   else if (failures > 0 && campaign->planned > 1)
     say_error("%u of %u runs failed", failures, campaign->finished->len);
@@ -85,7 +86,7 @@ report(const Campaign *campaign, Journal *journal, JsonObject *results, GError *
 }
 
 static int
-run_sweep(const Sweep *sweep, int jobs, GError **error)
+run_sweep(const Sweep *sweep, int jobs, const Exploration *exploration, GError **error)
 {
   g_autoptr(JsonObject) results = provenance_begin(sweep, error);
   g_autoptr(Journal) journal = results != NULL ? journal_open(sweep, results, error) : NULL;
@@ -94,6 +95,8 @@ run_sweep(const Sweep *sweep, int jobs, GError **error)
 
   if (campaign == NULL)
     return ERROR_INPUT;
+  if (exploration != NULL)
+    exploration_add_to_results(exploration, results);
   if (has_results(campaign))
     report(campaign, journal, results, error);
   if (campaign->signal == 0)
@@ -102,6 +105,17 @@ run_sweep(const Sweep *sweep, int jobs, GError **error)
             campaign->planned,
             output != NULL && !g_str_equal(output, "-") ? "; add --resume to go on" : "");
   return EXIT_STATUS_OF_SIGNAL(campaign->signal);
+}
+
+static int
+explore(const Sweep *sweep, int jobs, GError **error)
+{
+  g_autoptr(Exploration) exploration = exploration_new(sweep, jobs, error);
+
+  if (exploration == NULL)
+    return ERROR_INPUT;
+  const int status = exploration_has_run(exploration) ? run_sweep(sweep, 1, exploration, error) : 0;
+  return *error != NULL ? status : exploration_conclude(exploration, status, error);
 }
 
 static int
@@ -117,7 +131,8 @@ simulate(const Options *options, GError **error)
   if (sweep == NULL || !execute_prepare(sweep, error) || !plot_option_prepare(sweep, error) ||
       !saving_check(sweep, error))
     return ERROR_INPUT;
-  return run_sweep(sweep, jobs, error);
+  return exploration_is_asked(options) ? explore(sweep, jobs, error)
+                                       : run_sweep(sweep, jobs, NULL, error);
 }
 
 int

@@ -2,6 +2,7 @@
 #include "sim/mpi/point_to_point/probe.h"
 
 #include "sim/mpi/requests/status.h"
+#include "sim/runtime/arbiter.h"
 
 typedef struct {
   Comm *comm;
@@ -34,15 +35,19 @@ probe_succeeds(gconstpointer data)
 }
 
 static void
-probe_wait(const Probe *probe)
+probe_wait(Probe *probe)
 {
+  if (arbiter != NULL && !probe->from_nobody)
+    arbiter->probe(probe->comm->process, &probe->pattern, TRUE);
   transport_wait(probe->comm->process->endpoint, probe_succeeds, probe);
 }
 
 static gboolean
-probe_test(const Probe *probe)
+probe_test(Probe *probe)
 {
   transport_poll(probe->comm->process->endpoint, POLL_BOUNDED);
+  if (arbiter != NULL && !probe->from_nobody)
+    return arbiter->probe(probe->comm->process, &probe->pattern, FALSE);
   return probe_succeeds(probe);
 }
 

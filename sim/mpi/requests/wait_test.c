@@ -4,6 +4,7 @@
 #include "sim/mpi/requests/completion.h"
 #include "sim/mpi/requests/request_cache.h"
 #include "sim/mpi/requests/status.h"
+#include "sim/runtime/arbiter.h"
 
 /* Listing more for every call would make a loop over them quadratic. */
 #define ALTERNATIVES_LISTED 64
@@ -182,6 +183,52 @@ redeem_any(const Batch *batch, int *index, MPI_Status *status)
   return MPI_SUCCESS;
 }
 
+/* ---- Under an arbiter, which says what is complete ---- */
+
+static gboolean
+is_arbitrated(const Batch *batch)
+{
+  for (int i = 0; arbiter != NULL && i < batch->count; i++)
+    if (active_request(batch, i) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+static int
+arbitrate(const Batch *batch, PickKind kind)
+{
+  g_autofree Request **requests = g_new(Request *, batch->count);
+
+  for (int i = 0; i < batch->count; i++)
+    requests[i] = active_request(batch, i);
+  announce_awaited(batch);
+  if (kind != PICK_WAIT_ANY)
+    transport_poll(batch->call->process->endpoint, POLL_BOUNDED);
+  return arbiter->pick(batch->call->process, requests, batch->count, kind);
+}
+
+static int
+arbitrate_any(const Batch *batch, PickKind kind, int *index, int *flag, MPI_Status *status)
+{
+  const int picked = arbitrate(batch, kind);
+
+  *flag = picked != PICK_NONE;
+  *index = *flag ? picked : MPI_UNDEFINED;
+  return *flag ? redeem(batch, picked, status) : MPI_SUCCESS;
+}
+
+static int
+arbitrate_some(const Batch *batch, PickKind kind, int *count, int *indices, MPI_Status *statuses)
+{
+  const int picked = arbitrate(batch, kind);
+  int outcome = MPI_SUCCESS;
+
+  *count = picked != PICK_NONE;
+  if (*count > 0)
+    redeem_into(batch, indices[0] = picked, statuses, 0, &outcome);
+  return outcome;
+}
+
 /* ---- Entry points ---- */
 
 #define TAKING(count, handles) ((Batch){call, count, handles, NULL, FALSE})
@@ -229,6 +276,8 @@ PMPI_Waitany(int count, MPI_Request *requests, int *index, MPI_Status *status)
   Batch batch = TAKING(count, requests);
   TRY(arg_cached(&batch));
   TRY(arg_pointer(call, index, "index"));
+  if (is_arbitrated(&batch))
+    return call_result(call, arbitrate_any(&batch, PICK_WAIT_ANY, index, &(int){0}, status));
   wait_for_any(&batch);
   return call_result(call, redeem_any(&batch, index, status));
 }
@@ -241,6 +290,8 @@ PMPI_Waitsome(int incount, MPI_Request *requests, int *outcount, int *indices, M
   Batch batch = TAKING(incount, requests);
   TRY(arg_cached(&batch));
   TRY(arg_some(call, incount, outcount, indices));
+  if (is_arbitrated(&batch))
+    return call_result(call, arbitrate_some(&batch, PICK_WAIT_ANY, outcount, indices, statuses));
   wait_for_any(&batch);
   return call_result(call, redeem_some(&batch, outcount, indices, statuses));
 }
@@ -254,7 +305,8 @@ test_one(Batch batch, int *flag, MPI_Status *status)
   PROPAGATE(arg_requests(batch.call, 1, batch.handles));
   PROPAGATE(arg_pointer(batch.call, flag, "flag"));
 
-  *flag = poll_for_one(&batch);
+  *flag =
+      is_arbitrated(&batch) ? arbitrate(&batch, PICK_TEST_ALL) != PICK_NONE : poll_for_one(&batch);
   return *flag ? redeem(&batch, 0, status) : MPI_SUCCESS;
 }
 
@@ -270,6 +322,10 @@ test_all(Batch batch, int *flag, MPI_Status *statuses)
     PROPAGATE(arg_cached(&batch));
   PROPAGATE(arg_pointer(call, flag, "flag"));
 
+  if (is_arbitrated(&batch)) {
+    *flag = arbitrate(&batch, PICK_TEST_ALL) != PICK_NONE;
+    return *flag ? redeem_all(&batch, statuses) : MPI_SUCCESS;
+  }
   poll_cached(&batch);
   if (request_cache_still_pending(call->process, batch.count, batch.handles) == NULL)
     PROPAGATE(arg_cached(&batch));
@@ -284,6 +340,8 @@ test_any(Batch batch, int *index, int *flag, MPI_Status *status)
   PROPAGATE(arg_pointer(batch.call, index, "index"));
   PROPAGATE(arg_pointer(batch.call, flag, "flag"));
 
+  if (is_arbitrated(&batch))
+    return arbitrate_any(&batch, PICK_TEST_ANY, index, flag, status);
   poll_cached(&batch);
   *flag = has_complete_or_no_pending(batch.cache);
   return redeem_any(&batch, index, status);
@@ -294,6 +352,8 @@ test_some(Batch batch, int *outcount, int *indices, MPI_Status *statuses)
 {
   PROPAGATE(arg_cached(&batch));
   PROPAGATE(arg_some(batch.call, batch.count, outcount, indices));
+  if (is_arbitrated(&batch))
+    return arbitrate_some(&batch, PICK_TEST_ANY, outcount, indices, statuses);
   poll_cached(&batch);
   return redeem_some(&batch, outcount, indices, statuses);
 }

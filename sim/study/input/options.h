@@ -12,7 +12,7 @@ typedef struct {
   char *compute, *polls;
   GStrv sets, settings_files;
   gboolean no_data;
-  char *check, *suppress, *seed, *explore;
+  char *check, *suppress, *seed, *explore, *explore_limit, *replay;
   char *output, *links, *schedule;
   gboolean explain, profile;
   GStrv timelines;

@@ -1,5 +1,6 @@
 /* --timeline, and the critical path of --explain. */
 #include "sim/base/error.h"
+#include "sim/study/exploration/guided_run.h"
 #include "sim/study/input/scenario_lookup.h"
 #include "sim/study/input/value_list.h"
 #include "sim/study/observers/explain_path.h"
@@ -244,6 +245,7 @@ take_trace(const Tracing *tracing, const RunContext *context)
   Trace *trace = recorder_take_trace(tracing->shown);
   trace->title = title_of(trace, tracing, context);
   add_seats(trace, context);
+  guided_run_mark_choices(trace);
   if (tracing->profiler != NULL)
     add_profile(trace, profiler_stop(tracing->profiler, trace->duration));
   if (failure != NULL && !has_culprit)

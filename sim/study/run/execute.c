@@ -9,6 +9,7 @@
 
 #include "sim/base/error.h"
 #include "sim/base/heap.h"
+#include "sim/study/exploration/guided_run.h"
 #include "sim/study/input/scenario_lookup.h"
 #include "sim/study/observers/observers.h"
 #include "sim/study/run/background.h"
@@ -17,10 +18,11 @@
 /* With fewer, a user's program keeps the allocator that it would have anywhere else. */
 #define RANKS_WORTH_A_TUNED_HEAP 256
 
-/* In the order in which they finish: the checker first, since timelines show its findings. */
+/* In the order in which they finish: timelines come after the choices and findings they show. */
 static const RunObserver *const observers[] = {
-    &checker_observer, &user_algorithm_checker, &user_protocol_checker, &collective_explainer,
-    &profile_observer, &trace_observer,         &links_writer,          &schedule_writer,
+    &guided_run_observer,   &checker_observer,     &user_algorithm_checker,
+    &user_protocol_checker, &collective_explainer, &profile_observer,
+    &trace_observer,        &links_writer,         &schedule_writer,
 };
 #define OBSERVER_COUNT G_N_ELEMENTS(observers)
 
@@ -153,6 +155,7 @@ run_on_platform(RunContext *context, Platform *platform, EventStream *events, Js
       .host_of_rank = host_of_rank,
       .seeded = run->seeded,
       .seed = run->seed,
+      .chooser = guided_run_chooser(),
       .background_script = script,
   };
   context->job = job_new(&config, run->algorithm != NULL ? &run->algorithm->choice : NULL,

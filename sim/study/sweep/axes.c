@@ -186,7 +186,9 @@ read_seeds(Sweep *sweep, GError **error)
   }
   if (options->seed != NULL)
     return error_input(error, "--explore chooses the seeds; give it or --seed, not both");
-  if (units_parse_integer(options->explore, 1, SWEEP_LIMIT, &last, error)) {
+  if (g_ascii_strcasecmp(options->explore, "all") == 0) {
+    axes->seeds = only(NO_SEED);
+  } else if (units_parse_integer(options->explore, 1, SWEEP_LIMIT, &last, error)) {
     axes->seeds = only(1);
     for (gint64 seed = 2; seed <= last; seed++)
       g_array_append_val(axes->seeds, seed);
