@@ -61,6 +61,8 @@ typedef struct {
 
   int nics_per_host;
   const int *nic_of_rank; /* which of its host's NICs the rank uses, from 0 */
+
+  bool switches_reduce; /* see sched_switch */
 } CollTopology;
 
 /* A negative rank stands for MPI_PROC_NULL. */
@@ -110,6 +112,7 @@ typedef struct {
   bool in_turn;   /* coll.fanout: a tree's rank serves one child at a time */
   WaveCosts wave;
   const CollRules *rules; /* coll.select, for the phases of a composite algorithm */
+  const void *settings;   /* the library's own, for sched_parameter */
 } CollArgs;
 
 /* ---- Buffers ---- */
@@ -189,7 +192,71 @@ StepId sched_join(Sched *sched, StepId one, StepId other);
 StepId sched_mark(const Sched *sched);
 StepId sched_join_since(Sched *sched, StepId mark);
 
+/* ---- One-sided steps ---- */
+
+/* Signals from one rank to another meet their waits in the order in which both were added. A signal
+ * is done at once. The first that an algorithm sends to a peer says that this rank is ready, and
+ * where its slots are. */
+StepId sched_signal(Sched *sched, int peer, StepId after);
+StepId sched_wait(Sched *sched, int peer, StepId after);
+
+/* `remote` is in the peer's slots, as the peer would name it. The NICs move the data, and the peer
+ * has no step for it. Each must come after the first sched_wait for that peer, and the peer must
+ * hear of its end before it leaves.
+ *
+ * A get is done when the data is here. A put is done when `data` may be written again, and has
+ * landed when a signal to the same peer that follows it has arrived. */
+StepId sched_put(Sched *sched, Buf data, Buf remote, int peer, StepId after);
+StepId sched_get(Sched *sched, Buf data, Buf remote, int peer, StepId after);
+/* A put, and a signal right behind it. The step that it returns is done when both are. */
+StepId sched_put_signal(Sched *sched, Buf data, Buf remote, int peer, StepId after);
+
+/* ---- Reduction and multicast in switches ---- */
+
+/* Every rank adds this step, and none ends it before all have begun it. The switches reduce what
+ * the ranks give as `from`, and deliver that to each `to`. A rank may leave out one of the two, as
+ * BUF_EMPTY: with one giver it is a multicast. With no data at any rank it is a barrier. The
+ * algorithm must declare NEEDS_SWITCHES. */
+StepId sched_switch(Sched *sched, Buf from, Buf to, StepId after);
+
+/* ---- Other algorithms as phases ---- */
+
+/* Some ranks of the call, in the order in which a phase counts them. */
+typedef struct {
+  int count;
+  const int *ranks; /* NULL for 0 to count - 1 */
+} RankSet;
+
+RankSet sched_all_ranks(const CollArgs *args);
+/* Those of this rank's host; the first is its leader. */
+RankSet sched_host_ranks(const CollArgs *args);
+RankSet sched_leader_ranks(const CollArgs *args);
+
+typedef struct {
+  Collective collective;
+  const char *algorithm; /* ours, or one of a loaded file; NULL for "auto" */
+  RankSet among;
+  /* Their lengths give that of a block. They may overlap as in an in-place call. */
+  Buf input, output;
+  int root; /* a place in `among` */
+} CollPhase;
+
+/* Runs a collective among some ranks, with this call's op. Returns a step that is done when the
+ * phase is. At a rank that is not among them it adds nothing, and returns `after`. */
+StepId sched_run(Sched *sched, CollPhase phase, StepId after);
+
 /* ---- Declaring an algorithm ---- */
+
+/* `--set ALGORITHM.NAME=LIST` sweeps it. The default tells its type: "8" is an integer that is not
+ * negative, "0.5" a real, "100ns" a time, "4KiB" bytes. `help` may be NULL. */
+typedef struct {
+  const char *name, *initial, *help;
+} CollParameter;
+
+#define COLL_MAX_PARAMETERS 8
+
+/* The value of one that the running algorithm declares; a time in seconds. */
+double sched_parameter(Sched *sched, const char *name);
 
 typedef enum {
   NEEDS_COMMUTATIVE = 1 << 0,
@@ -198,6 +265,7 @@ typedef enum {
   NEEDS_EVEN_SIZE = 1 << 3, /* or a single rank */
   NEEDS_TORUS = 1 << 4,
   NEEDS_ELEMENT_PER_RANK = 1 << 5,
+  NEEDS_SWITCHES = 1 << 6, /* that reduce, and a predefined op */
 } Needs;
 
 typedef struct {
@@ -217,6 +285,8 @@ typedef struct {
   bool works_in_place;
 
   const CollPreset *preset; /* NULL, except in the copies that `auto` runs */
+
+  CollParameter parameters[COLL_MAX_PARAMETERS];
 } CollAlgorithm;
 
 /* A user's file defines this, ended by a row without a name. */

@@ -215,7 +215,8 @@ coll_args_init(Collective collective, int rank, int size, const Settings *settin
                     .in_turn = settings->coll_fanout == COLL_FANOUT_IN_TURN,
                     .wave = {settings->coll_wave_overhead, settings->coll_wave_host,
                              settings->coll_wave_group, settings->coll_wave_global},
-                    .rules = rules_or_default(settings)};
+                    .rules = rules_or_default(settings),
+                    .settings = settings};
 }
 
 const CollAlgorithm *

@@ -65,7 +65,10 @@ run_builder(Sched *sched, const Phase *phase, Buf input, Buf output, StepId afte
                        .size = phase->args->size,
                        .peers = phase->peers,
                        .start = after != STEP_NONE ? after : outer->start,
-                       .element = phase->args->element};
+                       .element = phase->args->element,
+                       .phase = phase,
+                       .serial = ++sched->frames,
+                       .scratch_start = sched_next_scratch(sched)};
   sched->frame = &frame;
   call_builder(sched, phase->algorithm, phase->args);
   sched->frame = outer;

@@ -42,6 +42,18 @@ has_element_per_rank(const CollArgs *args)
          args->bytes / args->element >= (gsize) args->size;
 }
 
+static gboolean
+has_switches(const CollArgs *args)
+{
+  return args->topology == NULL || args->topology->switches_reduce;
+}
+
+static gboolean
+is_predefined(const CollArgs *args)
+{
+  return !collective_info(args->collective)->reduces || args->predefined;
+}
+
 static const struct {
   Needs need;
   gboolean (*met)(const CollArgs *args);
@@ -53,6 +65,9 @@ static const struct {
     {NEEDS_EVEN_SIZE, has_even_size, "an even number of ranks"},
     {NEEDS_TORUS, fills_torus, "ranks that fill a box of a torus, one to a host"},
     {NEEDS_ELEMENT_PER_RANK, has_element_per_rank, "at least as many elements as ranks"},
+    {NEEDS_SWITCHES, has_switches,
+     "switches that reduce (a star, fat tree or dragonfly, under fifo, with no background job)"},
+    {NEEDS_SWITCHES, is_predefined, "a predefined op if it reduces"},
 };
 
 char *

@@ -19,6 +19,7 @@ typedef struct {
   int references;
   GPtrArray *tables;
   const CollTopology *leaders;
+  GHashTable *subsets; /* holds a reference to each; may be NULL */
   GHashTable *remembered;
 } SharedTopology;
 
@@ -198,6 +199,7 @@ shared_topology_new(const GroupKey *group)
   number_hosts(shared);
   list_ranks_by_host(shared);
   list_nics(shared);
+  shared->topology.switches_reduce = group->layout != NULL && group->layout->switches_reduce;
   if (group->layout != NULL && group->layout->group_of_host != NULL)
     list_groups(shared);
   if (group->layout != NULL && group->layout->dimensions > 0 &&
@@ -230,6 +232,7 @@ topology_release(const CollTopology *topology)
     return;
   g_hash_table_remove(shared_topologies, &shared->group);
   topology_release(shared->leaders);
+  g_clear_pointer(&shared->subsets, g_hash_table_unref);
   g_ptr_array_unref(shared->tables);
   g_hash_table_unref(shared->remembered);
   g_free(shared);
@@ -248,6 +251,30 @@ topology_of_leaders(const CollTopology *topology)
     shared->leaders = topology_acquire(shared->group.layout, topology->hosts, leaders);
   }
   return shared->leaders;
+}
+
+static void
+release_subset(gpointer subset)
+{
+  topology_release(subset);
+}
+
+const CollTopology *
+topology_of_subset(const CollTopology *topology, int count, const int *ranks)
+{
+  SharedTopology *shared = (SharedTopology *) topology;
+  g_autofree int *members = g_new(int, count);
+
+  for (int i = 0; i < count; i++)
+    members[i] = world_rank(&shared->group, ranks != NULL ? ranks[i] : i);
+  const CollTopology *subset = topology_acquire(shared->group.layout, count, members);
+  if (shared->subsets == NULL)
+    shared->subsets = g_hash_table_new_full(NULL, NULL, release_subset, NULL);
+  if (subset == topology || g_hash_table_contains(shared->subsets, subset))
+    topology_release(subset);
+  else
+    g_hash_table_add(shared->subsets, (gpointer) subset);
+  return subset;
 }
 
 gconstpointer

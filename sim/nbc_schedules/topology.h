@@ -14,6 +14,9 @@ void topology_release(const CollTopology *topology);
 /* The topology of the hosts' leaders, which lasts as long as `topology`. */
 const CollTopology *topology_of_leaders(const CollTopology *topology);
 
+/* The same for any of its ranks, in that order; NULL stands for the first `count`. */
+const CollTopology *topology_of_subset(const CollTopology *topology, int count, const int *ranks);
+
 /* A place for tables of one entry per rank that every rank would compute alike from the topology.
  * Remembering takes `table`, to be given to g_free, and returns it; it may forget the others. */
 gconstpointer topology_recall(const CollTopology *topology, GBytes *key);

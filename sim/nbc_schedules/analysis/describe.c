@@ -60,6 +60,16 @@ describe_step(const ScheduleSet *set, StepRef ref)
     return g_strdup_printf("step %d (copy %s to %s)", ref.id, from, to);
   case STEP_REDUCE:
     return g_strdup_printf("step %d (reduce into %s)", ref.id, to);
+  case STEP_PUT:
+    return g_strdup_printf("step %d (put %s to rank %d)", ref.id, from, step.peer);
+  case STEP_GET:
+    return g_strdup_printf("step %d (get %s from rank %d)", ref.id, to, step.peer);
+  case STEP_SIGNAL:
+    return g_strdup_printf("step %d (signal rank %d)", ref.id, step.peer);
+  case STEP_WAIT:
+    return g_strdup_printf("step %d (wait for rank %d)", ref.id, step.peer);
+  case STEP_SWITCH:
+    return g_strdup_printf("step %d (give the switches %s, take %s)", ref.id, from, to);
   default:
     return g_strdup_printf("step %d (%s)", ref.id, step_kind_name(step.kind));
   }

@@ -1,5 +1,6 @@
 #include "sim/nbc_schedules/analysis/export.h"
 
+#include "sim/base/error.h"
 #include "sim/nbc_schedules/analysis/schedule_set.h"
 
 typedef void (*EdgeWriter)(GString *text, int rank, StepId from, StepId to);
@@ -58,6 +59,11 @@ schedule_export_goal(const CollAlgorithm *algorithm, const CallSource *call, Ste
     g_string_append_printf(text, "\nrank %d {\n", rank);
     for (StepId id = 0; id < schedule_step_count(schedule); id++) {
       const Step step = schedule_step(schedule, id);
+      if (step.kind > STEP_JOIN) {
+        error_input(error, "GOAL has no %s step, which %s uses; a .dot file can show it",
+                    step_kind_name(step.kind), algorithm->name);
+        return NULL;
+      }
       append_goal_step(text, id, &step, timer);
     }
     append_dependencies(text, schedule, rank, append_goal_edge);
@@ -71,11 +77,11 @@ schedule_export_goal(const CollAlgorithm *algorithm, const CallSource *call, Ste
 static void
 append_dot_step(GString *text, StepRef ref, const Step *step)
 {
-  static const char *const colours[] = {[STEP_SEND] = "#a6d4f2",
-                                        [STEP_RECV] = "#f5d48f",
-                                        [STEP_COPY] = "#e4e4e4",
-                                        [STEP_REDUCE] = "#9fdcc6",
-                                        [STEP_COMPUTE] = "#e8c4d8"};
+  static const char *const colours[] = {
+      [STEP_SEND] = "#a6d4f2",   [STEP_RECV] = "#f5d48f",    [STEP_COPY] = "#e4e4e4",
+      [STEP_REDUCE] = "#9fdcc6", [STEP_COMPUTE] = "#e8c4d8", [STEP_PUT] = "#a6d4f2",
+      [STEP_GET] = "#f5d48f",    [STEP_SIGNAL] = "#dcedf9",  [STEP_WAIT] = "#fbeed3",
+      [STEP_SWITCH] = "#9fdcc6"};
   g_string_append_printf(text, "    r%d_%d [", ref.rank, ref.id);
   if (step->kind == STEP_JOIN) {
     g_string_append(text, "shape=point];\n");
@@ -84,8 +90,10 @@ append_dot_step(GString *text, StepRef ref, const Step *step)
   g_autofree char *amount = step->kind == STEP_COMPUTE ? units_format_time(step->duration)
                                                        : units_format_bytes(step->bytes);
   g_string_append_printf(text, "label=\"%d: %s\\n%s", ref.id, step_kind_name(step->kind), amount);
-  if (step->peer >= 0)
-    g_string_append_printf(text, " %s %d", step->kind == STEP_SEND ? "to" : "from", step->peer);
+  const gboolean goes_out =
+      step->kind == STEP_SEND || step->kind == STEP_PUT || step->kind == STEP_SIGNAL;
+  if (step->peer >= 0 && step->kind != STEP_SWITCH)
+    g_string_append_printf(text, " %s %d", goes_out ? "to" : "from", step->peer);
   g_string_append_printf(text, "\", fillcolor=\"%s\"];\n", colours[step->kind]);
 }
 
@@ -111,7 +119,8 @@ static void
 append_dot_messages(GString *text, const ScheduleSet *set, int rank)
 {
   for (StepRef ref = {rank, 0}; ref.id < schedule_step_count(set->schedules[rank]); ref.id++)
-    if (schedule_set_step(set, ref).kind == STEP_SEND) {
+    if (schedule_set_step(set, ref).kind == STEP_SEND ||
+        schedule_set_step(set, ref).kind == STEP_SIGNAL) {
       const StepRef receive = schedule_set_partner(set, ref);
       g_string_append_printf(text, "  r%d_%d -> r%d_%d;\n", rank, ref.id, receive.rank, receive.id);
     }

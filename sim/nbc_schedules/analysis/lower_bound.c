@@ -186,7 +186,7 @@ seconds_to_cross(const CallSource *call, const NetworkLimits *network, Direction
     seconds = MAX(seconds, bytes / rate);
     widest = MAX(widest, rate);
   }
-  if (first.collective != COLL_ALLREDUCE)
+  if (first.collective != COLL_ALLREDUCE || network->switches_reduce)
     return seconds;
   /* Each element takes hosts - 1 messages to be complete somewhere, and as many to spread. */
   return MAX(seconds, 2.0 * (double) first.bytes * (hosts->hosts - 1) / hosts->hosts / widest);

@@ -17,6 +17,7 @@ typedef struct {
   /* Bytes per second that can enter a rank's host, or leave it, over all its links. */
   double (*bandwidth)(gconstpointer data, int rank, Direction direction);
   gconstpointer data;
+  gboolean switches_reduce; /* and the algorithm may use them */
 } NetworkLimits;
 
 /* No algorithm beats either, so the bound is the greater. */

@@ -12,14 +12,15 @@ tally(RankTally *tally, guint64 of_rank)
 static void
 tally_rank(CollectiveProfile *profile, const Schedule *schedule)
 {
-  guint64 messages = 0, bytes[STEP_JOIN + 1] = {0};
+  guint64 messages = 0, bytes[STEP_KIND_COUNT] = {0};
   for (StepId id = 0; id < schedule_step_count(schedule); id++) {
     const Step step = schedule_step(schedule, id);
-    messages += step.kind == STEP_SEND;
-    bytes[step.kind] += step.bytes;
+    messages += step.peer >= 0 && step.kind != STEP_RECV && step.kind != STEP_WAIT;
+    bytes[step.kind] += step.kind == STEP_SWITCH ? step.from.length : step.bytes;
   }
   tally(&profile->messages, messages);
-  tally(&profile->bytes_sent, bytes[STEP_SEND]);
+  tally(&profile->bytes_sent,
+        bytes[STEP_SEND] + bytes[STEP_PUT] + bytes[STEP_GET] + bytes[STEP_SWITCH]);
   tally(&profile->bytes_copied, bytes[STEP_COPY]);
   tally(&profile->bytes_reduced, bytes[STEP_REDUCE]);
   tally(&profile->scratch, schedule_slot_length(schedule, SLOT_SCRATCH));
@@ -44,12 +45,30 @@ deepen(Chains *chains, StepRef ref, int depth)
   chains->deepest = MAX(chains->deepest, depth);
 }
 
+/* Twice round the members, so that each is as deep as the deepest. */
+static void
+level_members(Chains *chains, StepRef leader)
+{
+  StepRef member = leader;
+
+  for (int laps = 0; laps < 2; laps += member.rank == leader.rank) {
+    const int depth = *depth_of(chains, member);
+    member = schedule_set_partner(chains->set, member);
+    deepen(chains, member, depth);
+  }
+}
+
 static void
 extend_chains(StepRef ref, gpointer data)
 {
   Chains *chains = data;
-  const int depth = *depth_of(chains, ref);
-  if (schedule_set_step(chains->set, ref).kind == STEP_SEND)
+  const StepKind kind = schedule_set_step(chains->set, ref).kind;
+  if (schedule_set_leads_switch(chains->set, ref))
+    level_members(chains, ref);
+  /* A get is there and back. A put travels with the signal behind it. */
+  const int depth = *depth_of(chains, ref) + (kind == STEP_GET ? 2 : kind == STEP_SWITCH);
+  deepen(chains, ref, depth);
+  if (kind == STEP_SEND || kind == STEP_SIGNAL)
     deepen(chains, schedule_set_partner(chains->set, ref), depth + 1);
 
   int count;

@@ -1,11 +1,31 @@
 #include "sim/nbc_schedules/analysis/schedule_set.h"
 
 #include "sim/nbc_schedules/analysis/describe.h"
+#include "sim/nbc_schedules/meetings.h"
 
 static gboolean
-is_message(const Step *step)
+is_sent(const Step *step)
 {
-  return step->kind == STEP_SEND || step->kind == STEP_RECV;
+  return step->kind == STEP_SEND || step->kind == STEP_SIGNAL;
+}
+
+static gboolean
+is_awaited(const Step *step)
+{
+  return step->kind == STEP_RECV || step->kind == STEP_WAIT;
+}
+
+static gboolean
+has_partner(const Step *step)
+{
+  return is_sent(step) || is_awaited(step) || step->kind == STEP_SWITCH;
+}
+
+gboolean
+schedule_set_leads_switch(const ScheduleSet *set, StepRef ref)
+{
+  const Step step = schedule_set_step(set, ref);
+  return step.kind == STEP_SWITCH && meeting_member(step.tag, 0) == ref.rank;
 }
 
 GPtrArray *
@@ -24,6 +44,16 @@ typedef struct {
   StepId id;
 } PostedReceive;
 
+/* Signals count apart from messages, and a switch step is known by its tag alone. */
+static PostedReceive
+receive_for(const Step *step, int source, StepId id)
+{
+  if (step->kind == STEP_SWITCH)
+    return (PostedReceive){-1, step->tag, id};
+  const gboolean is_signal = step->kind == STEP_SIGNAL || step->kind == STEP_WAIT;
+  return (PostedReceive){source, is_signal ? -1 - step->tag : step->tag, id};
+}
+
 static int
 compare_receives(gconstpointer one_receive, gconstpointer other_receive)
 {
@@ -37,8 +67,9 @@ sorted_receives(const Schedule *schedule)
   GArray *receives = g_array_new(FALSE, FALSE, sizeof(PostedReceive));
   for (StepId id = 0; id < schedule_step_count(schedule); id++) {
     const Step step = schedule_step(schedule, id);
-    if (step.kind == STEP_RECV)
-      g_array_append_vals(receives, &(PostedReceive){step.peer, step.tag, id}, 1);
+    const PostedReceive receive = receive_for(&step, step.peer, id);
+    if (is_awaited(&step) || step.kind == STEP_SWITCH)
+      g_array_append_val(receives, receive);
   }
   g_array_sort(receives, compare_receives);
   return receives;
@@ -49,14 +80,16 @@ pair_sends_of(ScheduleSet *set, int rank, const GPtrArray *receives)
 {
   for (StepId id = 0; id < schedule_step_count(set->schedules[rank]); id++) {
     const Step step = schedule_step(set->schedules[rank], id);
-    if (step.kind != STEP_SEND)
+    set->has_remote_accesses |= step.kind == STEP_PUT || step.kind == STEP_GET;
+    if (!is_sent(&step) && step.kind != STEP_SWITCH)
       continue;
     GArray *posted = g_ptr_array_index(receives, step.peer);
+    const PostedReceive sought = receive_for(&step, rank, 0);
     guint index;
-    if (g_array_binary_search(posted, &(PostedReceive){rank, step.tag, 0}, compare_receives,
-                              &index)) {
+    if (g_array_binary_search(posted, &sought, compare_receives, &index)) {
       set->partners[rank][id] = g_array_index(posted, PostedReceive, index).id;
-      set->partners[step.peer][set->partners[rank][id]] = id;
+      if (step.kind != STEP_SWITCH)
+        set->partners[step.peer][set->partners[rank][id]] = id;
     }
   }
 }
@@ -64,13 +97,18 @@ pair_sends_of(ScheduleSet *set, int rank, const GPtrArray *receives)
 static gboolean
 check_paired(const ScheduleSet *set, StepRef ref, GError **error)
 {
+  static const char *const counterparts[] = {[STEP_SEND] = "receive",
+                                             [STEP_RECV] = "send",
+                                             [STEP_SIGNAL] = "wait",
+                                             [STEP_WAIT] = "signal",
+                                             [STEP_SWITCH] = "switch step"};
   const Step step = schedule_set_step(set, ref);
-  if (!is_message(&step))
+  if (!has_partner(&step))
     return TRUE;
   const StepRef partner = schedule_set_partner(set, ref);
   if (partner.id == STEP_NONE)
-    return fail_at_step(set, ref, error, "has no matching %s at rank %d",
-                        step.kind == STEP_SEND ? "receive" : "send", step.peer);
+    return fail_at_step(set, ref, error, "has no matching %s at rank %d", counterparts[step.kind],
+                        step.peer);
 
   const gsize bytes = schedule_set_step(set, partner).bytes;
   if (bytes == step.bytes)
@@ -105,8 +143,8 @@ ScheduleSet *
 schedule_set_new(const CollAlgorithm *algorithm, const CallSource *call, GError **error)
 {
   g_autoptr(ScheduleSet) set = g_new(ScheduleSet, 1);
-  *set =
-      (ScheduleSet){*call, algorithm, g_new0(Schedule *, call->size), g_new0(StepId *, call->size)};
+  *set = (ScheduleSet){*call, algorithm, g_new0(Schedule *, call->size),
+                       g_new0(StepId *, call->size), FALSE};
   for (int rank = 0; rank < call->size; rank++) {
     const CollArgs args = call_source_args(call, rank);
     set->schedules[rank] = schedule_build(algorithm, &args, error);
@@ -169,22 +207,47 @@ finish(Walk *walk, StepRef ref)
   }
 }
 
+/* The first other member that has not started, or the step itself. */
+static StepRef
+absent_member(const Walk *walk, StepRef own)
+{
+  StepRef member = schedule_set_partner(walk->set, own);
+
+  while (member.rank != own.rank && *progress_of(walk, member) < 0)
+    member = schedule_set_partner(walk->set, member);
+  return member;
+}
+
+static void
+finish_switch(Walk *walk, StepRef member)
+{
+  while (!schedule_set_leads_switch(walk->set, member))
+    member = schedule_set_partner(walk->set, member);
+  for (; *progress_of(walk, member) != VISITED; member = schedule_set_partner(walk->set, member))
+    finish(walk, member);
+}
+
 static void
 start(Walk *walk, StepRef ref)
 {
   const Step step = schedule_set_step(walk->set, ref);
+  const gboolean is_buffered =
+      walk->mode == SENDS_BUFFERED || step.kind == STEP_SIGNAL || step.kind == STEP_WAIT;
+
   *progress_of(walk, ref) = STARTED;
-  if (!is_message(&step) || (step.kind == STEP_SEND && walk->mode == SENDS_BUFFERED))
+  if (!has_partner(&step) || (is_sent(&step) && is_buffered))
     finish(walk, ref);
-  if (!is_message(&step))
+  if (step.kind == STEP_SWITCH && absent_member(walk, ref).rank == ref.rank)
+    finish_switch(walk, ref);
+  if (!is_sent(&step) && !is_awaited(&step))
     return;
 
   const StepRef partner = schedule_set_partner(walk->set, ref);
   if (*progress_of(walk, partner) >= 0)
     return;
-  if (walk->mode == SENDS_SYNCHRONOUS)
-    finish(walk, step.kind == STEP_SEND ? ref : partner);
-  finish(walk, step.kind == STEP_SEND ? partner : ref);
+  if (!is_buffered)
+    finish(walk, is_sent(&step) ? ref : partner);
+  finish(walk, is_sent(&step) ? partner : ref);
 }
 
 static gboolean
@@ -195,7 +258,9 @@ check_all_visited(const Walk *walk, GError **error)
     for (ref.id = 0; ref.id < schedule_step_count(set->schedules[ref.rank]); ref.id++) {
       if (*progress_of(walk, ref) != STARTED)
         continue;
-      const StepRef partner = schedule_set_partner(set, ref);
+      const StepRef partner = schedule_set_step(set, ref).kind == STEP_SWITCH
+                                  ? absent_member(walk, ref)
+                                  : schedule_set_partner(set, ref);
       g_autofree char *other = describe_step(set, partner);
       return fail_at_step(set, ref, error, "deadlocks%s: rank %d never starts its %s",
                           walk->mode == SENDS_SYNCHRONOUS ? " when sends are synchronous" : "",

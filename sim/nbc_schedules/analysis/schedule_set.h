@@ -17,9 +17,13 @@ typedef enum {
   SENDS_SYNCHRONOUS,
 } SendMode;
 
+/* Whether it is the switch step of its group's first member. */
+gboolean schedule_set_leads_switch(const ScheduleSet *set, StepRef ref);
+
 typedef void (*StepVisitor)(StepRef ref, gpointer data);
 
 /* Visits every step after those that it waits for, and a receive after its send: directly after, if
- * sends are synchronous. A deadlock is an ERROR_FAILED. */
+ * sends are synchronous. A wait comes after its signal. The members of a switch step come together,
+ * the leading one first. A deadlock is an ERROR_FAILED. */
 gboolean schedule_set_walk(const ScheduleSet *set, SendMode mode, StepVisitor visit, gpointer data,
                            GError **error);

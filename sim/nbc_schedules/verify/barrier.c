@@ -16,15 +16,32 @@ set_of(const News *news, StepRef ref)
   return news->first_set[ref.rank] + (gsize) ref.id;
 }
 
+/* Twice round the members, so that each hears from all. */
+static void
+spread_through_switches(News *news, StepRef leader)
+{
+  StepRef member = leader;
+
+  for (int laps = 0; laps < 2; laps += member.rank == leader.rank) {
+    const StepRef next = schedule_set_partner(news->set, member);
+    bit_sets_add(news->heard, set_of(news, member), (gsize) member.rank);
+    bit_sets_merge(news->heard, set_of(news, next), set_of(news, member));
+    member = next;
+  }
+}
+
 /* A sender hears nothing from its receiver: the send might have been buffered. */
 static void
 spread(StepRef ref, gpointer data)
 {
   News *news = data;
   const gsize own = set_of(news, ref);
+  const StepKind kind = schedule_set_step(news->set, ref).kind;
+  if (schedule_set_leads_switch(news->set, ref))
+    spread_through_switches(news, ref);
   bit_sets_add(news->heard, own, (gsize) ref.rank);
   bit_sets_merge(news->heard, (gsize) ref.rank, own);
-  if (schedule_set_step(news->set, ref).kind == STEP_SEND)
+  if (kind == STEP_SEND || kind == STEP_SIGNAL)
     bit_sets_merge(news->heard, set_of(news, schedule_set_partner(news->set, ref)), own);
 
   int count;

@@ -9,6 +9,7 @@ make_torus(Layout *layout, int dimensions, const char *remark)
 {
   GString *text = g_string_new("on a torus of ");
   layout->dimensions = dimensions;
+  layout->switches_reduce = FALSE;
   grid_balance(layout->hosts, dimensions, layout->sides);
   for (int i = 0; i < dimensions; i++)
     g_string_append_printf(text, "%s%d", i > 0 ? "x" : "", layout->sides[i]);
@@ -37,7 +38,8 @@ made_up_layout_new(MadeUpPlacement placement, int ranks)
                                                     : i;
     group_of_host[i] = i / SHARERS;
   }
-  made_up->layout = (Layout){ranks, host_of_rank, .group_of_host = group_of_host};
+  made_up->layout =
+      (Layout){ranks, host_of_rank, .group_of_host = group_of_host, .switches_reduce = TRUE};
 
   switch (placement) {
   case MADE_UP_TORUS:

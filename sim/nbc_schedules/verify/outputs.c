@@ -6,6 +6,9 @@
 #include "sim/nbc_schedules/verify/span_map.h"
 #include "sim/nbc_schedules/verify/values.h"
 
+/* The writer of what a put has left, from the origin's rank; and the reverse. */
+#define PUT_WRITER(number) (-2 - (number))
+
 typedef struct {
   const ScheduleSet *set;
   gsize element;
@@ -80,12 +83,73 @@ combine_runs(Execution *execution, StepRef ref, gsize length)
 }
 
 static void
+execute_access(Execution *execution, StepRef ref, const Step *step)
+{
+  SpanMap *own = &execution->memories[ref.rank], *theirs = &execution->memories[step->peer];
+  const Buf remote = schedule_set_remote(execution->set, ref);
+
+  if (step->kind == STEP_PUT) {
+    span_map_read(own, step->from, execution->moving);
+    span_map_write(theirs, remote, execution->moving, PUT_WRITER(ref.rank));
+  } else {
+    span_map_read(theirs, remote, execution->moving);
+    span_map_write(own, step->to, execution->moving, ref.id);
+  }
+}
+
+static void
+append_runs(GArray *to, const GArray *from)
+{
+  g_array_append_vals(to, from->data, from->len);
+}
+
+/* For all the members at once. The op is a predefined one, so their order does not matter. */
+static void
+execute_switch(Execution *execution, StepRef leader, gsize length)
+{
+  g_autoptr(GArray) sum = g_array_new(FALSE, FALSE, sizeof(Span));
+  StepRef member = leader;
+
+  do {
+    const Buf given = schedule_set_step(execution->set, member).from;
+    if (given.length > 0)
+      span_map_read(&execution->memories[member.rank], given,
+                    sum->len > 0 ? execution->right : sum);
+    if (execution->right->len > 0) {
+      append_runs(execution->left, sum);
+      combine_runs(execution, member, length);
+      append_runs(g_array_set_size(sum, 0), execution->moving);
+      g_array_set_size(execution->moving, 0);
+    }
+    member = schedule_set_partner(execution->set, member);
+  } while (member.rank != leader.rank);
+
+  if (sum->len == 0)
+    g_array_append_vals(sum, &(Span){.end = length, .value = VALUE_UNSET}, 1);
+  do {
+    const Buf taken = schedule_set_step(execution->set, member).to;
+    if (taken.length > 0) {
+      append_runs(execution->moving, sum);
+      span_map_write(&execution->memories[member.rank], taken, execution->moving, member.id);
+    }
+    member = schedule_set_partner(execution->set, member);
+  } while (member.rank != leader.rank);
+}
+
+static void
 execute(StepRef ref, gpointer data)
 {
   Execution *execution = data;
   SpanMap *memory = &execution->memories[ref.rank];
   const Step step = schedule_set_step(execution->set, ref);
 
+  if (step.kind > STEP_JOIN) {
+    if (step.bytes > 0 && step.kind != STEP_SWITCH)
+      execute_access(execution, ref, &step);
+    else if (step.bytes > 0 && schedule_set_leads_switch(execution->set, ref))
+      execute_switch(execution, ref, step.bytes);
+    return;
+  }
   if (step.kind == STEP_REDUCE) {
     span_map_read(memory, step.from, execution->left);
     span_map_read(memory, step.right, execution->right);
@@ -185,8 +249,9 @@ fail_at_run(const Execution *execution, int rank, const Span *span, const char *
   const ScheduleSet *set = execution->set;
   g_autofree char *bytes =
       describe_buf(set, rank, (Buf){SLOT_RECV, span->start, span->end - span->start});
-  g_autofree char *writer = span->writer == STEP_NONE
-                                ? g_strdup("no step")
+  g_autofree char *writer = span->writer == STEP_NONE ? g_strdup("no step")
+                            : span->writer < 0
+                                ? g_strdup_printf("a put of rank %d", PUT_WRITER(span->writer))
                                 : describe_step(set, (StepRef){rank, span->writer});
   return fail_at_rank(set, rank, error, "%s, written by %s, %s", bytes, writer, flaw);
 }

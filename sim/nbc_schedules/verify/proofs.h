@@ -7,6 +7,10 @@
  * So the result is the same for every timing, and it is enough to try one. */
 gboolean prove_no_conflicts(const ScheduleSet *set, int rank, GError **error);
 
+/* The same for the bytes that puts and gets use at their peers. Each of those also comes after its
+ * handshake, stays within the peer's slots, and is over before the peer leaves. */
+gboolean prove_remote_accesses(const ScheduleSet *set, GError **error);
+
 /* With synchronous sends every step runs, and every output is right. */
 gboolean prove_outputs(const ScheduleSet *set, GError **error);
 

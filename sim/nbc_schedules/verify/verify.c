@@ -41,6 +41,8 @@ verify_call(const CollAlgorithm *algorithm, const CallSource *call, GError **err
   for (int rank = 0; rank < call->size; rank++)
     if (!prove_no_conflicts(set, rank, error))
       return FALSE;
+  if (!prove_remote_accesses(set, error))
+    return FALSE;
   return call_source_args(call, 0).collective == COLL_BARRIER ? prove_barrier(set, error)
                                                               : prove_outputs(set, error);
 }

@@ -101,6 +101,17 @@ algorithm_list_free(AlgorithmList *list)
   g_free(list);
 }
 
+gboolean
+algorithm_list_declare(char *const *lists, GError **error)
+{
+  g_autoptr(AlgorithmList) list = lists != NULL ? algorithm_list_new(lists, error) : NULL;
+
+  if (lists == NULL || list != NULL)
+    return TRUE;
+  g_prefix_error(error, "--algorithm: ");
+  return FALSE;
+}
+
 const char *const *
 algorithm_list_files(const AlgorithmList *list)
 {

@@ -15,6 +15,8 @@ typedef struct AlgorithmList AlgorithmList;
 
 /* Takes NULL-ended LISTs, and compiles the files that they name. */
 AlgorithmList *algorithm_list_new(char *const *lists, GError **error);
+/* Only makes settings of the parameters that its files declare. `lists` may be NULL. */
+gboolean algorithm_list_declare(char *const *lists, GError **error);
 void algorithm_list_free(AlgorithmList *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AlgorithmList, algorithm_list_free)
 

@@ -85,7 +85,8 @@ finish(G_GNUC_UNUSED gpointer state, const RunContext *context, GError **error)
   g_auto(MeasuredCall) call = measured_call_of(context);
   if (!collective_profile(call.algorithm, &call.source, &profile, error))
     return FALSE;
-  const LowerBound bound = machine_lower_bound(config, &call.source);
+  const LowerBound bound =
+      machine_lower_bound(config, &call.source, (call.algorithm->needs & NEEDS_SWITCHES) != 0);
   add_fields(context, &profile, bound);
   add_text(context, call.algorithm->name, &profile, bound);
   return TRUE;

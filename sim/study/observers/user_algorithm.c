@@ -17,9 +17,10 @@ static void
 count_step(const Event *event, gpointer data)
 {
   Balance *balance = data;
-  Tally *tally = g_str_equal(event->step.kind, "send")   ? &balance->sent
-                 : g_str_equal(event->step.kind, "recv") ? &balance->received
-                                                         : NULL;
+  const char *kind = event->step.kind;
+  Tally *tally = g_str_equal(kind, "send") || g_str_equal(kind, "signal") ? &balance->sent
+                 : g_str_equal(kind, "recv") || g_str_equal(kind, "wait") ? &balance->received
+                                                                          : NULL;
   if (tally != NULL) {
     tally->messages++;
     tally->bytes += event->step.bytes;

@@ -77,7 +77,7 @@ bound_of(Collective collective, const Layout *layout)
 {
   const CallSource *call = call_of(collective, layout);
   const NetworkLimits network = {call_source_args(call, 0).topology, latency_along_a_line,
-                                 a_byte_a_nanosecond, NULL};
+                                 a_byte_a_nanosecond, NULL, FALSE};
   return collective_lower_bound(call, &network);
 }
 

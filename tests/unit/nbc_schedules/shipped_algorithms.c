@@ -186,6 +186,22 @@ look_up(const ClosedForm *forms, const char *collective, const char *algorithm)
 #define ALLTOALLS "ialltoall ialltoallv ialltoallw"
 #define REDUCE_SCATTERS "ireduce_scatter_block ireduce_scatter"
 
+/* A block takes three: the handshake, the put or get, and the signal that it is over. */
+static int
+one_sided_form(const char *collective, const char *algorithm, int p, int empty_blocks)
+{
+  const ClosedForm forms[] = {
+      {"ibcast igather iscatter", "put-linear get-linear", 3 * (p - 1)},
+      {"iallgather ialltoall", "put-linear get-linear put-pairwise", 3 * p * (p - 1)},
+      {"iallgatherv", "put-linear get-linear", 3 * (p - empty_blocks) * (p - 1)},
+      {ALLGATHERS, "put-ring", p + 2 * p * (p - 1)},
+      {"iallreduce", "put-ring", p + 4 * p * (p - 1)},
+      {"ibarrier", "put-dissemination", dissemination(2, p)},
+      {0},
+  };
+  return look_up(forms, collective, algorithm);
+}
+
 /* For unsegmented vectors, and PER_HOST consecutive ranks on a host. */
 static int
 closed_form(const char *collective, const char *algorithm, int p, int root)
@@ -252,7 +268,8 @@ closed_form(const char *collective, const char *algorithm, int p, int root)
        "linear", 4 * p},
       {0},
   };
-  return look_up(forms, collective, algorithm);
+  return MAX(look_up(forms, collective, algorithm),
+             one_sided_form(collective, algorithm, p, empty_blocks));
 }
 
 static CollArgs
