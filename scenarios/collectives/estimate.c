@@ -39,8 +39,10 @@ send_in_flight(guint64 bytes, const RunOutline *run)
 static Estimate
 estimate_step(const Step *step, const RunOutline *run)
 {
-  if (step->kind != STEP_SEND)
-    return (Estimate){.memory = step->kind == STEP_RECV ? PER_RECEIVE : 0};
+  if (step->kind == STEP_RECV || step->kind == STEP_WAIT)
+    return (Estimate){.memory = PER_RECEIVE};
+  if (step->peer < 0)
+    return (Estimate){0};
   return (Estimate){.memory = send_in_flight(step->bytes, run),
                     .packets = step->bytes > run->settings->p2p_eager ? RENDEZVOUS_PACKETS : 1,
                     .bytes = (double) step->bytes,
@@ -68,7 +70,7 @@ estimate_transfers(const Schedule *schedule, const RunOutline *run)
 
   for (StepId id = 0; id < steps; id++) {
     const Step step = schedule_step(schedule, id);
-    const gboolean transfers = step.kind == STEP_SEND || step.kind == STEP_RECV;
+    const gboolean transfers = step.peer >= 0;
     int count;
     const Successor *successors = schedule_successors(schedule, id, &count);
 
@@ -149,9 +151,10 @@ add_up(const CollArgs *shape, const RunOutline *run, Estimate *total, GError **e
 gboolean
 estimate_run(const CollArgs *shape, const RunOutline *run, Estimate *estimate, GError **error)
 {
-  /* The platform is not loaded yet. A torus suits every algorithm. */
+  /* The platform is not loaded yet. A torus with switches suits every algorithm. */
   g_autofree int *hosts = g_new(int, shape->size);
-  Layout layout = {.hosts = shape->size, .host_of_rank = hosts, .dimensions = 2};
+  Layout layout = {
+      .hosts = shape->size, .host_of_rank = hosts, .dimensions = 2, .switches_reduce = TRUE};
   CollArgs placed = *shape;
 
   for (int rank = 0; rank < shape->size; rank++)

@@ -102,8 +102,16 @@ typedef struct {
 } ScheduleEvent;
 
 typedef struct {
-  const char *kind; /* static: "send", "recv", "copy", "reduce", "compute" */
+  const char *kind; /* static: "send", "recv", "copy", "reduce", "compute", "put"... */
   int index;
   int peer; /* or -1 */
   guint64 bytes;
 } StepEvent;
+
+/* Of one with a peer: whether it goes there, and does not come from there. */
+static inline gboolean
+step_event_sends(const StepEvent *step)
+{
+  return g_str_equal(step->kind, "send") || g_str_equal(step->kind, "put") ||
+         g_str_equal(step->kind, "signal");
+}

@@ -40,7 +40,9 @@ typedef enum {
   PACKET_RETRY = 1 << 4,
   /* The NIC runs its handler, or an RDMA operation's `done`, whether or not the rank is in MPI. */
   PACKET_OFFLOADED = 1 << 5,
-  PACKET_ALL_FLAGS = (1 << 6) - 1,
+  /* Stands for a word that the NIC writes to memory, so noticing it costs no receive. */
+  PACKET_WRITTEN = 1 << 6,
+  PACKET_ALL_FLAGS = (1 << 7) - 1,
 } PacketFlags;
 
 #define PACKET_HEADER_LIMIT 128
@@ -115,6 +117,22 @@ typedef struct {
   Callback done;        /* complete at both ends; a put that has one is acknowledged by a packet */
 } Rdma;
 
+/* One rank's part in a reduction by the switches. They combine what the members give, and hand
+ * that to those who take it. None is done before all have begun. It costs a send and a receive. */
+typedef struct {
+  guint64 key[3]; /* with the first member, tells it from others that are under way */
+  int members;
+  int (*member)(gconstpointer group, int index); /* asked only within the call */
+  gconstpointer group;
+  gsize length; /* the same at every member */
+  gboolean gives, takes;
+  const void *source;
+  void *result;
+  AtomicFunction apply;
+  gconstpointer how;
+  Callback done;
+} Aggregation;
+
 #define LAYOUT_MAX_DIMENSIONS 8
 
 /* Where the ranks are. One copy serves them all. */
@@ -127,6 +145,7 @@ typedef struct {
   int nics_per_host;
   /* NIC k of host h is h * nics_per_host + k. May be NULL, for one on each host. */
   const int *nic_of_rank;
+  gboolean switches_reduce;
 } Layout;
 
 typedef struct {
@@ -163,6 +182,7 @@ typedef struct {
   void (*attach)(Endpoint *, RegionId, gint64 address, void *memory, gsize size, gboolean attached);
   const Region *(*region)(Endpoint *, int rank, RegionId);
   gboolean (*covers)(Endpoint *, int rank, RegionId, gint64 offset, gsize length);
+  void (*aggregate)(Endpoint *, const Aggregation *); /* may be NULL, unless switches reduce */
 } FabricOps;
 
 /* Who runs the library's code, when, and in which of the orders that MPI allows. */
@@ -235,6 +255,13 @@ static inline void
 transport_rdma(Endpoint *endpoint, const Rdma *operation)
 {
   endpoint->fabric->rdma(endpoint, operation);
+}
+
+/* Only where the layout says that switches reduce. */
+static inline void
+transport_aggregate(Endpoint *endpoint, const Aggregation *aggregation)
+{
+  endpoint->fabric->aggregate(endpoint, aggregation);
 }
 
 /* Opens memory to RDMA and to the queries below. A NULL region closes it. */

@@ -1,5 +1,6 @@
 /* Putting a machine together, and taking it apart. */
 #include "sim/base/error.h"
+#include "sim/hosts/aggregation.h"
 #include "sim/hosts/calls.h"
 #include "sim/hosts/connection.h"
 #include "sim/hosts/deferred.h"
@@ -34,6 +35,8 @@ lay_out(Machine *machine, GError **error)
 
   if (config->platform != NULL)
     machine->layout = platform_layout(config->platform);
+  machine->layout.switches_reduce &=
+      network_lets_switches_reduce(config->network, config->settings);
   machine->layout.host_of_rank = config->host_of_rank;
   if (config->host_of_rank == NULL) {
     machine->layout.host_of_rank = machine->own_hosts = g_new(int, config->ranks);
@@ -179,6 +182,7 @@ machine_free(Machine *machine)
   for (int rank = 0; machine->nodes != NULL && rank < machine->config.ranks; rank++)
     clear_node(&machine->nodes[rank]);
   g_clear_pointer(&machine->network, network_free);
+  aggregations_free(machine);
   memory_clear(machine);
   streams_free(machine);
   engine_clear(&machine->engine);

@@ -1,5 +1,6 @@
 #include "sim/hosts/calls.h"
 
+#include "sim/hosts/aggregation.h"
 #include "sim/hosts/deferred.h"
 #include "sim/hosts/memory.h"
 #include "sim/hosts/packets.h"
@@ -159,6 +160,7 @@ const FabricOps simulated_fabric = {
     .attach = rdma_attach,
     .region = rdma_region,
     .covers = rdma_covers,
+    .aggregate = aggregation_start,
 };
 
 const ProgressOps simulated_progress = {

@@ -133,6 +133,7 @@ struct Machine {
   gboolean (*resume)(void); /* of machine_on_quiet, or NULL */
   int *own_hosts, *own_nics;
   Pacing *pacings;
+  struct Aggregations *aggregations; /* NULL until the switches first reduce */
   void (*start_queued_send)(Node *node, Item *item);
   ProgressOps progress_ops;
   Settings library_settings;

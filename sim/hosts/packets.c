@@ -72,6 +72,8 @@ packets_send(Endpoint *endpoint, const Packet *packet, Callback sent)
 
   if (!(flags & PACKET_BUFFERED) && packet->length > 0 && transfer_needs_cpu(transfer))
     transfer->flags |= TRANSFER_COPIED;
+  if (G_UNLIKELY(flags & PACKET_WRITTEN) && !node->machine->costs.paced)
+    transfer->item.is_packet = FALSE;
   transfer->item.run = run_handler;
   transfer->sent = sent;
   transfer->channel = packet->channel;

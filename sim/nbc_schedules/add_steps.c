@@ -5,7 +5,6 @@
 
 #define MAX_STEPS (1U << 24)
 #define MAX_SCRATCH ((gsize) 1 << 61)
-#define SCRATCH_ALIGNMENT 16
 
 /* The builder that finished last, whose arrays the next one uses. */
 static Sched *spare;
@@ -22,6 +21,7 @@ sched_new(int peers, gsize send_length, gsize recv_length)
                              .element = 1};
   sched->frame = &sched->outermost;
   sched->scratch_length = sched->steps.count = sched->edges.count = sched->shuffles.count = 0;
+  sched->frames = 0;
   sched->has_tags = sched->has_streams = sched->operands_swap = FALSE;
   return sched;
 }
@@ -35,6 +35,10 @@ sched_finish(Sched *sched, GError **error)
   else
     schedule = schedule_from(sched);
 
+  if (sched->handshakes.count + sched->meetings.count > 0) {
+    id_map_clear(&sched->handshakes, NULL);
+    id_map_clear(&sched->meetings, NULL);
+  }
   for (guint i = 0; i < sched->shuffles.count; i++)
     g_free(sched->shuffles.items[i].context);
   if (spare == NULL && sched->steps.count <= LARGEST_KEPT) {
@@ -134,6 +138,12 @@ resolve_peer(Sched *sched, int *peer)
   return TRUE;
 }
 
+gboolean
+sched_resolve_peer(Sched *sched, int *peer)
+{
+  return resolve_peer(sched, peer);
+}
+
 static inline gboolean
 check_earlier(Sched *sched, StepId step)
 {
@@ -192,6 +202,12 @@ add_step(Sched *sched, StoredStep step, StepId after)
   if (after != STEP_NONE)
     add_edge(sched, id, after, FALSE);
   return id;
+}
+
+StepId
+sched_add(Sched *sched, StoredStep step, StepId after)
+{
+  return add_step(sched, step, after);
 }
 
 static StepId
@@ -257,8 +273,7 @@ sched_place(Sched *sched, StepId step, guint16 cpu, guint16 nic)
 Buf
 sched_scratch(Sched *sched, size_t length)
 {
-  const gsize offset =
-      (sched->scratch_length + SCRATCH_ALIGNMENT - 1) / SCRATCH_ALIGNMENT * SCRATCH_ALIGNMENT;
+  const gsize offset = sched_next_scratch(sched);
   if (length > MAX_SCRATCH - offset)
     sched_fail(sched, "follows a request for %zu bytes of scratch space", length);
   else if (length > 0)

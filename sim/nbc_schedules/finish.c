@@ -22,6 +22,18 @@ is_message(const StoredStep *step)
   return step->kind == STEP_SEND || step->kind == STEP_RECV;
 }
 
+static gboolean
+has_peer(const StoredStep *step)
+{
+  return is_message(step) || step->kind > STEP_JOIN;
+}
+
+static gboolean
+is_numbered(const StoredStep *step)
+{
+  return is_message(step) || step->kind == STEP_SIGNAL || step->kind == STEP_WAIT;
+}
+
 /* ---- A new graph ---- */
 
 /* Moves `size` bytes to the end of the graph's allocation. */
@@ -83,7 +95,7 @@ number_messages(StepGraph *graph)
   g_autofree const StoredStep **latest = g_new0(const StoredStep *, mask + 1);
 
   for (StoredStep *step = graph->steps; step < graph->steps + graph->step_count; step++) {
-    if (!is_message(step))
+    if (!is_numbered(step))
       continue;
     guint slot = (guint) hash_number(2 * (guint64) step->peer + step->kind) & mask;
     while (latest[slot] != NULL &&
@@ -94,7 +106,8 @@ number_messages(StepGraph *graph)
   }
 }
 
-/* In an input or output that has a block for each peer, those blocks are renumbered too. */
+/* In an input or output that has a block for each peer, those blocks are renumbered too. A put or
+ * get may name one beyond the end. */
 static void
 mark_block(const StepGraph *graph, Place *place, gsize length)
 {
@@ -102,7 +115,8 @@ mark_block(const StepGraph *graph, Place *place, gsize length)
   const gsize offset = *place >> PLACE_OFFSET_SHIFT;
 
   if ((slot == SLOT_SEND || slot == SLOT_RECV) &&
-      graph->slot_lengths[slot] == length * graph->peers && length > 0 && offset % length == 0)
+      graph->slot_lengths[slot] == length * graph->peers && length > 0 && offset % length == 0 &&
+      offset < graph->slot_lengths[slot])
     *place = offset / length << PLACE_OFFSET_SHIFT | PLACE_IS_BLOCK | slot;
 }
 
@@ -172,6 +186,18 @@ is_same_place(const StepGraph *graph, Renumbering renumbering, Place stored, Pla
 }
 
 static gboolean
+has_same_ends(const StepGraph *graph, Renumbering renumbering, const StoredStep *step,
+              const StoredStep *built)
+{
+  if (!is_same_place(graph, renumbering, step->to, built->to, step->length))
+    return FALSE;
+  if (!has_peer(step))
+    return is_same_place(graph, renumbering, step->right, built->right, step->length);
+  return renumber(graph, renumbering, step->peer) == built->peer &&
+         (is_numbered(step) || step->tag == built->tag);
+}
+
+static gboolean
 has_same_steps(const StepGraph *graph, Renumbering renumbering, const StoredStep *built)
 {
   const StoredStep *end = graph->steps + graph->step_count;
@@ -183,8 +209,7 @@ has_same_steps(const StepGraph *graph, Renumbering renumbering, const StoredStep
         !is_same_place(graph, renumbering, step->from, built->from, length))
       return FALSE;
     if (is_message(step) ? renumber(graph, renumbering, step->peer) != built->peer
-                         : !is_same_place(graph, renumbering, step->right, built->right, length) ||
-                               !is_same_place(graph, renumbering, step->to, built->to, length))
+                         : !has_same_ends(graph, renumbering, step, built))
       return FALSE;
   }
   return TRUE;
@@ -210,7 +235,7 @@ find_renumbering(const StepGraph *graph, const StoredStep *built, Renumbering *r
 {
   StepId first = 0;
 
-  while (first < graph->step_count && !is_message(&built[first]))
+  while (first < graph->step_count && !has_peer(&built[first]))
     first++;
   if (first < graph->step_count && graph->steps[first].kind != built[first].kind)
     return FALSE;

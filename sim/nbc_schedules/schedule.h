@@ -13,6 +13,12 @@ typedef enum {
   STEP_REDUCE,
   STEP_COMPUTE,
   STEP_JOIN, /* only passes on its dependencies: no cost and no event */
+  STEP_PUT,
+  STEP_GET,
+  STEP_SIGNAL,
+  STEP_WAIT,
+  STEP_SWITCH,
+  STEP_KIND_COUNT,
 } StepKind;
 
 /* The source or tag of a receive from a GOAL file that takes any. */
@@ -29,7 +35,11 @@ typedef struct {
 typedef struct Shuffle Shuffle;
 
 /* A send reads `from` and a receive writes `to`. A copy does both, and a reduction sets `to` to
- * `from` (op) `right`, where `to` may be either of them. Unused buffers are BUF_EMPTY. */
+ * `from` (op) `right`, where `to` may be either of them. Unused buffers are BUF_EMPTY.
+ *
+ * A put reads `from` and a get writes `to`; their tag is the id of the wait that tells where the
+ * peer's slots are. A switch step's peer is the next member, in a circle, and its tag names it at
+ * all members. */
 typedef struct {
   StepKind kind;
   Buf from, right, to;
@@ -38,7 +48,20 @@ typedef struct {
   int tag; /* how many sends to, or receives from, this peer were added before; or GOAL's tag */
   Time duration;          /* STEP_COMPUTE */
   const Shuffle *shuffle; /* STEP_COPY; NULL if both sides are contiguous */
+  Buf remote;             /* of a put or get, as its builder named it; see peer_slots_locate */
 } Step;
+
+/* What a signal tells: where the slots of the builder that added it begin, in the schedule's own.
+ */
+typedef struct {
+  Buf starts[SLOT_COUNT];
+} PeerSlots;
+
+static inline Buf
+peer_slots_locate(const PeerSlots *slots, Buf remote)
+{
+  return sched_slice(slots->starts[remote.slot], remote.offset, remote.length);
+}
 
 /* `step` waits for the one whose list this is in: for its end or, in GOAL, only for its start. */
 typedef struct {
@@ -58,6 +81,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Schedule, schedule_free)
 
 int schedule_step_count(const Schedule *schedule);
 Step schedule_step(const Schedule *schedule, StepId id);
+PeerSlots schedule_signalled_slots(const Schedule *schedule, StepId signal);
 /* In how many lists of successors it is. Steps that are ready together should start in id order. */
 int schedule_wait_count(const Schedule *schedule, StepId id);
 /* In the order of their ids. */
@@ -68,7 +92,7 @@ gsize schedule_slot_length(const Schedule *schedule, Slot slot);
 /* The memory that the schedule itself takes, beyond what it shares with one built before. */
 gsize schedule_footprint(const Schedule *schedule);
 
-/* "send", "recv", "copy", "reduce", "compute", "join" */
+/* "send", "recv", "copy", "reduce", "compute", "join", "put", "get", "signal", "wait", "switch" */
 const char *step_kind_name(StepKind kind);
 
 /* Carries out a STEP_COPY, given the addresses of its `from` and `to`. */

@@ -43,12 +43,41 @@ buf_at(const Schedule *schedule, Place place, gsize length)
                place_offset(schedule->graph, schedule->renumbering, place, length), length};
 }
 
+G_GNUC_NO_INLINE static Step
+remote_step(const Schedule *schedule, const StoredStep *stored)
+{
+  Step step = {.kind = (StepKind) stored->kind,
+               .peer = renumber(schedule->graph, schedule->renumbering, stored->peer),
+               .tag = stored->tag};
+
+  if (step.kind == STEP_SIGNAL || step.kind == STEP_WAIT)
+    return step;
+  step.bytes = stored->length;
+  const Buf first = stored->from != 0 ? buf_at(schedule, stored->from, step.bytes) : BUF_EMPTY;
+  const Buf second = stored->to != 0 ? buf_at(schedule, stored->to, step.bytes) : BUF_EMPTY;
+  *(step.kind == STEP_GET ? &step.to : &step.from) = first;
+  *(step.kind == STEP_SWITCH ? &step.to : &step.remote) = second;
+  return step;
+}
+
+PeerSlots
+schedule_signalled_slots(const Schedule *schedule, StepId signal)
+{
+  const StoredStep *stored = &schedule->graph->steps[signal];
+
+  return (PeerSlots){{[SLOT_SEND] = buf_at(schedule, stored->from, stored->length),
+                      [SLOT_RECV] = buf_at(schedule, stored->to, stored->length),
+                      [SLOT_SCRATCH] = {SLOT_SCRATCH, stored->length, 0}}};
+}
+
 Step
 schedule_step(const Schedule *schedule, StepId id)
 {
   const StoredStep *stored = &schedule->graph->steps[id];
   Step step = {.kind = (StepKind) stored->kind, .peer = -1};
 
+  if (step.kind > STEP_JOIN)
+    return remote_step(schedule, stored);
   if (step.kind == STEP_COMPUTE || step.kind == STEP_JOIN) {
     step.duration = (Time) stored->length;
     return step;
@@ -100,7 +129,8 @@ schedule_footprint(const Schedule *schedule)
 const char *
 step_kind_name(StepKind kind)
 {
-  static const char *const names[] = {"send", "recv", "copy", "reduce", "compute", "join"};
+  static const char *const names[] = {"send", "recv", "copy",   "reduce", "compute", "join",
+                                      "put",  "get",  "signal", "wait",   "switch"};
   return names[kind];
 }
 

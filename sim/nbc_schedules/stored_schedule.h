@@ -13,11 +13,11 @@ typedef guint64 Place;
 #define PLACE_OFFSET_SHIFT 3
 
 typedef struct {
-  guint32 kind : 3;
-  guint32 waits : 29;
+  guint32 kind : 4;
+  guint32 waits : 28;
   guint32 successors; /* where they begin; while it is being built, their number */
-  guint64 length;     /* or the duration */
-  Place from;         /* also what a receive writes */
+  guint64 length;     /* or the duration, or where a signal's scratch starts */
+  Place from;         /* also what a receive or get writes */
   union {
     struct {
       gint32 peer, tag;
@@ -26,7 +26,7 @@ typedef struct {
     guint64 shuffle; /* counts from 1 */
   };
   union {
-    Place to;
+    Place to; /* of a put or get, at the peer */
     struct {
       guint16 cpu, nic; /* of a message or a computation from a GOAL file */
     };

@@ -37,6 +37,13 @@ network_needs_platform(const char *name)
   return model == NULL || model->needs_platform;
 }
 
+gboolean
+network_lets_switches_reduce(const char *name, const Settings *settings)
+{
+  const NetworkModel *model = network_model_find(name, NULL);
+  return model != NULL && model->reserve != NULL && !background_is_wanted(settings);
+}
+
 Network *
 network_new(const NetworkConfig *config, GError **error)
 {

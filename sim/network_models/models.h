@@ -8,6 +8,8 @@ const char *const *network_names(void);
 /* An unknown name is an ERROR_INPUT. */
 const NetworkModel *network_model_find(const char *name, GError **error);
 gboolean network_needs_platform(const char *name);
+/* On a platform whose switches can. */
+gboolean network_lets_switches_reduce(const char *name, const Settings *settings);
 
 /* Under `flow`, a process can have only one network in its life; otherwise any number. */
 Network *network_new(const NetworkConfig *config, GError **error);

@@ -54,6 +54,9 @@ typedef struct {
   /* Starts the message now. The model calls leaves_at and then arrives_at, now or later; for the
    * ordered messages between two ranks in their order. */
   void (*carry)(Message *message);
+  /* NULL unless its switches reduce. Takes a link for so long, from when it is next free, and
+   * returns that time. */
+  Time (*reserve)(Network *network, guint32 link, Time duration);
 } NetworkModel;
 
 /* Since the start or the last network_reset_traffic. */

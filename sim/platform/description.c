@@ -137,6 +137,10 @@ description_layout(const Description *description)
 {
   Layout layout = {.hosts = (int) description->hosts->len,
                    .group_of_host = description->group_of_host};
+  /* Only a lone cluster that becomes a graph of ports shows where its switches are. */
+  layout.switches_reduce =
+      description->cluster != NULL && !element_has(description->cluster, "limiter_link") &&
+      description->wiring.kind != WIRING_TORUS && description->wiring.kind != WIRING_FLAT;
   if (description->is_plain_torus) {
     layout.dimensions = description->wiring.levels;
     memcpy(layout.sides, description->wiring.sizes, sizeof layout.sides);

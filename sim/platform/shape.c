@@ -49,7 +49,8 @@ wire(WiringKind kind, const int *sizes, int count)
 static Layout
 lay_out(const Wiring *wiring)
 {
-  Layout layout = {.hosts = (int) wiring_hosts(wiring)};
+  Layout layout = {.hosts = (int) wiring_hosts(wiring),
+                   .switches_reduce = wiring->kind != WIRING_TORUS};
   const int per_group = wiring_hosts_per_group(wiring);
 
   if (wiring->kind == WIRING_TORUS) {

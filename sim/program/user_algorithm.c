@@ -1,6 +1,7 @@
 #include "sim/program/user_algorithm.h"
 
 #include "sim/base/error.h"
+#include "sim/nbc_schedules/users_algorithms.h"
 #include "sim/program/compiler.h"
 
 #include <dlfcn.h>
@@ -16,10 +17,22 @@ row_count(const CollAlgorithm *table)
   return symbol != NULL ? ((const ElfW(Sym) *) symbol)->st_size / sizeof *table : 0;
 }
 
+/* Once for each path: a file is first read for its parameters, and then for its algorithms. */
+static void *
+load_library(const char *path, GError **error)
+{
+  static GData *libraries;
+  void *library = g_datalist_get_data(&libraries, path);
+
+  if (library == NULL && (library = compile_and_load(path, error)) != NULL)
+    g_datalist_set_data(&libraries, path, library);
+  return library;
+}
+
 const CollAlgorithm *
 user_algorithm_load(Catalogue *catalogue, const char *path, GError **error)
 {
-  void *library = compile_and_load(path, error);
+  void *library = load_library(path, error);
   if (library == NULL)
     return NULL;
 
@@ -35,7 +48,7 @@ user_algorithm_load(Catalogue *catalogue, const char *path, GError **error)
   for (const CollAlgorithm *algorithm = algorithms; algorithm < end; algorithm++) {
     if (algorithm->name == NULL)
       return algorithms;
-    if (!catalogue_add(catalogue, algorithm, error)) {
+    if (!catalogue_add(catalogue, algorithm, error) || !users_algorithms_add(algorithm, error)) {
       g_prefix_error(error, "%s: ", path);
       return NULL;
     }

@@ -266,9 +266,8 @@ verify(const Options *options, GError **error)
   g_auto(Verification) verification = {.options = options};
   Work work = {.capture = TRUE, .run = run_claim, .finished = finish_claim, .data = &verification};
 
-  if (!workers_parse_jobs(options->jobs, &work.jobs, error) ||
-      !read_machine(&verification, error) || !read_ranks(&verification, error) ||
-      !read_claims(&verification, error))
+  if (!workers_parse_jobs(options->jobs, &work.jobs, error) || !read_claims(&verification, error) ||
+      !read_machine(&verification, error) || !read_ranks(&verification, error))
     return ERROR_INPUT;
 
   g_autofree Task *tasks = g_new0(Task, verification.claims->len);

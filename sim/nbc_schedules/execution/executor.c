@@ -4,6 +4,7 @@
 #include "sim/base/pool.h"
 #include "sim/nbc_schedules/execution/overheads.h"
 #include "sim/nbc_schedules/execution/ready_steps.h"
+#include "sim/nbc_schedules/execution/remote_steps.h"
 #include "sim/nbc_schedules/stored_schedule.h"
 #include "sim/runtime/op.h"
 #include "sim/runtime/p2p.h"
@@ -58,6 +59,7 @@ struct Execution {
 
   Comm *comm;
   Schedule *schedule;
+  RemoteSteps *remote; /* NULL until it has such a step */
   Callback after;
   ScheduleEvent names;
   guint32 size;       /* of this allocation */
@@ -114,7 +116,7 @@ G_GNUC_NO_INLINE static void
 report_step(const Execution *execution, EventKind kind, StepId id, Time start, gsize offered)
 {
   const Step step = schedule_step(execution->schedule, id);
-  const gboolean has_peer = (step.kind == STEP_SEND || step.kind == STEP_RECV) && step.peer >= 0;
+  const gboolean has_peer = step.kind != STEP_SWITCH && step.peer >= 0;
   const int peer = has_peer ? world_rank_of(execution, execution->graph->steps[id].peer) : -1;
 
   if (step.kind != STEP_JOIN)
@@ -285,6 +287,16 @@ start_receive(Execution *execution, const StoredStep *step, OpenStep *open)
   p2p_receive(execution->request.process, receive);
 }
 
+G_GNUC_NO_INLINE static void
+start_remote(Execution *execution, OpenStep *open)
+{
+  if (execution->remote == NULL)
+    execution->remote = remote_steps_new(
+        &(RemoteCall){execution->comm, execution->schedule, execution->slots, execution->context,
+                      execution->first_tag, execution->op, execution->type, execution->names});
+  remote_steps_start(execution->remote, open->id, (Callback){close_now, open});
+}
+
 /* An op overwrites its right operand; a step may put the result anywhere. */
 static void
 reduce(const Execution *execution, const StoredStep *step)
@@ -355,7 +367,7 @@ start_step(Batch *batch, StepId id)
 
   if (G_UNLIKELY(events_wanted(events, EVENT_STEP) || events_wanted(events, EVENT_STEP_BEGIN))) {
     start = transport_now(batch->endpoint);
-    if (step->kind == STEP_SEND || step->kind == STEP_RECV)
+    if (step->kind == STEP_SEND || step->kind == STEP_RECV || step->kind > STEP_JOIN)
       report_step(execution, EVENT_STEP_BEGIN, id, start, 0);
   }
   const gboolean is_awaited =
@@ -374,6 +386,8 @@ start_step(Batch *batch, StepId id)
       transport_defer(batch->endpoint, DEFER_TO_LAST_SEND, (Callback){on_send_started, open});
   } else if (step->kind == STEP_RECV) {
     start_receive(execution, step, open_step(execution, id, start));
+  } else if (G_UNLIKELY(step->kind > STEP_JOIN)) {
+    start_remote(execution, open_step(execution, id, start));
   } else {
     if (step->length > 0)
       do_local_work(batch, step, id);
@@ -421,6 +435,7 @@ start_deferred(gpointer data)
 G_GNUC_NO_INLINE static void
 conclude(Execution *execution)
 {
+  g_clear_pointer(&execution->remote, remote_steps_free);
   callback_run(execution->after);
   ENDPOINT_EMIT(endpoint_of(execution), EVENT_SCHEDULE_END, event.schedule = execution->names);
   g_clear_pointer(&execution->schedule, schedule_free);

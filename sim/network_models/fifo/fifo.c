@@ -338,6 +338,12 @@ carry(Message *message)
   carry_alone(network, message);
 }
 
+static Time
+reserve_alone(Network *network, guint32 link, Time duration)
+{
+  return reserve(network, link, duration, NULL);
+}
+
 static gboolean
 init(Network *network, GError **error)
 {
@@ -365,4 +371,5 @@ const NetworkModel fifo_network = {
     .init = init,
     .clear = clear,
     .carry = carry,
+    .reserve = reserve_alone,
 };

@@ -85,15 +85,16 @@ loggops_bandwidth(gconstpointer data, G_GNUC_UNUSED int rank, G_GNUC_UNUSED Dire
 }
 
 LowerBound
-machine_lower_bound(const MachineConfig *config, const CallSource *call)
+machine_lower_bound(const MachineConfig *config, const CallSource *call, gboolean uses_switches)
 {
   if (network_needs_platform(config->network))
     return collective_lower_bound(call, &(NetworkLimits){call_source_args(call, 0).topology,
-                                                         route_latency, host_bandwidth, config});
+                                                         route_latency, host_bandwidth, config,
+                                                         uses_switches});
 
   const CollTopology *apart = topology_acquire(NULL, call->size, NULL);
   const LowerBound bound = collective_lower_bound(
-      call, &(NetworkLimits){apart, loggops_latency, loggops_bandwidth, config->settings});
+      call, &(NetworkLimits){apart, loggops_latency, loggops_bandwidth, config->settings, FALSE});
   topology_release(apart);
   return bound;
 }

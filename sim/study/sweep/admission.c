@@ -15,6 +15,7 @@ typedef struct {
   const NamedPlatform *platform;
   Placement placement;
   int ranks_asked, ranks;
+  gboolean may_reduce; /* in switches, as far as the network model goes */
   Layout layout;
   const CollTopology *topology; /* made when it is first needed */
 } Seating;
@@ -103,19 +104,22 @@ seat_ranks(Admission *admission, Run *run, GError **error)
 {
   Seating *seating = &admission->seating;
   const NamedPlatform *platform = run->setup->platform;
+  const gboolean may_reduce = network_lets_switches_reduce(run->network, &run->setup->settings);
 
-  if (seating->platform != platform || seating->ranks_asked != run->ranks ||
-      seating->placement.policy != run->placement.policy ||
+  if (seating->platform != platform || seating->may_reduce != may_reduce ||
+      seating->ranks_asked != run->ranks || seating->placement.policy != run->placement.policy ||
       seating->placement.ranks_per_node != run->placement.ranks_per_node) {
     seating_clear(seating);
     *seating = (Seating){.platform = platform,
                          .placement = run->placement,
                          .ranks_asked = run->ranks,
+                         .may_reduce = may_reduce,
                          .ranks = count_ranks(admission->sweep->scenario, run, error)};
     if (seating->ranks == 0)
       return FALSE;
     if (platform->source != NULL) {
       seating->layout = platform_source_layout(platform->source);
+      seating->layout.switches_reduce &= may_reduce;
       seating->layout.host_of_rank =
           placement_assign(&run->placement, platform->source, seating->ranks, error);
       if (seating->layout.host_of_rank == NULL)

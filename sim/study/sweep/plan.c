@@ -92,6 +92,8 @@ sweep_new(const Options *options, GError **error)
   sweep->setups = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   sweep->runs = g_array_new(FALSE, FALSE, sizeof(Run));
   sweep->warnings = g_array_new(FALSE, FALSE, sizeof(SweepWarning));
+  if (!algorithm_list_declare(options->algorithms, error))
+    return NULL;
   sweep->axes.assignments = assignments_read(options->settings_files, options->sets, error);
   if (sweep->axes.assignments == NULL || !read_shard(sweep, error) ||
       !find_scenario(sweep, error) || !axes_read(sweep, error) || !sweep_rehearse(sweep, error) ||

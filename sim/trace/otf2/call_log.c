@@ -223,8 +223,7 @@ on_step(CallLogger *logger, const Event *event)
   Record *ending = g_hash_table_lookup(logger->endings, &event->op);
 
   if (ending != NULL && logger->ranks[event->rank].is_scripted && event->step.peer >= 0)
-    *(g_str_equal(event->step.kind, "send") ? &ending->sent : &ending->received) +=
-        event->step.bytes;
+    *(step_event_sends(&event->step) ? &ending->sent : &ending->received) += event->step.bytes;
 }
 
 static void

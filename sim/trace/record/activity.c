@@ -172,7 +172,7 @@ add_step(Sketch *sketch, RankSketch *rank, const Event *event)
   if (g_hash_table_contains(sketch->window_calls, GSIZE_TO_POINTER(event->op)))
     return;
   if (step->peer >= 0) {
-    span.kind = g_str_equal(step->kind, "send") ? SPAN_SEND_STEP : SPAN_RECEIVE_STEP;
+    span.kind = step_event_sends(step) ? SPAN_SEND_STEP : SPAN_RECEIVE_STEP;
     span.peer = step->peer;
   }
   span.bytes = step->bytes;
