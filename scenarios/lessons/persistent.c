@@ -3,7 +3,7 @@
  * A library plans each collective before it sends anything. A loop of MPI_Iallreduce pays for that
  * in every round; MPI_Allreduce_init pays once, and MPI_Start only runs the plan.
  *
- *   simulate --platform star:4 --scenario persistent.c --set host.collective=2us
+ *   simulate --platform star:4 --scenario persistent.c
  */
 #include <mpi.h>
 #include <stdio.h>
