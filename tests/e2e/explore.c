@@ -55,6 +55,12 @@ independent_operations_add_no_executions(void)
 }
 
 static void
+a_window_may_be_freed_right_after_a_move(void)
+{
+  expect_complete(1, "patterns", "freed-window", 1);
+}
+
+static void
 loops_that_poll_or_retry_end(void)
 {
   expect_complete(4, "patterns", "test-loops", 1);
@@ -178,4 +184,5 @@ TEST_MAIN(TEST(each_order_of_a_lock_runs_once), TEST(independent_operations_add_
           TEST(what_only_some_libraries_do_is_tried),
           TEST(seeds_try_locks_that_block_and_collectives_that_synchronise),
           TEST(an_mcs_lock_is_proved_and_its_bug_found), TEST(a_limit_never_says_complete),
-          TEST(bad_input_is_refused), TEST(the_lesson_passes_every_seed_and_is_wrong))
+          TEST(bad_input_is_refused), TEST(a_window_may_be_freed_right_after_a_move),
+          TEST(the_lesson_passes_every_seed_and_is_wrong))

@@ -5,7 +5,7 @@
 
 #define RANKS 3
 #define MOST 8
-#define PROGRAMS 14
+#define PROGRAMS 10
 
 typedef struct {
   gint8 source; /* or -1 for any */

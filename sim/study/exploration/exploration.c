@@ -21,12 +21,11 @@ struct Exploration {
 
 static const char *const gap_texts[GAP_COUNT] = {
     [GAP_LOOP] = "more turns of a loop that polls or retries and finds nothing changed",
-    [GAP_UNSEEN_POLL] = "what MPI_Win_test, MPI_Parrived, a test of a generalized or file request, "
-                        "or a loop on memory that is not volatile finds",
+    [GAP_UNSEEN_POLL] =
+        "what other polls find, such as MPI_Win_test or a load that is not volatile",
     [GAP_SOME] = "MPI_Waitsome or MPI_Testsome returning several requests at once",
     [GAP_CANCEL] = "whether MPI_Cancel succeeds",
-    [GAP_EARLY_RETURN] = "a rooted collective or a scan returning earlier than its algorithm "
-                         "lets it (see --algorithm)",
+    [GAP_EARLY_RETURN] = "a rooted collective or scan returning earlier than its --algorithm does",
     [GAP_LOCAL_COMPLETION] = "a put or accumulate taking effect after its local completion",
     [GAP_SHARED_MEMORY] = "the order of loads and stores in a shared window",
     [GAP_NOTIFICATION] = "the order of notifications",

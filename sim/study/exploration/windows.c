@@ -562,6 +562,9 @@ on_window(int rank, const WindowEvent *window)
     execution_note_gap(GAP_SHARED_MEMORY);
   if (window->change == WINDOW_CREATED || window->change == WINDOW_INFO_SET)
     part->ordering = window->hints.ordering;
+  /* The last move's bytes may be gone before they are looked at. */
+  if (window->change == WINDOW_FREED || window->change == WINDOW_DETACHED)
+    last_access = NULL;
   part->is_freed = window->change == WINDOW_FREED;
 }
 

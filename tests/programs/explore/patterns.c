@@ -116,15 +116,36 @@ early_root(void)
   return 0;
 }
 
+/* Nothing is decided between the put and the end of its window, whose memory is then unmapped. */
+static int
+freed_window(void)
+{
+  int *memory;
+  MPI_Win large;
+
+  MPI_Win_allocate(1 << 26, sizeof(int), MPI_INFO_NULL, MPI_COMM_SELF, &memory, &large);
+  MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, large);
+  MPI_Request request;
+  MPI_Rput(&one, 1, MPI_INT, 0, 0, 1, MPI_INT, large, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  MPI_Win_unlock(0, large);
+  MPI_Win_free(&large);
+  return 0;
+}
+
 static int
 run(const char *name)
 {
   static const struct {
     const char *name;
     int (*run)(void);
-  } patterns[] = {{"independent", independent}, {"test-loops", test_loops},
-                  {"lock-loop", lock_loop},     {"late-lock", late_lock},
-                  {"early-root", early_root},   {"barrier-in-lock", barrier_in_lock}};
+  } patterns[] = {{"independent", independent},
+                  {"freed-window", freed_window},
+                  {"test-loops", test_loops},
+                  {"lock-loop", lock_loop},
+                  {"late-lock", late_lock},
+                  {"early-root", early_root},
+                  {"barrier-in-lock", barrier_in_lock}};
 
   for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
     if (strcmp(name, patterns[i].name) == 0)
