@@ -105,7 +105,8 @@ a_flag_loop_ends_however_it_is_built(void)
 static void
 a_flag_loop_with_no_instrumentation_ends_and_repeats(void)
 {
-  const char *line = SIMULATE "./plain -n 2 --rma rdma --set compute=declared -- flag 1e-4";
+  const char *line = SIMULATE "./plain -n 2 --rma rdma --set compute=declared "
+                              "--set host.collective=0 --set nic.dma=0 -- flag 1e-4";
 
   MUST_SUCCEED("simulate-cc " SOURCE " -o plain");
   g_autoptr(Command) first = command_run("%s", line);

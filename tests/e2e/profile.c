@@ -160,11 +160,14 @@ flushing_a_buffer_waits_for_a_late_receiver(void)
 static void
 assert_same_totals(JsonObject *site, JsonObject *expected)
 {
-  static const char *const members[] = {"line", "calls", "time", "wait", "overlap"};
+  static const char *const members[] = {"line", "calls", "time", "wait"};
 
   for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
     ASSERT_NEAR(json_object_get_double_member_with_default(site, members[i], -1),
                 json_object_get_double_member_with_default(expected, members[i], -1), 1e-12);
+  /* In percent. It is not exact for a rank that polls, of which only the latest call is kept. */
+  ASSERT_NEAR(json_object_get_double_member_with_default(site, "overlap", -1),
+              json_object_get_double_member_with_default(expected, "overlap", -1), 0.01);
 }
 
 /* Under --explain every poll is made in full. */
