@@ -218,6 +218,13 @@ a_missing_flush_is_caught(void)
 }
 
 static void
+a_lock_that_goes_wrong_after_a_long_wait_is_caught(void)
+{
+  assert_caught("locks/atomic.c", "s/proto_fetch\\(proto, take\\) != 0/& \\&\\& failures < 50/",
+                "no mutual exclusion");
+}
+
+static void
 readers_that_exclude_each_other_are_caught(void)
 {
   assert_caught(EXAMPLE, "s/lock->waiting->exclusive && lock->readers/lock->readers/",
@@ -251,5 +258,6 @@ TEST_MAIN(TEST(ours_need_only_the_public_header), TEST(parameters_are_swept_and_
           TEST(a_run_is_held_to_mutual_exclusion), TEST(a_static_variable_is_noticed),
           TEST(right_protocols_pass), TEST(a_lost_hand_over_is_caught),
           TEST(an_early_grant_is_caught), TEST(a_missing_flush_is_caught),
+          TEST(a_lock_that_goes_wrong_after_a_long_wait_is_caught),
           TEST(readers_that_exclude_each_other_are_caught),
           TEST(a_fence_that_trusts_an_assertion_too_far_is_caught), TEST(a_flaw_is_drawn))

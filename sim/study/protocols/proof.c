@@ -15,6 +15,11 @@
 #define SEEDED_ORDERS 16
 /* Where a search is cut, these reach the orders that it would have come to last. */
 #define SEEDED_ORDERS_AFTER_CUT 2000
+/* A search bounds retries, so it never sees what a protocol does after a long wait. These orders
+ * hold one item back, while the other ranks retry freely. */
+#define STALLED_ORDERS 16
+#define STALL_STEPS 1000
+#define STALL_RETRIES 100
 #define HANDLER_STACK_SIZE ((gsize) 256 << 10)
 
 typedef struct {
@@ -28,6 +33,8 @@ typedef struct {
   Search *search; /* or else */
   GRand *random;  /* picks the items */
   GArray *order;  /* of guint: the items of this execution so far */
+  int stall_from; /* the step from which `stalled` is held back; 0 if nothing is */
+  guint stalled;
   gboolean replays;
   Story *story; /* of a replay */
   guint asked_for;
@@ -99,6 +106,8 @@ fail_stuck(Proof *proof, const char *what)
   const char *separator = ": ";
 
   fail(proof, -1, what);
+  if (strchr(proof->run.program->scripts[0], 'm') != NULL)
+    g_string_append(proof->flaw, ", so locks that do not conflict cannot be held together");
   for (int rank = 0; rank < proof->ranks; rank++) {
     const Window *window = world_window(proof->world, rank);
     if (world_call(proof->world, rank) == NULL)
@@ -114,20 +123,29 @@ fail_stuck(Proof *proof, const char *what)
 static gboolean
 check_end(Proof *proof)
 {
-  const char *script = proof->run.program->scripts[0];
-
   if (user_protocol_with_changed_statics() != NULL)
     return fail(proof, -1, "it changes a static variable, which all ranks share; use proto_state");
   for (int rank = 0; rank < proof->ranks; rank++) {
     if (world_call(proof->world, rank) != NULL)
-      return fail_stuck(proof,
-                        strchr(script, 'm') != NULL
-                            ? "deadlock, as locks that do not conflict cannot be held together"
-                            : "deadlock");
+      return fail_stuck(proof, "deadlock");
     if (world_window(proof->world, rank)->targets.held)
       return fail(proof, rank, "proto_hold is never followed by proto_resume");
   }
   return TRUE;
+}
+
+static guint
+pick_at_random(Proof *proof, const GArray *enabled)
+{
+  const int since = world_steps(proof->world) - proof->stall_from;
+  const guint place = g_rand_int_range(proof->random, 0, (int) enabled->len);
+  const guint item = g_array_index(enabled, guint, place);
+
+  if (proof->stall_from == 0 || since < 0 || since > STALL_STEPS)
+    return item;
+  if (since == 0)
+    proof->stalled = item;
+  return item != proof->stalled ? item : g_array_index(enabled, guint, (place + 1) % enabled->len);
 }
 
 static gboolean
@@ -140,7 +158,7 @@ pick(Proof *proof, const GArray *enabled, guint *item)
     return items_include(enabled, *item);
   }
   if (proof->search == NULL)
-    *item = g_array_index(enabled, guint, g_rand_int_range(proof->random, 0, (int) enabled->len));
+    *item = pick_at_random(proof, enabled);
   else if (!search_pick(proof->search, enabled, item))
     return FALSE;
   g_array_append_val(proof->order, *item);
@@ -150,7 +168,7 @@ pick(Proof *proof, const GArray *enabled, guint *item)
 static gboolean
 take_steps(Proof *proof, const Monitor *monitor)
 {
-  const int limit = proof->ranks > PROGRAMS_EXHAUSTIVE_RANKS
+  const int limit = proof->ranks > PROGRAMS_EXHAUSTIVE_RANKS || proof->stall_from > 0
                         ? SEARCH_MAX_STEPS * proof->ranks * proof->ranks
                         : SEARCH_MAX_STEPS;
   const GArray *enabled;
@@ -177,8 +195,8 @@ take_steps(Proof *proof, const Monitor *monitor)
 static gboolean
 execute(Proof *proof)
 {
-  const WorldSpec spec = {&proof->settings, proof->hosts, proof->run.program->free_retries,
-                          program_run_rank, &proof->run};
+  const int retries = proof->stall_from > 0 ? STALL_RETRIES : proof->run.program->free_retries;
+  const WorldSpec spec = {&proof->settings, proof->hosts, retries, program_run_rank, &proof->run};
   EventStream *events = world_new_events(proof->world);
   Monitor *monitor = monitor_new(events, proof->ranks, world_use, proof->world);
 
@@ -202,6 +220,21 @@ execute(Proof *proof)
 
 /* ---- Orders, hosts and assertions ---- */
 
+/* After an execution, whose length tells where a stall can begin. */
+static gboolean
+try_stalls(Proof *proof)
+{
+  const int steps = (int) proof->order->len;
+
+  for (int i = 0; i < STALLED_ORDERS; i++) {
+    proof->stall_from = 1 + i * steps / STALLED_ORDERS;
+    if (!execute(proof))
+      return FALSE;
+  }
+  proof->stall_from = 0;
+  return TRUE;
+}
+
 static gboolean
 try_every_order(Proof *proof)
 {
@@ -219,7 +252,7 @@ try_every_order(Proof *proof)
   for (int i = 0; more && i < SEEDED_ORDERS_AFTER_CUT; i++)
     if (!execute(proof))
       return FALSE;
-  return TRUE;
+  return try_stalls(proof);
 }
 
 /* Hosts and a rank's own assertions are varied only if the protocol asks about them. */
