@@ -61,6 +61,7 @@ typedef struct {
   MPI_Comm comm;
   int rank, size;
   int hosts, ranks_per_host;
+  int is_in_blocks; /* the ranks fill one host after another */
   char host_file[NAME_SIZE];
   double clock_offset; /* add it to MPI_Wtime for rank 0's */
   double lead;         /* how long ahead the ranks can agree to start */
@@ -99,7 +100,7 @@ team_of(int is_member)
 {
   Team team = {.comm = MPI_COMM_NULL};
   MPI_Comm host = MPI_COMM_NULL;
-  int on_host = 0, sharing = 0;
+  int first = 0, sharing = 0;
 
   MPI_Comm_split(MPI_COMM_WORLD, is_member ? 0 : MPI_UNDEFINED, 0, &team.comm);
   if (!is_member)
@@ -107,13 +108,15 @@ team_of(int is_member)
   MPI_Comm_rank(team.comm, &team.rank);
   MPI_Comm_size(team.comm, &team.size);
   MPI_Comm_split_type(team.comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
-  MPI_Comm_rank(host, &on_host);
+  MPI_Allreduce(&team.rank, &first, 1, MPI_INT, MPI_MIN, host);
   MPI_Comm_size(host, &sharing);
   MPI_Comm_free(&host);
 
-  int is_first = on_host == 0;
+  int is_first = first == team.rank;
   MPI_Allreduce(&is_first, &team.hosts, 1, MPI_INT, MPI_SUM, team.comm);
   MPI_Allreduce(&sharing, &team.ranks_per_host, 1, MPI_INT, MPI_MAX, team.comm);
+  team.is_in_blocks = first == team.rank - team.rank % team.ranks_per_host;
+  MPI_Allreduce(MPI_IN_PLACE, &team.is_in_blocks, 1, MPI_INT, MPI_MIN, team.comm);
   write_host_file(&team);
   return team;
 }
@@ -274,6 +277,7 @@ typedef struct {
   const Team *team;
   char collective[NAME_SIZE], algorithm[NAME_SIZE];
   long long bytes;
+  int ranks_per_host; /* that the schedule was made for; 0 if it serves any placement */
   char *slots[SLOT_COUNT];
   long long lengths[SLOT_COUNT];
   int *counts[2], *offsets[2]; /* in bytes: of the blocks that a v form sends, and receives */
@@ -284,6 +288,7 @@ typedef struct {
   int *requesters, *finished;
   double computation; /* between the start and the wait of the library's own call */
   double computed;
+  int is_checked; /* so that only its time matters now */
 } Call;
 
 static char *
@@ -318,8 +323,10 @@ read_call(FILE *file, const Team *team, Call *call)
   if (fscanf(file, "%127s %127s", call->collective, call->algorithm) != 2)
     return 0;
   call->bytes = read_number(file);
+  call->ranks_per_host = (int) read_number(file);
   for (int slot = 0; slot < SLOT_COUNT; slot++)
-    call->slots[slot] = allocate(call->lengths[slot] = read_number(file), 1);
+    call->slots[slot] =
+        allocate(call->lengths[slot] = slot != SLOT_NONE ? read_number(file) : 0, 1);
   for (int side = 0; side < 2; side++) {
     const long long blocks = read_number(file);
     call->counts[side] = allocate(team->size, sizeof(int));
@@ -354,17 +361,19 @@ clear_call(Call *call)
     free(parts[i]);
 }
 
-/* By the library's own copy and sum, which are what its collectives use. */
+/* By the library's own copy and sum, which are what its collectives use. MPI has no sum into a
+ * third buffer. A copy first gives its result, and a sum without the copy takes its time. */
 static void
-do_locally(const Step *step)
+do_locally(const Call *call, const Step *step)
 {
   const int sums_into_left = step->kind == '+' && step->to == step->from;
+  const int sums_into_third = step->kind == '+' && !sums_into_left && step->to != step->right;
   const char *copied = step->kind == 'c' ? step->from : step->right;
   int position = 0;
 
   if (step->kind == 'w')
     spin_until(MPI_Wtime() + 1e-12 * (double) step->bytes);
-  if (step->kind == 'c' || (step->kind == '+' && !sums_into_left && step->to != step->right))
+  if (step->kind == 'c' || (sums_into_third && !call->is_checked))
     MPI_Pack(copied, (int) step->bytes, MPI_BYTE, step->to, (int) step->bytes, &position,
              MPI_COMM_SELF);
   if (step->kind == '+')
@@ -420,7 +429,7 @@ run_schedule(void *data)
       MPI_Irecv(step->to, (int) step->bytes, MPI_BYTE, step->peer, step->tag, call->team->comm,
                 &call->requests[open++]);
     } else {
-      do_locally(step);
+      do_locally(call, step);
       release_successors(call, step);
     }
   }
@@ -527,6 +536,7 @@ agrees_with_library(Call *call)
   memcpy(expected, call->slots[SLOT_RECV], length);
   fill_buffers(call);
   run_schedule(call);
+  call->is_checked = 1;
 
   const int is_undefined = is(call, "iexscan") && call->team->rank == 0;
   const int differs = !is_undefined && memcmp(expected, call->slots[SLOT_RECV], length) != 0;
@@ -570,6 +580,13 @@ measure_collectives(Team *team)
     align_clocks(team);
     if (strcmp(call.algorithm, "-") == 0) {
       measure_overlap(&call);
+    } else if (call.ranks_per_host > 0 &&
+               !(team->is_in_blocks && call.ranks_per_host == team->ranks_per_host)) {
+      if (team->rank == 0)
+        fprintf(stderr,
+                "measure: left out %s by %s on %d ranks: the job is not placed as by "
+                "--ranks-per-node %d\n",
+                call.collective, call.algorithm, team->size, call.ranks_per_host);
     } else if (agrees_with_library(&call)) {
       const double seconds = time_together(team, run_schedule, &call).slowest;
       print_row(team, (Row){call.collective, call.algorithm, call.bytes, seconds, "max", ""});
@@ -822,8 +839,7 @@ main(int argc, char **argv)
   if (most_samples < 1 || size < 2)
     fail("it takes two ranks or more, and at most one argument: the samples for each row");
   if (rank == 0)
-    puts("shape,ranks,ranks_per_node,collective,algorithm,bytes,seconds,statistic,overlap,hosts,"
-         "set");
+    puts("shape,ranks,ranks_per_node,collective,algorithm,bytes,seconds,statistic,overlap,hosts");
 
   const int size_count = (int) read_number(plan);
   long long *sizes = allocate(size_count, sizeof *sizes);

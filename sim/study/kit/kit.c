@@ -12,10 +12,13 @@
 #include "sim/study/kit/schedule_text.h"
 #include "sim/study/messages.h"
 
+#define RANKS_COMPARED 16
+
 typedef struct {
   const KitPlan *plan;
-  GHashTable *files; /* by name in the folder, a GString */
-  gsize size;        /* of the schedules in them */
+  GHashTable *files;             /* by name in the folder, a GString */
+  gsize size;                    /* of the schedules in them */
+  const CollTopology *elsewhere; /* another placement than the plan's, of as many ranks */
 } Kit;
 
 static GString *
@@ -32,11 +35,50 @@ file_of(Kit *kit, char *name)
 
 /* ---- Schedules ---- */
 
+/* Empty if the algorithm cannot serve. */
+static char *
+schedule_on(const Kit *kit, const CollAlgorithm *algorithm, CollArgs args,
+            const CollTopology *topology)
+{
+  GString *text = g_string_new(NULL);
+  AlgorithmChoice choice = {0};
+
+  args.topology = topology;
+  choice.named[args.collective] = algorithm;
+  g_autoptr(Schedule) schedule =
+      algorithm_choose(&choice, &args, &kit->plan->settings, NULL) != NULL
+          ? schedule_build(algorithm, &args, NULL)
+          : NULL;
+  if (schedule != NULL)
+    schedule_text_append(text, &args, 0, "", 0, schedule, NULL);
+  return g_string_free(text, FALSE);
+}
+
+/* A job that is placed otherwise would time another algorithm under this one's name. */
+static gboolean
+follows_hosts(const Kit *kit, SampleCall *call, const CollArgs *shape,
+              const CollAlgorithm *algorithm)
+{
+  for (int rank = 0; rank < MIN(shape->size, RANKS_COMPARED); rank++) {
+    CollArgs args;
+    sample_call_args(call, rank, &args);
+    g_autofree char *here = schedule_on(kit, algorithm, args, shape->topology);
+    g_autofree char *there = schedule_on(kit, algorithm, args, kit->elsewhere);
+    if (!g_str_equal(here, there))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 /* With no algorithm, the call is the library's own. */
 static gboolean
 add_call(Kit *kit, SampleCall *call, const CollArgs *shape, const CollAlgorithm *algorithm,
          GError **error)
 {
+  const int ranks_per_host = algorithm != NULL && follows_hosts(kit, call, shape, algorithm)
+                                 ? MIN(kit->plan->ranks_per_node, shape->size)
+                                 : 0;
+
   for (int rank = 0; rank < shape->size; rank++) {
     GString *text = file_of(kit, g_strdup_printf("schedules/%d-%d.txt", shape->size, rank));
     const gsize before = text->len;
@@ -50,7 +92,7 @@ add_call(Kit *kit, SampleCall *call, const CollArgs *shape, const CollAlgorithm 
         algorithm != NULL ? schedule_build(algorithm, &args, error) : NULL;
     if ((algorithm != NULL && schedule == NULL) ||
         !schedule_text_append(text, &args, shape->bytes, algorithm != NULL ? algorithm->name : NULL,
-                              schedule, error))
+                              ranks_per_host, schedule, error))
       return FALSE;
     if ((kit->size += text->len - before) > KIT_SCHEDULES_LIMIT)
       return error_input(
@@ -140,18 +182,40 @@ static gboolean
 add_schedules(Kit *kit, int ranks, GError **error)
 {
   const GArray *collectives = kit->plan->collectives;
-  g_autofree int *hosts = g_new(int, ranks);
+  g_autofree int *hosts = g_new(int, ranks), *others = g_new(int, ranks);
   gboolean added = TRUE;
 
-  for (int rank = 0; rank < ranks; rank++)
+  for (int rank = 0; rank < ranks; rank++) {
     hosts[rank] = rank / kit->plan->ranks_per_node;
+    others[rank] = kit->plan->ranks_per_node > 1 ? rank : rank / 2;
+  }
 
   const Layout layout = {.hosts = hosts[ranks - 1] + 1, .host_of_rank = hosts};
+  const Layout other = {.hosts = others[ranks - 1] + 1, .host_of_rank = others};
   const CollTopology *topology = topology_acquire(&layout, ranks, NULL);
+  kit->elsewhere = topology_acquire(&other, ranks, NULL);
   for (guint i = 0; added && i < collectives->len; i++)
     added = add_collective(kit, g_array_index(collectives, Collective, i), ranks, topology, error);
+  topology_release(kit->elsewhere);
   topology_release(topology);
   return added;
+}
+
+GArray *
+kit_collectives_of(const AlgorithmList *list, const GArray *preferred)
+{
+  GArray *collectives = g_array_new(FALSE, FALSE, sizeof(Collective));
+
+  for (guint i = 0; i < preferred->len + COLL_COUNT; i++) {
+    const Collective collective =
+        i < preferred->len ? g_array_index(preferred, Collective, i) : i - preferred->len;
+    if (i == preferred->len && collectives->len > 0)
+      break;
+    g_autoptr(GPtrArray) variants = variants_of(list, collective, NULL);
+    if (variants != NULL && collective_info(collective)->output != SIDE_PER_NEIGHBOR)
+      g_array_append_val(collectives, collective);
+  }
+  return collectives;
 }
 
 /* ---- The other files ---- */
@@ -238,7 +302,7 @@ gboolean
 kit_write(const KitPlan *plan, const char *folder, GError **error)
 {
   g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, text_free);
-  Kit kit = {plan, files, 0};
+  Kit kit = {.plan = plan, .files = files};
 
   if (!add_program(&kit, error))
     return FALSE;

@@ -16,5 +16,9 @@ typedef struct {
   Settings settings;
 } KitPlan;
 
+/* A new array of the `preferred` collectives that the list has an algorithm for; if it has none for
+ * those, of all that it has one for. */
+GArray *kit_collectives_of(const AlgorithmList *list, const GArray *preferred);
+
 /* The folder must be new or empty. It appears whole, or not at all. */
 gboolean kit_write(const KitPlan *plan, const char *folder, GError **error);

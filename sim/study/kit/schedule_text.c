@@ -72,7 +72,7 @@ append_lines(GString *text, const Schedule *schedule, StepId id, const gint64 *l
 
 gboolean
 schedule_text_append(GString *text, const CollArgs *args, guint64 bytes, const char *algorithm,
-                     const Schedule *schedule, GError **error)
+                     int ranks_per_host, const Schedule *schedule, GError **error)
 {
   const int steps = schedule != NULL ? schedule_step_count(schedule) : 0;
   g_autofree gint64 *lines = g_new0(gint64, steps + 1);
@@ -83,9 +83,9 @@ schedule_text_append(GString *text, const CollArgs *args, guint64 bytes, const c
       return error_input(error, "%s has steps that point-to-point calls cannot do", algorithm);
     lines[id + 1] = lines[id] + (gint64) line_count(&step);
   }
-  g_string_append_printf(text, "%s %s %" G_GUINT64_FORMAT " 0",
+  g_string_append_printf(text, "%s %s %" G_GUINT64_FORMAT " %d",
                          collective_info(args->collective)->name,
-                         schedule != NULL ? algorithm : "-", bytes);
+                         schedule != NULL ? algorithm : "-", bytes, ranks_per_host);
   append_number(text, (gint64) sched_input(args).length);
   append_number(text, (gint64) sched_output(args).length);
   append_number(text, schedule != NULL ? (gint64) schedule_slot_length(schedule, SLOT_SCRATCH) : 0);
