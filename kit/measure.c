@@ -19,6 +19,8 @@
 #define BATCH 16
 /* MPI promises no higher tags. */
 #define TAG_MASK 32767
+/* A schedule here is built, and its memory touched, before it is timed. */
+#define PREBUILT "host.collective=0 host.first_touch=inf host.working_copies=0"
 
 static int most_samples = 41;
 /* Where GCC can see MPICH's constant, it warns of an array with no room. */
@@ -140,7 +142,7 @@ typedef struct {
   const char *collective, *algorithm;
   long long bytes;
   double seconds;
-  const char *statistic, *overlap;
+  const char *statistic, *overlap, *settings;
 } Row;
 
 static void
@@ -148,9 +150,9 @@ print_row(const Team *team, Row row)
 {
   if (team->rank != 0)
     return;
-  printf("%d,%d,%d,%s,%s,%lld,%.6g,%s,%s,%s\n", team->hosts, team->size, team->ranks_per_host,
+  printf("%d,%d,%d,%s,%s,%lld,%.6g,%s,%s,%s,%s\n", team->hosts, team->size, team->ranks_per_host,
          row.collective, row.algorithm, row.bytes, row.seconds, row.statistic, row.overlap,
-         team->host_file);
+         team->host_file, row.settings);
   fflush(stdout);
 }
 
@@ -561,7 +563,8 @@ measure_overlap(Call *call)
            exposed > pure ? 0
            : exposed < 0  ? 100
                           : 100 - 100 * exposed / pure);
-  print_row(team, (Row){call->collective, "auto", call->bytes, pure / team->size, "mean", overlap});
+  print_row(team,
+            (Row){call->collective, "auto", call->bytes, pure / team->size, "mean", overlap, ""});
 }
 
 /* Returns how many schedules gave a wrong result. */
@@ -589,7 +592,8 @@ measure_collectives(Team *team)
                 call.collective, call.algorithm, team->size, call.ranks_per_host);
     } else if (agrees_with_library(&call)) {
       const double seconds = time_together(team, run_schedule, &call).slowest;
-      print_row(team, (Row){call.collective, call.algorithm, call.bytes, seconds, "max", ""});
+      print_row(team,
+                (Row){call.collective, call.algorithm, call.bytes, seconds, "max", "", PREBUILT});
     } else if (wrong++, team->rank == 0) {
       fprintf(stderr, "measure: %s by %s gives a wrong result for %lld bytes on %d ranks\n",
               call.collective, call.algorithm, call.bytes, team->size);
@@ -747,7 +751,7 @@ measure_access(Pair *pair)
   if (holds_lock)
     MPI_Win_unlock(1, pair->window);
   print_row(pair->team, (Row){benchmarks[pair->operation], syncs[pair->sync], pair->bytes,
-                              timing.own / BATCH / (1 + is_active), "max", ""});
+                              timing.own / BATCH / (1 + is_active), "max", "", ""});
 }
 
 /* The atomics are of one word. */
@@ -791,10 +795,11 @@ measure_pair(Team *team, const long long *sizes, int size_count)
     memset(pair.source, 1, bytes);
     align_clocks(team);
     if (i < size_count) {
-      print_row(team, (Row){"osu_latency", "", bytes,
-                            time_together(team, ping_pong, &pair).own / (2 * BATCH), "max", ""});
+      print_row(team,
+                (Row){"osu_latency", "", bytes,
+                      time_together(team, ping_pong, &pair).own / (2 * BATCH), "max", "", ""});
       print_row(team, (Row){"osu_bw", "", bytes, time_together(team, stream, &pair).own / WINDOW,
-                            "max", ""});
+                            "max", "", ""});
     } else {
       measure_one_sided(&pair);
     }
@@ -839,7 +844,8 @@ main(int argc, char **argv)
   if (most_samples < 1 || size < 2)
     fail("it takes two ranks or more, and at most one argument: the samples for each row");
   if (rank == 0)
-    puts("shape,ranks,ranks_per_node,collective,algorithm,bytes,seconds,statistic,overlap,hosts");
+    puts("shape,ranks,ranks_per_node,collective,algorithm,bytes,seconds,statistic,overlap,hosts,"
+         "set");
 
   const int size_count = (int) read_number(plan);
   long long *sizes = allocate(size_count, sizeof *sizes);

@@ -40,12 +40,12 @@ its_times_on_an_ideal_machine_are_the_closed_forms(void)
   ASSERT_NEAR(cell(command->out, "osu_get_latency,flush,1000,", SECONDS), 2e-6 + 3e-6, 1e-7);
   ASSERT_NEAR(cell(command->out, "iallreduce,auto,1000,", OVERLAP), 100, 3);
   ASSERT_CONTAINS(command->out, "-3:1\n");
-  ASSERT_CONTAINS(command->out, ",seconds,statistic,overlap,hosts\n");
+  ASSERT_CONTAINS(command->out, ",seconds,statistic,overlap,hosts,set\n");
 }
 
 #define PLANTED                                                                                    \
   " --set link.latency=1.3us --set link.bandwidth=7GB/s --set host.overhead=420ns --set "          \
-  "host.reduce=3GB/s --set host.copy=5GB/s"
+  "host.reduce=3GB/s --set host.copy=5GB/s --set host.collective=3.3us"
 
 static void
 calibrate_recovers_planted_settings_from_its_two_sided_rows(void)
@@ -53,17 +53,15 @@ calibrate_recovers_planted_settings_from_its_two_sided_rows(void)
   static const struct {
     const char *line;
     double value;
-  } planted[] = {{"\nlink.latency = ", 1.3},
-                 {"\nlink.bandwidth = ", 7},
-                 {"\nhost.overhead = ", 420},
-                 {"\nhost.reduce = ", 3},
-                 {"\nhost.copy = ", 5}};
+  } planted[] = {{"\nlink.latency = ", 1.3},  {"\nlink.bandwidth = ", 7},
+                 {"\nhost.overhead = ", 420}, {"\nhost.reduce = ", 3},
+                 {"\nhost.copy = ", 5},       {"\nhost.collective = ", 3.3}};
   g_autoptr(Command) fit = command_run(
       "simulate measure --output planted --ranks 2,4 --size 8,4KiB,256KiB --scenario iallreduce "
       "--algorithm recursive-doubling,ring >&2 && cd planted && "
       "simulate --scenario measure.c --platform star:4 --set compute=declared" PLANTED
       " -- 1 >all.csv && "
-      "grep -Ev 'fence|pscw|lock|flush|auto' all.csv >two-sided.csv && "
+      "grep -Ev 'fence|pscw|lock|flush' all.csv >two-sided.csv && "
       "simulate calibrate --measurements two-sided.csv --platform star:4 --output fit.ini >&2 && "
       "cat fit.ini");
   g_autoptr(Command) rest = command_run(
