@@ -67,7 +67,8 @@ write_kit(const MeasureOptions *o, GError **error)
        !units_parse_integer(o->ranks_per_node, 1, KIT_RANKS_LIMIT, &per_node, error)))
     return FALSE;
 
-  KitPlan plan = {.collectives = collectives,
+  g_autoptr(GArray) served = kit_collectives_of(algorithms, collectives);
+  KitPlan plan = {.collectives = o->scenario == NULL && served->len > 0 ? served : collectives,
                   .algorithms = algorithms,
                   .ranks = ranks,
                   .sizes = sizes,
