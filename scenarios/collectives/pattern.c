@@ -6,6 +6,9 @@
 #define STRIDE 0x9e3779b6U
 #define WORD sizeof(guint32)
 
+/* Four words at any address. GCC does not vectorise these loops by itself at -O2. */
+typedef guint32 Lanes __attribute__((vector_size(4 * WORD), aligned(1), may_alias));
+
 static guint32
 word_at(Pattern pattern, gsize index)
 {
@@ -18,35 +21,47 @@ pattern_key(int rank, int block)
   return (guint32) hash_mix(hash_mix(0, rank), block) | 1;
 }
 
+static Lanes
+lanes_at(Pattern pattern, gsize index)
+{
+  return (Lanes){word_at(pattern, index), word_at(pattern, index + 1), word_at(pattern, index + 2),
+                 word_at(pattern, index + 3)};
+}
+
+/* What each word gains from one Lanes to the next. */
+static guint32
+lanes_step(Pattern pattern)
+{
+  return pattern.key * STRIDE * (guint32) (sizeof(Lanes) / WORD);
+}
+
 void
 pattern_fill(Pattern pattern, guint8 *memory, gsize length)
 {
-  const gsize words = length / WORD;
-  const guint32 step = pattern.key * STRIDE;
-  guint32 word = word_at(pattern, 0);
+  const guint32 step = lanes_step(pattern);
+  Lanes words = lanes_at(pattern, 0);
+  gsize done = 0;
 
-  for (gsize i = 0; i < words; i++, word += step)
-    memcpy(memory + i * WORD, &word, WORD);
-  if (length % WORD != 0)
-    memcpy(memory + words * WORD, &word, length % WORD);
+  for (; length - done >= sizeof words; done += sizeof words, words += step)
+    *(Lanes *) (memory + done) = words;
+  for (; done < length; done++)
+    memory[done] = pattern_byte(pattern, done);
 }
 
 gsize
 pattern_mismatch(Pattern pattern, const guint8 *memory, gsize length)
 {
-  guint8 expected[4096];
+  const guint32 step = lanes_step(pattern);
+  Lanes words = lanes_at(pattern, 0), wrong = {0};
+  gsize done = 0;
 
-  for (gsize done = 0; done < length; done += sizeof expected) {
-    const gsize part = MIN(sizeof expected, length - done);
-
-    pattern_fill((Pattern){pattern.key, pattern.first + done / WORD}, expected, part);
-    if (memcmp(expected, memory + done, part) == 0)
-      continue;
-    for (gsize i = 0;; i++)
-      if (expected[i] != memory[done + i])
-        return done + i;
-  }
-  return length;
+  for (; length - done >= sizeof words; done += sizeof words, words += step)
+    wrong |= *(const Lanes *) (memory + done) ^ words;
+  if ((wrong[0] | wrong[1] | wrong[2] | wrong[3]) != 0)
+    done = 0;
+  while (done < length && memory[done] == pattern_byte(pattern, done))
+    done++;
+  return done;
 }
 
 guint8

@@ -22,6 +22,24 @@ any_wrong_byte_is_found(void)
 }
 
 static void
+every_place_of_every_short_length_counts(void)
+{
+  const Pattern pattern = {pattern_key(2, 9), 3};
+
+  for (gsize length = 0; length < 50; length++) {
+    guint8 memory[51] = {0};
+    pattern_fill(pattern, memory, length);
+    ASSERT_INT(memory[length], 0);
+    for (gsize wrong = 0; wrong < length; wrong++) {
+      ASSERT_INT(memory[wrong], pattern_byte(pattern, wrong));
+      memory[wrong] ^= 1;
+      ASSERT_INT(pattern_mismatch(pattern, memory, length), wrong);
+      memory[wrong] ^= 1;
+    }
+  }
+}
+
+static void
 misplaced_and_missing_blocks_differ(void)
 {
   const Pattern pattern = {pattern_key(1, 2), 0};
@@ -48,5 +66,5 @@ patterns_add_as_their_keys_do(void)
   CU_ASSERT(pattern_mismatch((Pattern){a, 0}, (guint8 *) sum, 4) < 4);
 }
 
-TEST_MAIN(TEST(any_wrong_byte_is_found), TEST(misplaced_and_missing_blocks_differ),
-          TEST(patterns_add_as_their_keys_do))
+TEST_MAIN(TEST(any_wrong_byte_is_found), TEST(every_place_of_every_short_length_counts),
+          TEST(misplaced_and_missing_blocks_differ), TEST(patterns_add_as_their_keys_do))
