@@ -1,6 +1,7 @@
 #include "scenarios/collectives/exchange.h"
 
 #include "scenarios/collectives/pattern.h"
+#include "scenarios/collectives/repetition.h"
 #include "scenarios/harness.h"
 #include "sim/base/error.h"
 #include "sim/nbc_schedules/buffers.h"
@@ -12,6 +13,11 @@
 
 #include <sys/mman.h>
 
+/* Of the result under any timing, which spares the overlap run its payload. */
+typedef struct {
+  gboolean was_tried, holds;
+} Proof;
+
 typedef struct {
   const CollectiveInfo *info;
   SampleCall *sample;
@@ -22,6 +28,7 @@ typedef struct {
   int dimensions, sides[TOPOLOGY_MAX_DIMENSIONS];
   guint8 *arena;  /* all ranks' buffers */
   gsize *regions; /* where in it each rank's begin, and last where they end */
+  Proof *proof;
   Measurement *measurement;
 } Plan;
 
@@ -29,6 +36,7 @@ typedef struct {
   const Plan *plan;
   Comm *comm;
   guint8 *input, *output; /* in place, the input lies within the output's memory */
+  gboolean no_data;       /* in this run */
 } Participant;
 
 /* A rank's call. */
@@ -163,6 +171,15 @@ communicator_for(Process *process, const Plan *plan)
   return comm_new_world_grid(process, plan->dimensions, plan->sides, periodic);
 }
 
+static gboolean
+is_proved(const Plan *plan, const Process *process)
+{
+  if (!plan->proof->was_tried)
+    *plan->proof = (Proof){
+        TRUE, repetition_is_proved(plan->sample, process->launch->algorithms, process->settings)};
+  return plan->proof->holds;
+}
+
 static gpointer
 prepare(Process *process, gpointer state, gconstpointer plan)
 {
@@ -172,7 +189,8 @@ prepare(Process *process, gpointer state, gconstpointer plan)
     self = g_new(Participant, 1);
     *self = (Participant){.plan = plan, .comm = communicator_for(process, plan)};
   }
-  if (self->plan->no_data)
+  self->no_data = self->plan->no_data || (state != NULL && is_proved(plan, process));
+  if (self->no_data)
     return self;
   const View view = view_of(self->plan, self->comm->rank);
   if (state == NULL)
@@ -216,7 +234,7 @@ start(gpointer state)
                          .blocking = args->blocking,
                          .op = self->plan->op,
                          .in_place = view.args.in_place,
-                         .no_data = self->plan->no_data,
+                         .no_data = self->no_data,
                          .algorithms = self->comm->process->launch->algorithms};
   G_GNUC_UNUSED g_autofree TypedBuffer *sent =
       describe_side(self, args, self->input, args->send_offsets, view.input_blocks, &call.send);
@@ -236,7 +254,7 @@ check(gpointer state)
   const View view = view_of(self->plan, self->comm->rank);
   const CollArgs *args = &view.args;
 
-  for (int i = 0; i < view.output_blocks; i++) {
+  for (int i = 0; !self->no_data && i < view.output_blocks; i++) {
     const gsize start = offset_in(args, args->recv_offsets, i);
     const gsize length = offset_in(args, args->recv_offsets, i + 1) - start;
     const Pattern pattern = self->plan->info->reduces ? expected_sum(self->plan, args)
@@ -285,6 +303,7 @@ exchange_run(Job *job, const char *call, const CollArgs *shape, const Workload *
   g_autoptr(SampleCall) sample = sample_call_new(&placed);
   g_autofree guint32 *key_sums = info->reduces ? sum_keys(shape->size) : NULL;
   g_autofree gsize *regions = workload->no_data ? NULL : g_new0(gsize, shape->size + 1);
+  Proof proof = {0};
   Plan plan = {.info = info,
                .sample = sample,
                .no_data = workload->no_data,
@@ -292,6 +311,7 @@ exchange_run(Job *job, const char *call, const CollArgs *shape, const Workload *
                .op = info->reduces ? op_predefined(MPI_SUM) : NULL,
                .key_sums = key_sums,
                .regions = regions,
+               .proof = &proof,
                .measurement = measurement};
 
   plan.dimensions = sample_call_grid(&placed, plan.sides);
