@@ -332,8 +332,12 @@ a_crowd_of_flows_is_left_out_of_the_fit(void)
     g_string_append_printf(csv, "m,2,2,1,ibcast,linear,%d,1e-6\n", bytes);
   g_string_append(csv, "m,star:2048,2048,1,iallreduce,recursive-doubling,8,1e-5\n");
   scratch_write("crowd.csv", csv->str);
-  g_autoptr(Command) fit = command_run("simulate calibrate --measurements crowd.csv --network flow "
-                                       "--settings marenostrum5 --output -");
+  /* Each row under flow takes a process, so most settings are held. */
+  g_autoptr(Command) fit = command_run(
+      "simulate calibrate --measurements crowd.csv --network flow --output -" IDEAL_COSTS
+      "--set host.copy_miss=inf --set host.reduce_miss=inf --set host.first_touch=inf "
+      "--set host.block=0 --set host.rendezvous=0 --set p2p.eager=1KiB --set p2p.rendezvous=get "
+      "--set nic.inject=inf --set nic.bandwidth=inf --set link.taper=1");
 
   ASSERT_INT(fit->status, 0);
   ASSERT_CONTAINS(fit->err, "the fit leaves out 1 row that takes long");
