@@ -1,4 +1,4 @@
-/* What the libFuzzer targets share. docs/install.md says how to run one. */
+/* What the libFuzzer targets share. docs/contributing.md says how to run one. */
 #pragma once
 
 #include <glib.h>
