@@ -54,10 +54,13 @@ pay_and_queue(Node *node, Transfer *transfer, gsize length)
 
   item->cause = node->endpoint.cause;
   item->ready = node_now(node);
-  if (transfer->flags & TRANSFER_HAS_DETAILS)
+  const Time fetch =
+      length > costs->inline_limit && !(transfer->flags & TRANSFER_WITHIN_HOST) ? costs->dma : 0;
+  if (transfer->flags & TRANSFER_HAS_DETAILS) {
     transfer_details(transfer)->handed_at = item->ready;
-  if (length > costs->inline_limit && !(transfer->flags & TRANSFER_WITHIN_HOST))
-    item->ready = time_add(item->ready, costs->dma);
+    transfer_details(transfer)->fetch = fetch;
+  }
+  item->ready = time_add(item->ready, fetch);
   if (node->outbox.head == NULL)
     engine_set(&node->machine->engine, &node->outbox_timer, item->ready);
   item_queue_push(&node->outbox, item);

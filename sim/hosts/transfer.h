@@ -34,6 +34,7 @@ typedef struct {
   gboolean is_abridged;
   WorkStream stream;
   Time handed_at;
+  Time fetch;                  /* nic.dma, if it waited for that */
   Time latency, transfer_time; /* what it would take on an idle network */
 } TransferDetails;
 

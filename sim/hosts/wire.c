@@ -41,7 +41,7 @@ packet_event(const Transfer *transfer, EventKind kind)
                  .within_host = (transfer->flags & TRANSFER_WITHIN_HOST) != 0,
                  .needs_progress = !message->is_rdma,
                  .bytes = message->bytes,
-                 .latency = details->latency,
+                 .latency = details->fetch + details->latency,
                  .transfer = details->transfer_time}};
 }
 

@@ -27,6 +27,19 @@ parts_of(JsonObject *run)
                  1e6 * json_object_get_double_member(path, "compute")};
 }
 
+/* On an idle network nothing queues, though the NIC must fetch the payload. */
+static void
+a_fetch_by_the_nic_is_latency(void)
+{
+  g_autoptr(Command) command =
+      command_run("simulate --platform star:2 --scenario ibcast --algorithm binomial --size 1000 "
+                  "--progress polling --explain --output -" IDEAL_COSTS "--set nic.dma=3us");
+  JsonObject *path = json_object_get_object_member(command_result(command, 0), "critical_path");
+
+  ASSERT_NEAR(json_object_get_double_member(path, "latency"), 3e-6 + 2e-6, 1e-12);
+  ASSERT_NEAR(json_object_get_double_member(path, "queueing"), 0, 1e-12);
+}
+
 static void
 assert_every_run_adds_up(Command *command)
 {
@@ -222,8 +235,8 @@ explains_the_overlap_run_when_compute_is_given(void)
   ASSERT_CONTAINS(command->err, "waiting for progress     47 us");
 }
 
-TEST_MAIN(TEST(alltoall_on_a_star), TEST(barrier_under_loggops),
-          TEST(a_late_receive_waits_for_the_nic_to_take_its_message),
+TEST_MAIN(TEST(a_fetch_by_the_nic_is_latency), TEST(alltoall_on_a_star),
+          TEST(barrier_under_loggops), TEST(a_late_receive_waits_for_the_nic_to_take_its_message),
           TEST(bytes_under_loggops_are_transfer),
           TEST(the_path_goes_through_every_holder_of_a_lock),
           TEST(rendezvous_waits_for_progress_only_under_polling),

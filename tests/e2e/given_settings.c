@@ -26,7 +26,7 @@ one_that_cannot_affect_the_run_is_named_in_a_note_and_in_the_result(void)
       {"--platform star:4", "link.ties=split"},
       {"--platform star:4", "thread.wakeup=5us"},
       {"--platform star:4", "nic.step=5us"},
-      {"--platform star:4", "nic.inline=0"},
+      {"--platform star:4 --set nic.dma=0", "nic.inline=0"},
       {"--platform star:4", "host.cache=1KiB"},
       {"--platform star:4 --network loggops", "host.copy=1GB/s"},
       {"--platform star:4", "node.latency=5us"},

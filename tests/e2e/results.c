@@ -4,6 +4,8 @@
 
 /* Written by version 0.1.0, and never to be changed. */
 #define STORED "\"$SOURCE/tests/fixtures/results-format-1.json\""
+/* The changelog's step for the times of that version. */
+#define DEFAULTS_OF_0_1_0 "--set nic.dma=0 --set host.collective=0"
 #define ONE_RUN                                                                                    \
   "simulate --platform star:8 --scenario ialltoall --size 1000 --algorithm pairwise "              \
   "--progress polling " IDEAL_COSTS
@@ -28,8 +30,8 @@ a_stored_file_is_read_and_its_runs_repeat(void)
   g_autoptr(Command) same = command_run("simulate merge " STORED " --output - | cmp - " STORED);
   g_autoptr(Command) stored = command_run("cat " STORED);
   JsonObject *then = command_result(stored, 0);
-  g_autoptr(Command) repeated =
-      command_run("%s --output -", json_object_get_string_member(then, "command"));
+  g_autoptr(Command) repeated = command_run("%s --output - " DEFAULTS_OF_0_1_0,
+                                            json_object_get_string_member(then, "command"));
   JsonObject *now = command_result(repeated, 0);
 
   ASSERT_INT(same->status, 0);
