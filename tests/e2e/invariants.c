@@ -10,12 +10,12 @@ static const char *const scenarios[] = {
 static Command *
 run_slowed(const char *scenario, int factor, const char *options)
 {
-  static const char *const times[] = {"host.overhead", "host.poll",      "nic.gap",
-                                      "nic.atomic",    "nic.step",       "node.latency",
-                                      "link.latency",  "thread.wakeup",  "thread.lock",
-                                      "nic.dma",       "host.collective"};
-  static const char *const rates[] = {"host.copy", "host.reduce", "nic.reduce", "node.bandwidth",
-                                      "link.bandwidth"};
+  static const char *const times[] = {"host.overhead", "host.poll",       "nic.gap",
+                                      "nic.atomic",    "nic.step",        "node.latency",
+                                      "link.latency",  "thread.wakeup",   "thread.lock",
+                                      "nic.dma",       "host.collective", "switch.step"};
+  static const char *const rates[] = {"host.copy",      "host.reduce",    "nic.reduce",
+                                      "node.bandwidth", "link.bandwidth", "switch.reduce"};
   g_autoptr(GString) costs = g_string_new(NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS(times); i++)
