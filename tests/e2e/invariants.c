@@ -14,8 +14,8 @@ run_slowed(const char *scenario, int factor, const char *options)
                                       "nic.atomic",    "nic.step",        "node.latency",
                                       "link.latency",  "thread.wakeup",   "thread.lock",
                                       "nic.dma",       "host.collective", "switch.step"};
-  static const char *const rates[] = {"host.copy",      "host.reduce",    "nic.reduce",
-                                      "node.bandwidth", "link.bandwidth", "switch.reduce"};
+  static const char *const rates[] = {"host.copy", "host.reduce", "nic.reduce", "node.bandwidth",
+                                      "link.bandwidth"};
   g_autoptr(GString) costs = g_string_new(NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS(times); i++)
