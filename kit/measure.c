@@ -229,8 +229,9 @@ typedef struct {
   double slowest, own; /* medians over the samples */
 } Timing;
 
+/* `untimed` follows each sample, if there is one. */
 static Timing
-time_together(const Team *team, void (*work)(void *data), void *data)
+time_together(const Team *team, void (*work)(void *data), void (*untimed)(void *data), void *data)
 {
   double *own = allocate(most_samples, sizeof *own), *slowest = allocate(most_samples, sizeof *own);
   const double reading = clock_cost();
@@ -243,6 +244,8 @@ time_together(const Team *team, void (*work)(void *data), void *data)
     const double began = spin_until(start - team->clock_offset);
     work(data);
     const double took = MPI_Wtime() - began;
+    if (untimed != NULL)
+      untimed(data);
     own[sample] = took > 2 * reading ? took - reading : took;
     /* A rank that is done must not crowd the others with the next agreement's messages. */
     spin_until(began + (count > -WARM_UPS ? slowest[sample > 0 ? sample - 1 : 0] : 0));
@@ -553,8 +556,8 @@ measure_overlap(Call *call)
   const Team *team = call->team;
   char overlap[NAME_SIZE];
 
-  call->computation = time_together(team, run_in_library, call).own;
-  const double overall = time_together(team, run_in_library, call).own;
+  call->computation = time_together(team, run_in_library, NULL, call).own;
+  const double overall = time_together(team, run_in_library, NULL, call).own;
   const double pure = over_ranks(team, call->computation, MPI_SUM);
   const double exposed = over_ranks(
       team, overall - (call->computed < overall ? call->computed : call->computation), MPI_SUM);
@@ -591,7 +594,7 @@ measure_collectives(Team *team)
                 "--ranks-per-node %d\n",
                 call.collective, call.algorithm, team->size, call.ranks_per_host);
     } else if (agrees_with_library(&call)) {
-      const double seconds = time_together(team, run_schedule, &call).slowest;
+      const double seconds = time_together(team, run_schedule, NULL, &call).slowest;
       print_row(team,
                 (Row){call.collective, call.algorithm, call.bytes, seconds, "max", "", PREBUILT});
     } else if (wrong++, team->rank == 0) {
@@ -729,7 +732,15 @@ access_passively(void *data)
     else
       MPI_Win_flush(1, pair->window);
   }
-  MPI_Send(NULL, 0, MPI_BYTE, 1, 2, pair->team->comm);
+}
+
+static void
+dismiss_target(void *data)
+{
+  const Pair *pair = data;
+
+  if (pair->team->rank == 0)
+    MPI_Send(NULL, 0, MPI_BYTE, 1, 2, pair->team->comm);
 }
 
 /* The loops are those of the OSU benchmarks of these names. */
@@ -744,8 +755,9 @@ measure_access(Pair *pair)
 
   if (holds_lock)
     MPI_Win_lock(MPI_LOCK_SHARED, 1, 0, pair->window);
-  const Timing timing =
-      time_together(pair->team, is_active ? access_actively : access_passively, pair);
+  const Timing timing = is_active
+                            ? time_together(pair->team, access_actively, NULL, pair)
+                            : time_together(pair->team, access_passively, dismiss_target, pair);
   if (pair->sync == FENCE)
     MPI_Win_fence(MPI_MODE_NOSUCCEED, pair->window);
   if (holds_lock)
@@ -795,11 +807,11 @@ measure_pair(Team *team, const long long *sizes, int size_count)
     memset(pair.source, 1, bytes);
     align_clocks(team);
     if (i < size_count) {
-      print_row(team,
-                (Row){"osu_latency", "", bytes,
-                      time_together(team, ping_pong, &pair).own / (2 * BATCH), "max", "", ""});
-      print_row(team, (Row){"osu_bw", "", bytes, time_together(team, stream, &pair).own / WINDOW,
-                            "max", "", ""});
+      print_row(team, (Row){"osu_latency", "", bytes,
+                            time_together(team, ping_pong, NULL, &pair).own / (2 * BATCH), "max",
+                            "", ""});
+      print_row(team, (Row){"osu_bw", "", bytes,
+                            time_together(team, stream, NULL, &pair).own / WINDOW, "max", "", ""});
     } else {
       measure_one_sided(&pair);
     }

@@ -76,6 +76,13 @@ calibrate_recovers_planted_settings_from_its_two_sided_rows(void)
                 0.05 * planted[i].value);
   }
   ASSERT_INT(rest->status, 0);
+  g_autoptr(Command) fences =
+      command_run("cd planted && grep -E '^shape|fence' all.csv >fences.csv && simulate compare "
+                  "--measurements fences.csv --platform star:4" PLANTED
+                  " --output fences.json >&2 && cat fences.json");
+  g_autoptr(JsonNode) of_fences = json_from_string(fences->out, NULL);
+  ASSERT_NEAR(json_object_get_double_member(json_node_get_object(of_fences), "median_error"), 0,
+              0.02);
   g_autoptr(JsonNode) errors = json_from_string(rest->out, NULL);
   ASSERT_NEAR(json_object_get_double_member(json_node_get_object(errors), "median_error"), 0, 0.02);
   ASSERT_NEAR(json_object_get_double_member(json_node_get_object(errors), "median_overlap_miss"), 0,
