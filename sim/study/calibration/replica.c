@@ -62,8 +62,8 @@ replica_settings(const Replica *replica, const Settings *settings)
   if (g_strv_contains(rma_preset_names, replica->sample.algorithm))
     setup_apply_preset(replica->sample.algorithm, &own);
   sample_apply_set(replica->sample.set, &own, NULL);
-  /* An OSU test may be run as a schedule, but is no collective. */
-  if (replica->scenario == NULL)
+  /* A two-sided OSU test is run as a schedule, but is no collective. A fence has real ones. */
+  if (replica->scenario == NULL && !replica_is_one_sided(replica))
     own.host_collective = 0;
   return own;
 }
