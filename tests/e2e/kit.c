@@ -156,6 +156,22 @@ it_takes_a_users_algorithm_and_spares_a_full_folder(void)
 }
 
 static void
+compare_reads_the_rows_of_a_users_algorithm(void)
+{
+  g_autoptr(Command) command = command_run(
+      "A=\"$SOURCE/examples/two_way_ring.c\"; simulate measure --output own --ranks 3 --size 64 "
+      "--algorithm \"$A\" >&2 && cd own && " IN_SIMULATOR
+      " --platform star:3 --set compute=declared -- 1 | grep -E '^shape|two-way' >own.csv && "
+      "simulate compare --measurements own.csv --platform star:3 --algorithm \"$A\" --output "
+      "e.json >&2 && cat e.json");
+
+  ASSERT_INT(command->status, 0);
+  g_autoptr(JsonNode) errors = json_from_string(command->out, NULL);
+  ASSERT_INT(json_object_get_int_member(json_node_get_object(errors), "rows"), 2);
+  ASSERT_NEAR(json_object_get_double_member(json_node_get_object(errors), "median_error"), 0, 0.05);
+}
+
+static void
 it_builds_and_runs_under_mpich_and_open_mpi(void)
 {
   static const char *const libraries[][2] = {
@@ -182,4 +198,5 @@ TEST_MAIN(TEST(its_times_on_an_ideal_machine_are_the_closed_forms),
           TEST(a_wrong_result_gets_no_row_and_the_rest_go_on),
           TEST(a_schedule_for_other_hosts_gets_no_row),
           TEST(it_takes_a_users_algorithm_and_spares_a_full_folder),
+          TEST(compare_reads_the_rows_of_a_users_algorithm),
           TEST(it_builds_and_runs_under_mpich_and_open_mpi))

@@ -1,6 +1,7 @@
 #include "sim/study/calibration/study.h"
 
 #include "sim/base/error.h"
+#include "sim/program/user_algorithm.h"
 #include "sim/study/calibration/samples.h"
 #include "sim/study/input/assignments.h"
 #include "sim/study/messages.h"
@@ -15,6 +16,7 @@ void
 study_options_clear(StudyOptions *options)
 {
   g_strfreev(options->measurements);
+  g_strfreev(options->algorithms);
   g_strfreev(options->settings);
   g_strfreev(options->sets);
   g_free(options->platform);
@@ -85,10 +87,15 @@ study_new(const StudyOptions *options, GError **error)
 {
   const char *platform = g_intern_string(options->platform);
   g_autoptr(Study) study = g_new0(Study, 1);
+  g_autoptr(Catalogue) catalogue = catalogue_new();
 
   study->replicas = g_array_new(FALSE, FALSE, sizeof(Replica));
   g_array_set_clear_func(study->replicas, replica_clear);
   study->sources = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify) platform_source_free);
+  /* Before the settings, among which are their parameters. */
+  for (char **file = options->algorithms; file != NULL && *file != NULL; file++)
+    if (user_algorithm_load(catalogue, *file, error) == NULL)
+      return NULL;
   if (!workers_parse_jobs(options->jobs, &study->jobs, error) ||
       !read_network(study, options->network != NULL ? options->network : "fifo", error) ||
       (platform != NULL && (study->platform = open_platform(study, platform, error)) == NULL) ||
@@ -98,7 +105,6 @@ study_new(const StudyOptions *options, GError **error)
   g_autoptr(GArray) samples = samples_read(options->measurements, error);
   if (samples == NULL)
     return NULL;
-  g_autoptr(Catalogue) catalogue = catalogue_new();
   for (guint i = 0; i < samples->len; i++)
     add_replica(study, &g_array_index(samples, Sample, i), platform, catalogue);
   return g_steal_pointer(&study);

@@ -4,7 +4,7 @@
 #include "sim/study/calibration/replica.h"
 
 typedef struct {
-  GStrv measurements, settings, sets;
+  GStrv measurements, algorithms, settings, sets;
   char *platform, *network, *jobs, *output;
 } StudyOptions;
 
