@@ -32,6 +32,8 @@ gboolean plot_option_draw(const Sweep *sweep, JsonObject *results, GError **erro
 #define STUDY_OPTION_ENTRIES(options)                                                              \
   OPTION_REPEATED("measurements", &(options).measurements, "FILE",                                 \
                   "a CSV file, or the output of an OSU benchmark; may repeat"),                    \
+      OPTION_REPEATED("algorithm", &(options).algorithms, "FILE.c",                                \
+                      "your own algorithms, if rows name them; may repeat"),                       \
       OPTION_VALUE("platform", 0, &(options).platform, "PLATFORM",                                 \
                    "for all rows, in place of their shapes"),                                      \
       OPTION_VALUE("network", 0, &(options).network, "MODEL", "fifo, flow or loggops [fifo]"),     \
