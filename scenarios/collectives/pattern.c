@@ -6,7 +6,8 @@
 #define STRIDE 0x9e3779b6U
 #define WORD sizeof(guint32)
 
-/* Four words at any address. GCC does not vectorise these loops by itself at -O2. */
+/* One word and four, at any address. GCC does not vectorise these loops by itself at -O2. */
+typedef guint32 Word __attribute__((aligned(1), may_alias));
 typedef guint32 Lanes __attribute__((vector_size(4 * WORD), aligned(1), may_alias));
 
 static guint32
@@ -35,8 +36,10 @@ lanes_step(Pattern pattern)
   return pattern.key * STRIDE * (guint32) (sizeof(Lanes) / WORD);
 }
 
-void
-pattern_fill(Pattern pattern, guint8 *memory, gsize length)
+/* Both return how many bytes they have dealt with: whole Lanes, and none if any of them is wrong.
+ */
+static gsize
+fill_lanes(Pattern pattern, guint8 *memory, gsize length)
 {
   const guint32 step = lanes_step(pattern);
   Lanes words = lanes_at(pattern, 0);
@@ -44,12 +47,11 @@ pattern_fill(Pattern pattern, guint8 *memory, gsize length)
 
   for (; length - done >= sizeof words; done += sizeof words, words += step)
     *(Lanes *) (memory + done) = words;
-  for (; done < length; done++)
-    memory[done] = pattern_byte(pattern, done);
+  return done;
 }
 
-gsize
-pattern_mismatch(Pattern pattern, const guint8 *memory, gsize length)
+static gsize
+match_lanes(Pattern pattern, const guint8 *memory, gsize length)
 {
   const guint32 step = lanes_step(pattern);
   Lanes words = lanes_at(pattern, 0), wrong = {0};
@@ -57,8 +59,27 @@ pattern_mismatch(Pattern pattern, const guint8 *memory, gsize length)
 
   for (; length - done >= sizeof words; done += sizeof words, words += step)
     wrong |= *(const Lanes *) (memory + done) ^ words;
-  if ((wrong[0] | wrong[1] | wrong[2] | wrong[3]) != 0)
-    done = 0;
+  return (wrong[0] | wrong[1] | wrong[2] | wrong[3]) == 0 ? done : 0;
+}
+
+void
+pattern_fill(Pattern pattern, guint8 *memory, gsize length)
+{
+  gsize done = length >= sizeof(Lanes) ? fill_lanes(pattern, memory, length) : 0;
+
+  for (; length - done >= WORD; done += WORD)
+    *(Word *) (memory + done) = word_at(pattern, done / WORD);
+  for (; done < length; done++)
+    memory[done] = pattern_byte(pattern, done);
+}
+
+gsize
+pattern_mismatch(Pattern pattern, const guint8 *memory, gsize length)
+{
+  gsize done = length >= sizeof(Lanes) ? match_lanes(pattern, memory, length) : 0;
+
+  while (length - done >= WORD && *(const Word *) (memory + done) == word_at(pattern, done / WORD))
+    done += WORD;
   while (done < length && memory[done] == pattern_byte(pattern, done))
     done++;
   return done;
