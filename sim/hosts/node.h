@@ -75,8 +75,9 @@ struct Node {
   int budget;       /* how many more items a poll may run */
   ItemQueue outbox; /* sends whose CPU time has not passed yet */
   Timer outbox_timer;
-  Pacing *pacing;     /* NULL unless the costs are paced */
-  IdMap *connections; /* by target, while packets to it must be kept in order; may be NULL */
+  const void *last_source; /* of a buffered payload; only a hint of where the next will lie */
+  Pacing *pacing;          /* NULL unless the costs are paced */
+  IdMap *connections;      /* by target, while packets to it must be kept in order; may be NULL */
   RegionTable *regions;
   int host, nic;
   gboolean progressed; /* in this call */

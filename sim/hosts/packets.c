@@ -81,8 +81,10 @@ packets_send(Endpoint *endpoint, const Packet *packet, Callback sent)
   transfer->header_size = packet->header_size;
   if (packet->header_size > 0)
     memcpy(transfer + 1, packet->header, packet->header_size);
-  if (flags & TRANSFER_HAS_PAYLOAD)
+  if (flags & TRANSFER_HAS_PAYLOAD) {
     memcpy((char *) transfer + payload_at, packet->payload, size);
+    node->last_source = packet->payload;
+  }
   if (transfer->flags & TRANSFER_HAS_DETAILS) {
     TransferDetails *details = transfer_details(transfer);
     details->label = packet->label;

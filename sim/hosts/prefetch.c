@@ -70,6 +70,7 @@ prefetch_state(const Machine *machine, const Timer *timer)
     return;
   prefetch(node->endpoint.listeners[CHANNEL_P2P].data, 2);
   prefetch(node->condition_data, 5);
+  prefetch(node->last_source, 1);
   if (node->inbox.head != NULL)
     prefetch(transfer_of_item(node->inbox.head), 3);
   if (node->pacing != NULL && node->pacing->queues[PACED_SENDS].head != NULL) {

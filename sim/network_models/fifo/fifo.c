@@ -81,14 +81,21 @@ on_lone_head(Timer *timer)
 static void
 carry_alone(Network *network, Message *message)
 {
-  const gboolean joins = router_is_multipath(network->router) || order_is_kept(network, message);
+  const Router *router = network->router;
+  const gboolean joins = router_is_multipath(router) || order_is_kept(network, message);
   Time left;
 
   if (joins)
     order_join(message);
   message->timer.fire = on_lone_head;
-  message->cursor = links_start(network, message);
-  message->cursor.is_marked = joins;
+  /* In place if it can be: copying a cursor whose bit fields were just set stalls the processor. */
+  if (router->steering.routing == LINK_ROUTING_STATIC)
+    message->cursor = (RouteCursor){.at = graph_terminal(router->graph, message->source),
+                                    .target = graph_terminal(router->graph, message->target)};
+  else
+    message->cursor = links_start(network, message);
+  if (joins)
+    message->cursor.is_marked = TRUE;
   message->tail = 0;
   const Time head = cross_alone(network, message, &left);
   if (message->awaits_leaving)
