@@ -4,7 +4,7 @@
 #include "sim/nbc_schedules/verify/verify.h"
 
 /* A proof spends on each step, and on each block, about what copying so many bytes takes. */
-#define BYTES_WORTH_A_PROOF 8192
+#define BYTES_WORTH_A_PROOF 4096
 /* Beyond this, the part of a proof that grows with the square of the steps takes over. */
 #define MOST_STEPS 4096
 
