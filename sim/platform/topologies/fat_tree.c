@@ -9,9 +9,24 @@ typedef struct {
   guint32 span;        /* terminals in a subtree */
   guint32 roots;       /* nodes at the top of a subtree */
   guint32 parents, cables;
+  guint64 per_span, per_roots; /* their reciprocals */
 } Level;
 
 #define DESCENDING 0x40
+
+/* A hop takes a chain of divisions, and multiplying is several times as fast. The quotient is exact
+ * while dividend times divisor is below 2^63. */
+static guint64
+reciprocal(guint32 divisor)
+{
+  return ((guint64) 1 << 63) / divisor + 1;
+}
+
+static inline guint32
+quotient(guint32 dividend, guint64 per_divisor)
+{
+  return (guint32) (__extension__(unsigned __int128) dividend * per_divisor >> 63);
+}
 
 static gpointer
 number(PortGraph *graph)
@@ -29,6 +44,10 @@ number(PortGraph *graph)
                        .first_cable = level->first_cable + nodes * level->parents * level->cables,
                        .span = level->span * tree->sizes[i],
                        .roots = level->roots * level->parents};
+  }
+  for (Level *level = levels; level <= levels + tree->levels; level++) {
+    level->per_span = reciprocal(level->span);
+    level->per_roots = reciprocal(level->roots);
   }
   graph->vertices = levels[tree->levels].first_vertex + levels[tree->levels].roots;
   graph->cables = levels[tree->levels].first_cable;
@@ -53,19 +72,21 @@ way_in_bundle(gconstpointer ways, guint32 way)
 static inline Bundle
 bundle_up(const Level *level, guint32 node)
 {
-  const guint32 subtree_above = node / level->roots * level->span / level[1].span;
+  const guint32 subtree = quotient(node, level->per_roots), root = node - subtree * level->roots;
+  const guint32 subtree_above = quotient(subtree * level->span, level[1].per_span);
   return (Bundle){2 * (level->first_cable + node * level->parents * level->cables),
-                  level[1].first_vertex + subtree_above * level[1].roots + node % level->roots,
-                  level->roots, level->cables};
+                  level[1].first_vertex + subtree_above * level[1].roots + root, level->roots,
+                  level->cables};
 }
 
 static inline Bundle
 bundle_down(const Level *level, guint32 node, guint32 target)
 {
   const Level *below = level - 1;
-  const guint32 root = node % level->roots;
-  const guint32 child = target / below->span * below->roots + root % below->roots;
-  const guint32 first = (child * below->parents + root / below->roots) * below->cables;
+  const guint32 root = node - quotient(node, level->per_roots) * level->roots;
+  const guint32 parent = quotient(root, below->per_roots);
+  const guint32 child = (quotient(target, below->per_span) - parent) * below->roots + root;
+  const guint32 first = (child * below->parents + parent) * below->cables;
   return (Bundle){2 * (below->first_cable + first) + 1, below->first_vertex + child, 0,
                   below->cables};
 }
@@ -114,7 +135,8 @@ climb_or_descend(const PortGraph *graph, Steering *steering, RouteCursor *cursor
   const guint32 node = cursor->at - level->first_vertex;
   const guint32 key = steering_uses_entropy(steering) ? cursor->entropy : cursor->target;
 
-  if ((cursor->stage & DESCENDING) || node / level->roots == cursor->target / level->span) {
+  if ((cursor->stage & DESCENDING) ||
+      quotient(node, level->per_roots) == quotient(cursor->target, level->per_span)) {
     const Bundle down = bundle_down(level, node, cursor->target);
     cursor->stage = (height - 1) | DESCENDING;
     if (down.cables == 1)
@@ -125,7 +147,8 @@ climb_or_descend(const PortGraph *graph, Steering *steering, RouteCursor *cursor
                            &down);
   }
   const Bundle up = bundle_up(level, node);
-  const guint32 count = level->parents * level->cables, digit = key / level->roots % count;
+  const guint32 count = level->parents * level->cables,
+                digit = quotient(key, level->per_roots) % count;
   cursor->stage++;
   const guint32 preferred =
       level->cables == 1 ? digit : digit % level->parents * level->cables + digit / level->parents;
@@ -143,7 +166,7 @@ next_hop(const PortGraph *graph, Steering *steering, RouteCursor *cursor)
       return (Hop){2 * cursor->target + 1, cursor->target};
     if (cursor->stage == 0) {
       cursor->stage = 1;
-      return (Hop){2 * cursor->at, leaves->first_vertex + cursor->at / leaves->span};
+      return (Hop){2 * cursor->at, leaves->first_vertex + quotient(cursor->at, leaves->per_span)};
     }
   }
   return climb_or_descend(graph, steering, cursor);
