@@ -57,7 +57,10 @@ independent_operations_add_no_executions(void)
 static void
 a_window_may_be_freed_right_after_a_move(void)
 {
-  expect_complete(1, "patterns", "freed-window", 1);
+  g_autoptr(Command) command = simulate(1, "patterns", "--explore all -- freed-window");
+
+  ASSERT_INT(command->status, 0);
+  ASSERT_INT(json_object_get_int_member(exploration_of(command), "executions"), 1);
 }
 
 static void
@@ -179,7 +182,25 @@ the_lesson_passes_every_seed_and_is_wrong(void)
   ASSERT_CONTAINS(mended->err, "complete: 1 execution,");
 }
 
-TEST_MAIN(TEST(each_order_of_a_lock_runs_once), TEST(independent_operations_add_no_executions),
+/* When the accumulate lands after MPI_Win_flush_local is open, and no execution varies it. */
+static void
+a_race_that_is_not_varied_is_never_called_complete(void)
+{
+  scratch_write(
+      "local.c",
+      "#include <mpi.h>\nint cell, one = 1;\nint main(void) { MPI_Win w; MPI_Init(0, 0);\n"
+      "MPI_Win_create(&cell, 4, 4, MPI_INFO_NULL, MPI_COMM_WORLD, &w); MPI_Win_lock_all(0, w);\n"
+      "MPI_Accumulate(&one, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_SUM, w); MPI_Win_flush_local(0, w);\n"
+      "MPI_Win_unlock_all(w); MPI_Win_free(&w); return MPI_Finalize(); }\n");
+  g_autoptr(Command) command =
+      command_run("simulate --platform star:2 --scenario local.c --explore all --output -");
+
+  ASSERT_CONTAINS(command->err, "unfinished: ");
+  ASSERT_CONTAINS(command->out, "\"complete\": false");
+}
+
+TEST_MAIN(TEST(a_race_that_is_not_varied_is_never_called_complete),
+          TEST(each_order_of_a_lock_runs_once), TEST(independent_operations_add_no_executions),
           TEST(loops_that_poll_or_retry_end), TEST(the_one_failing_order_is_found_and_replayed),
           TEST(what_only_some_libraries_do_is_tried),
           TEST(seeds_try_locks_that_block_and_collectives_that_synchronise),

@@ -159,10 +159,15 @@ exploration_has_run(const Exploration *exploration)
 
 /* ---- The verdict ---- */
 
+/* Races that are not varied at all. The other gaps only bound how far one is. */
+#define UNVARIED_RACES                                                                             \
+  (1U << GAP_CANCEL | 1U << GAP_LOCAL_COMPLETION | 1U << GAP_NOTIFICATION | 1U << GAP_PARTITION)
+
 static gboolean
 is_complete(const SearchResult *result)
 {
-  return result->counterexample == NULL && result->signal == 0 && result->untried == 0 &&
+  return (result->gaps & UNVARIED_RACES) == 0 && result->counterexample == NULL &&
+         result->signal == 0 && result->untried == 0 &&
          result->courses[COURSE_STRAYED] + result->courses[COURSE_TOO_LONG] +
                  result->courses[COURSE_STALLED] ==
              0;
