@@ -165,6 +165,8 @@ check_outputs(const Options *options, GError **error)
   if (options->plot != NULL && options->shard != NULL)
     return error_input(error,
                        "a shard has only a part of the map; give --plot to `simulate merge`");
+  if (g_strcmp0(options->plot, options->output) == 0)
+    return error_input(error, "'%s' would be written twice", options->output);
   return output_file_check(options->output, error) &&
          (options->plot == NULL || chart_check_path(options->plot, error));
 }
