@@ -176,8 +176,7 @@ it_builds_and_runs_under_mpich_and_open_mpi(void)
 {
   static const char *const libraries[][2] = {
       {"mpich", "UCX_TLS=sm,self mpiexec.mpich -iface lo"},
-      {"openmpi", "mpiexec.openmpi --allow-run-as-root --oversubscribe --mca btl vader,self --mca "
-                  "oob_tcp_if_include lo"},
+      {"openmpi", "\"$SOURCE/tests/support/mpiexec-openmpi\""},
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(libraries); i++) {

@@ -16,9 +16,7 @@
   "-n 4 ./mpich"
 #define MPICH_WITH(file) "MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE=$PWD/" file " " MPICH
 #define OPENMPI_WITH(options)                                                                      \
-  "timeout 500 mpiexec.openmpi --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "  \
-  "--mca btl self,vader --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 " options          \
-  " -n 4 ./openmpi"
+  "timeout 500 \"$SOURCE/tests/support/mpiexec-openmpi\" " options " -n 4 ./openmpi"
 #define RULES(file)                                                                                \
   "--mca coll_tuned_use_dynamic_rules 1 --mca coll_tuned_dynamic_rules_filename " file
 

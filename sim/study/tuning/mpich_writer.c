@@ -81,7 +81,8 @@ add_defaults(KeyTree *tree, CollForm call)
     KeyTree *branch = inter != NULL ? key_tree_branch(tree, INTRA) : tree;
     for (char **test = tests; *test != NULL; test++)
       branch = key_tree_branch(branch, "%s", *test);
-    add_default_ladder(branch, call, rule->ladder, FALSE);
+    /* Later versions refuse the name of 4.0.2's barrier. MPI_Ibarrier sends the same messages. */
+    add_default_ladder(branch, call, calls_include("barrier", call) ? "nb" : rule->ladder, FALSE);
   }
   if (inter != NULL)
     add_default_ladder(key_tree_branch(tree, INTER), call, inter, TRUE);
