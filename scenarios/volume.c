@@ -14,7 +14,7 @@ of_collective(const Scenario *scenario, const RunOutline *run)
 
   if (!collective_admit(scenario, run, &estimate, NULL))
     return (Volume){0};
-  return (Volume){estimate.packets, estimate.bytes, estimate.crowd};
+  return (Volume){estimate.packets, estimate.bytes, estimate.in_flight};
 }
 
 static Volume

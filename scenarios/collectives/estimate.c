@@ -46,7 +46,7 @@ estimate_step(const Step *step, const RunOutline *run)
   return (Estimate){.memory = send_in_flight(step->bytes, run),
                     .packets = step->bytes > run->settings->p2p_eager ? RENDEZVOUS_PACKETS : 1,
                     .bytes = (double) step->bytes,
-                    .crowd = MIN((double) step->bytes / LINGERING_BYTES, 1)};
+                    .in_flight = MIN((double) step->bytes / LINGERING_BYTES, 1)};
 }
 
 static void
@@ -55,18 +55,18 @@ estimate_add(Estimate *sum, Estimate part, double times)
   sum->memory += part.memory * times;
   sum->packets += part.packets * times;
   sum->bytes += part.bytes * times;
-  sum->crowd += part.crowd * times;
+  sum->in_flight += part.in_flight * times;
 }
 
-/* The memory and the crowd are those of the fullest round. A step's round is the length of the
- * longest chain of transfers that it waits for. */
+/* The memory and the messages in flight are those of the fullest round. A step's round is the
+ * length of the longest chain of transfers that it waits for. */
 static Estimate
 estimate_transfers(const Schedule *schedule, const RunOutline *run)
 {
   const int steps = schedule_step_count(schedule);
   g_autofree int *round = g_new0(int, steps + 1);
   g_autofree Estimate *of_round = g_new0(Estimate, steps + 1);
-  Estimate all = {.crowd = 1};
+  Estimate all = {.in_flight = 1};
 
   for (StepId id = 0; id < steps; id++) {
     const Step step = schedule_step(schedule, id);
@@ -82,7 +82,7 @@ estimate_transfers(const Schedule *schedule, const RunOutline *run)
     all = (Estimate){.memory = MAX(all.memory, of_round[i].memory),
                      .packets = all.packets + of_round[i].packets,
                      .bytes = all.bytes + of_round[i].bytes,
-                     .crowd = MAX(all.crowd, of_round[i].crowd)};
+                     .in_flight = MAX(all.in_flight, of_round[i].in_flight)};
   return all;
 }
 

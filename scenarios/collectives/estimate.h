@@ -8,7 +8,7 @@
 typedef struct {
   double memory;         /* in bytes */
   double packets, bytes; /* of the pure run */
-  double crowd;          /* about the most messages under way at once */
+  double in_flight;      /* about the most messages under way at once */
 } Estimate;
 
 /* Builds the schedules of a few ranks, and counts their buffers, scratch, steps and messages.

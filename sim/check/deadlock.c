@@ -2,7 +2,7 @@
 
 #include "sim/check/source_lines.h"
 
-#define CROWD_LIMIT 24
+#define BUCKET_LIMIT 24
 #define RUNS_LISTED 6
 
 /* The ranks that stand alike. */
@@ -14,36 +14,36 @@ typedef struct {
   struct {
     int first, last;
   } runs[RUNS_LISTED];
-} Crowd;
+} Bucket;
 
 static gboolean
-stands_with(const Crowd *crowd, const Standing *standing, const SourceLine *line)
+stands_with(const Bucket *bucket, const Standing *standing, const SourceLine *line)
 {
-  if (crowd->standing->kind != standing->kind)
+  if (bucket->standing->kind != standing->kind)
     return FALSE;
   return standing->kind == STANDING_ENDED ||
-         (crowd->line == line && g_strcmp0(crowd->standing->call.name, standing->call.name) == 0);
+         (bucket->line == line && g_strcmp0(bucket->standing->call.name, standing->call.name) == 0);
 }
 
 static void
-crowd_add(Crowd *crowd, int rank)
+bucket_add(Bucket *bucket, int rank)
 {
-  crowd->count++;
-  if (crowd->run_count > 0 && crowd->runs[crowd->run_count - 1].last == rank - 1) {
-    crowd->runs[crowd->run_count - 1].last = rank;
-  } else if (crowd->run_count < RUNS_LISTED) {
-    crowd->runs[crowd->run_count].first = rank;
-    crowd->runs[crowd->run_count++].last = rank;
+  bucket->count++;
+  if (bucket->run_count > 0 && bucket->runs[bucket->run_count - 1].last == rank - 1) {
+    bucket->runs[bucket->run_count - 1].last = rank;
+  } else if (bucket->run_count < RUNS_LISTED) {
+    bucket->runs[bucket->run_count].first = rank;
+    bucket->runs[bucket->run_count++].last = rank;
   }
 }
 
 static void
-append_ranks(GString *text, const Crowd *crowd)
+append_ranks(GString *text, const Bucket *bucket)
 {
-  int unlisted = crowd->count;
-  g_string_append(text, crowd->count == 1 ? "rank " : "ranks ");
-  for (int i = 0; i < crowd->run_count; i++) {
-    const int first = crowd->runs[i].first, last = crowd->runs[i].last;
+  int unlisted = bucket->count;
+  g_string_append(text, bucket->count == 1 ? "rank " : "ranks ");
+  for (int i = 0; i < bucket->run_count; i++) {
+    const int first = bucket->runs[i].first, last = bucket->runs[i].last;
     g_string_append_printf(text, "%s%d", i > 0 ? ", " : "", first);
     if (last > first)
       g_string_append_printf(text, "%s%d", last == first + 1 ? ", " : "-", last);
@@ -54,44 +54,44 @@ append_ranks(GString *text, const Crowd *crowd)
 }
 
 static Party
-describe_crowd(const Crowd *crowd)
+describe_bucket(const Bucket *bucket)
 {
   static const char *const verbs[] = {[STANDING_RUNNING] = "running, last seen in",
                                       [STANDING_BLOCKED] = "blocked in",
                                       [STANDING_SPINNING] = "spinning on"};
-  const Standing *standing = crowd->standing;
-  const char *is = crowd->count == 1 ? "is" : "are";
+  const Standing *standing = bucket->standing;
+  const char *is = bucket->count == 1 ? "is" : "are";
   GString *text = g_string_new(NULL);
 
-  append_ranks(text, crowd);
+  append_ranks(text, bucket);
   if (standing->kind == STANDING_ENDED)
-    g_string_append_printf(text, " %s ended", crowd->count == 1 ? "has" : "have");
+    g_string_append_printf(text, " %s ended", bucket->count == 1 ? "has" : "have");
   else if (standing->call.name == NULL)
     g_string_append_printf(text, " %s yet to communicate", is);
   else
     g_string_append_printf(text, " %s %s %s", is, verbs[standing->kind], standing->call.name);
-  return (Party){crowd->runs[0].first, standing->call.site, standing->call.began,
+  return (Party){bucket->runs[0].first, standing->call.site, standing->call.began,
                  g_string_free(text, FALSE)};
 }
 
-/* Sorts the ranks into crowds, and returns how many fitted in none. */
+/* Sorts the ranks into buckets, and returns how many fitted in none. */
 static int
-gather(const Standing *standings, int ranks, Crowd *crowds, int *count)
+gather(const Standing *standings, int ranks, Bucket *buckets, int *count)
 {
   int others = 0;
   for (int rank = 0; rank < ranks; rank++) {
     const Standing *standing = &standings[rank];
     const SourceLine *line = source_line(standing->call.site);
     int i = 0;
-    while (i < *count && !stands_with(&crowds[i], standing, line))
+    while (i < *count && !stands_with(&buckets[i], standing, line))
       i++;
-    if (i == CROWD_LIMIT) {
+    if (i == BUCKET_LIMIT) {
       others++;
       continue;
     }
     if (i == *count)
-      crowds[(*count)++] = (Crowd){.standing = standing, .line = line};
-    crowd_add(&crowds[i], rank);
+      buckets[(*count)++] = (Bucket){.standing = standing, .line = line};
+    bucket_add(&buckets[i], rank);
   }
   return others;
 }
@@ -105,17 +105,17 @@ party_clear(gpointer party)
 GArray *
 standings_describe(const Standing *standings, int ranks)
 {
-  Crowd crowds[CROWD_LIMIT];
+  Bucket buckets[BUCKET_LIMIT];
   int count = 0;
-  const int others = gather(standings, ranks, crowds, &count);
+  const int others = gather(standings, ranks, buckets, &count);
   GArray *parties = g_array_new(FALSE, FALSE, sizeof(Party));
   g_array_set_clear_func(parties, party_clear);
 
   /* Those that have ended come last, so that the first party is one that waits. */
   for (gboolean ended = FALSE; ended <= TRUE; ended++)
     for (int i = 0; i < count; i++)
-      if ((crowds[i].standing->kind == STANDING_ENDED) == ended) {
-        const Party party = describe_crowd(&crowds[i]);
+      if ((buckets[i].standing->kind == STANDING_ENDED) == ended) {
+        const Party party = describe_bucket(&buckets[i]);
         g_array_append_val(parties, party);
       }
   if (others > 0) {

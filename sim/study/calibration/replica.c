@@ -205,9 +205,9 @@ effort_of(const Estimate *estimate, const char *network, const Settings *setting
   const double chunks = estimate->bytes / (double) settings->link_chunk;
   const double packets = EFFORT_PER_PACKET * estimate->packets;
 
-  /* On average a flow starts when half of its crowd has. */
+  /* On average a flow starts when half of those beside it have. */
   if (g_str_equal(network, "flow"))
-    return packets + EFFORT_PER_FLOW_PAIR * estimate->packets * estimate->crowd / 2;
+    return packets + EFFORT_PER_FLOW_PAIR * estimate->packets * estimate->in_flight / 2;
   if (g_str_equal(network, "packet"))
     return packets + chunks;
   /* Long messages come with two more packets, of their rendezvous. */
@@ -233,7 +233,7 @@ admit(Replica *replica, const Settings *settings, Estimate *estimate, GError **e
   const double packets = (double) ONE_SIDED_PACKETS_PER_RANK * outline.ranks;
 
   *estimate =
-      (Estimate){.packets = packets, .bytes = packets * (double) workload.bytes, .crowd = 1};
+      (Estimate){.packets = packets, .bytes = packets * (double) workload.bytes, .in_flight = 1};
   if (replica->scenario == NULL)
     return TRUE;
   if (replica->scenario->kind == SCENARIO_RMA)
