@@ -39,8 +39,7 @@ schedule_step_count(const Schedule *schedule)
 static Buf
 buf_at(const Schedule *schedule, Place place, gsize length)
 {
-  return (Buf){place & PLACE_SLOT,
-               place_offset(schedule->graph, schedule->renumbering, place, length), length};
+  return place_buf(schedule->graph, schedule->renumbering, place, length);
 }
 
 G_GNUC_NO_INLINE static Step

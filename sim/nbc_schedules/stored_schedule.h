@@ -92,3 +92,9 @@ place_offset(const StepGraph *graph, Renumbering renumbering, Place place, gsize
   const gsize offset = place >> PLACE_OFFSET_SHIFT;
   return place & PLACE_IS_BLOCK ? renumber(graph, renumbering, (int) offset) * length : offset;
 }
+
+static inline Buf
+place_buf(const StepGraph *graph, Renumbering renumbering, Place place, gsize length)
+{
+  return (Buf){place & PLACE_SLOT, place_offset(graph, renumbering, place, length), length};
+}

@@ -99,8 +99,7 @@ address_of(const Execution *execution, Place place, gsize length)
 static inline Buf
 buf_of(const Execution *execution, Place place, gsize length)
 {
-  return (Buf){place & PLACE_SLOT,
-               place_offset(execution->graph, execution->renumbering, place, length), length};
+  return place_buf(execution->graph, execution->renumbering, place, length);
 }
 
 /* The source is a rank of the world, since both groups of an intercommunicator count from 0. */
