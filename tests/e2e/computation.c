@@ -5,12 +5,6 @@
 #define SIMULATE "simulate --platform star:4 --set host.poll=0 --output - --scenario "
 #define ADDITIONS SIMULATE PROGRAMS "additions.c "
 
-static double
-time_of(Command *run, guint index)
-{
-  return json_object_get_double_member(command_result(run, index), "time");
-}
-
 static void
 assert_model(Command *run, guint index, const char *model)
 {
@@ -30,7 +24,7 @@ counted_time_is_in_proportion_to_the_work(void)
     JsonObject *result = command_result(run, i);
     JsonObject *settings = json_object_get_object_member(result, "settings");
     times[json_object_get_int_member(result, "ranks") > 1]
-         [json_object_get_double_member(settings, "host.speed") > 1] = time_of(run, i);
+         [json_object_get_double_member(settings, "host.speed") > 1] = command_time(run, i);
     assert_model(run, i, "counted");
   }
   /* An unoptimised step takes a few cycles. */
@@ -44,7 +38,7 @@ checking_changes_no_counted_time(void)
 {
   g_autoptr(Command) checked = command_run(ADDITIONS "-n 2 --check memory -- add 1000");
   g_autoptr(Command) unchecked = command_run(ADDITIONS "-n 2 --check off -- add 1000");
-  ASSERT_NEAR(time_of(checked, 0), time_of(unchecked, 0), 0);
+  ASSERT_NEAR(command_time(checked, 0), command_time(unchecked, 0), 0);
 }
 
 static void
@@ -52,8 +46,8 @@ library_functions_are_counted(void)
 {
   g_autoptr(Command) copies = command_run(ADDITIONS "-n 1 -- copy 10");
   g_autoptr(Command) sines = command_run(ADDITIONS "-n 1 -- sine 10000");
-  ASSERT_NEAR(time_of(copies, 0), 10 * (1 << 20) / 12.5e9, 1e-6);
-  ASSERT_NEAR(time_of(sines, 0) / 10000, 12.5e-9, 2.5e-9);
+  ASSERT_NEAR(command_time(copies, 0), 10 * (1 << 20) / 12.5e9, 1e-6);
+  ASSERT_NEAR(command_time(sines, 0) / 10000, 12.5e-9, 2.5e-9);
 }
 
 static void
@@ -95,9 +89,9 @@ measured_time_is_the_cpu_time(void)
   g_autoptr(Command) declared = command_run(SIMULATE PROGRAMS "work.c --set compute=declared");
   g_autoptr(Command) measured =
       command_run(SIMULATE PROGRAMS "work.c --set compute=measured --set host.speed=2");
-  ASSERT_NEAR(time_of(declared, 0), 0, 0);
+  ASSERT_NEAR(command_time(declared, 0), 0, 0);
   /* The ranks compute side by side, though we run them in turn. */
-  ASSERT_NEAR(time_of(measured, 0), 0.0145, 0.005);
+  ASSERT_NEAR(command_time(measured, 0), 0.0145, 0.005);
 }
 
 TEST_MAIN(TEST(counted_time_is_in_proportion_to_the_work), TEST(checking_changes_no_counted_time),

@@ -6,12 +6,6 @@
 #define IDEAL PURE IDEAL_COSTS "--set p2p.eager=1GiB "
 #define TWO_LEVEL "\"$SOURCE/examples/two_level.c\""
 
-static double
-number_of(Command *command, guint run, const char *name)
-{
-  return json_object_get_double_member(command_result(command, run), name);
-}
-
 static void
 write_algorithm(const char *body, const char *row)
 {
@@ -33,8 +27,8 @@ a_parameter_is_swept_and_recorded(void)
   g_autoptr(Command) command =
       command_run(IDEAL "--platform star:8 --scenario iallreduce --size 8000 "
                         "--set two-level.ring_from=1000,9000 --algorithm " TWO_LEVEL);
-  ASSERT_NEAR(number_of(command, 0, "time"), 14 * (2 + 1) * 1e-6, 1e-11);
-  ASSERT_NEAR(number_of(command, 1, "time"), 3 * (2 + 8) * 1e-6, 1e-11);
+  ASSERT_NEAR(command_number(command, 0, "time"), 14 * (2 + 1) * 1e-6, 1e-11);
+  ASSERT_NEAR(command_number(command, 1, "time"), 3 * (2 + 8) * 1e-6, 1e-11);
   ASSERT_CONTAINS(command->out, "\"two-level.ring_from\"");
 
   g_autoptr(Command) proof = command_run("simulate verify --scenario iallreduce --ranks 1,7 --set "
@@ -112,7 +106,7 @@ one_sided_times_have_closed_forms(void)
     g_autoptr(Command) command =
         command_run(IDEAL "--platform star:4 --size 4000 --scenario %s --algorithm %s",
                     cases[i].collective, cases[i].algorithm);
-    ASSERT_NEAR(number_of(command, 0, "time"), cases[i].microseconds * 1e-6, 1e-11);
+    ASSERT_NEAR(command_number(command, 0, "time"), cases[i].microseconds * 1e-6, 1e-11);
   }
 }
 
@@ -136,7 +130,7 @@ the_switches_stream_a_reduction(void)
         command_run(IDEAL "--platform fattree:4x4 --size 64000 --set switch.step=3us "
                           "--algorithm in-network --scenario %s",
                     cases[i].arguments);
-    ASSERT_NEAR(number_of(command, 0, "time"), cases[i].microseconds * 1e-6, 1e-11);
+    ASSERT_NEAR(command_number(command, 0, "time"), cases[i].microseconds * 1e-6, 1e-11);
   }
 }
 
@@ -145,7 +139,7 @@ a_short_allreduce_takes_under_half_and_a_long_one_crosses_once(void)
 {
   g_autoptr(Command) race = command_run(PURE "--platform fattree:16x16 --scenario iallreduce "
                                              "--size 8 --algorithm in-network,recursive-doubling");
-  CU_ASSERT(2 * number_of(race, 0, "time") < number_of(race, 1, "time"));
+  CU_ASSERT(2 * command_number(race, 0, "time") < command_number(race, 1, "time"));
 
   g_autoptr(Command) command =
       command_run(IDEAL "--platform fattree:4x2 --ranks-per-node 3 --scenario iallreduce "

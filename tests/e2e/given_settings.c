@@ -11,12 +11,6 @@ setting_of(Command *command, const char *name)
       json_object_get_object_member(command_result(command, 0), "settings"), name);
 }
 
-static double
-time_of(Command *command)
-{
-  return json_object_get_double_member(command_result(command, 0), "time");
-}
-
 static void
 one_that_cannot_affect_the_run_is_named_in_a_note_and_in_the_result(void)
 {
@@ -44,7 +38,7 @@ one_that_cannot_affect_the_run_is_named_in_a_note_and_in_the_result(void)
     g_autofree char *name = g_strndup(cases[i][1], strcspn(cases[i][1], "="));
     JsonArray *warnings = json_object_get_array_member(command_result(given, 0), "warnings");
     ASSERT_CONTAINS(given->err, name);
-    ASSERT_NEAR(time_of(given), time_of(plain), 0);
+    ASSERT_NEAR(command_time(given, 0), command_time(plain, 0), 0);
     CU_ASSERT_FATAL(json_array_get_length(warnings) == 1);
     ASSERT_CONTAINS(
         json_object_get_string_member(json_array_get_object_element(warnings, 0), "message"), name);
@@ -74,7 +68,7 @@ one_that_a_program_reads_under_loggops_gets_no_note(void)
       command_run("simulate --network loggops -n 1 --scenario sum.c --output -"
                   " --set compute=declared --set host.reduce=1GB/s");
 
-  ASSERT_NEAR(time_of(command), 8e-6, 1e-12);
+  ASSERT_NEAR(command_time(command, 0), 8e-6, 1e-12);
   CU_ASSERT(strstr(command->err, "host.reduce") == NULL);
 }
 

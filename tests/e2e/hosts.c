@@ -8,35 +8,27 @@
 #define TEN_RANKS ONE_HOST "--ranks-per-node 10 --algorithm linear --size 1000000 --scenario "
 #define SLOW_COPY " --set host.copy=1GB/s --set node.bandwidth=inf "
 
-static double
-microseconds(const char *options)
-{
-  g_autoptr(Command) command = command_run("simulate" IDEAL_COSTS "--output - %s", options);
-
-  ASSERT_INT(command->status, 0);
-  return json_object_get_double_member(command_result(command, 0), "time") * 1e6;
-}
-
 static void
 the_receiver_copies_a_long_message_within_a_host(void)
 {
   /* The root copies its own block too. */
-  ASSERT_NEAR(microseconds(TEN_RANKS "igather" SLOW_COPY), 10 * 1000, 1e-6);
-  ASSERT_NEAR(microseconds(TEN_RANKS "ibcast" SLOW_COPY), 1000, 1e-6);
-  ASSERT_NEAR(microseconds(TEN_RANKS "igather --set node.bandwidth=2GB/s"), 9 * 500, 1e-6);
-  ASSERT_NEAR(microseconds(TEN_RANKS "iscatter --set node.bandwidth=2GB/s"), 9 * 500, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(TEN_RANKS "igather" SLOW_COPY), 10 * 1000, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(TEN_RANKS "ibcast" SLOW_COPY), 1000, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(TEN_RANKS "igather --set node.bandwidth=2GB/s"), 9 * 500, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(TEN_RANKS "iscatter --set node.bandwidth=2GB/s"), 9 * 500, 1e-6);
 }
 
 static void
 copies_and_reductions_share_the_memory(void)
 {
-  ASSERT_NEAR(microseconds(TEN_RANKS "ibcast" SLOW_COPY "--set node.memory_bandwidth=3GB/s"),
+  ASSERT_NEAR(ideal_microseconds(TEN_RANKS "ibcast" SLOW_COPY "--set node.memory_bandwidth=3GB/s"),
               9 * 1000 / 3.0, 1e-3);
-  ASSERT_NEAR(microseconds(TEN_RANKS "ibcast" SLOW_COPY "--set node.memory_bandwidth=9GB/s"), 1000,
-              1e-3);
-  ASSERT_NEAR(microseconds(ONE_HOST "--ranks-per-node 4 --scenario iallreduce --size 1000000 "
-                                    "--algorithm recursive-doubling --set node.bandwidth=inf "
-                                    "--set host.reduce=1GB/s --set node.memory_bandwidth=2GB/s"),
+  ASSERT_NEAR(ideal_microseconds(TEN_RANKS "ibcast" SLOW_COPY "--set node.memory_bandwidth=9GB/s"),
+              1000, 1e-3);
+  ASSERT_NEAR(ideal_microseconds(ONE_HOST
+                                 "--ranks-per-node 4 --scenario iallreduce --size 1000000 "
+                                 "--algorithm recursive-doubling --set node.bandwidth=inf "
+                                 "--set host.reduce=1GB/s --set node.memory_bandwidth=2GB/s"),
               2 * 4 * 1000 / 2.0, 1e-3);
 }
 
@@ -44,9 +36,9 @@ static void
 accelerator_links_limit_each_direction_and_need_no_cpu(void)
 {
 #define DMA " --set node.transfer=dma --set node.bandwidth=2GB/s --set node.memory_bandwidth=1MB/s"
-  ASSERT_NEAR(microseconds(TEN_RANKS "igather" DMA), 9 * 500, 1e-6);
-  ASSERT_NEAR(microseconds(TEN_RANKS "ibcast --set host.copy=1MB/s" DMA), 9 * 500, 1e-6);
-  ASSERT_NEAR(microseconds(TEN_RANKS "ialltoall" DMA), 9 * 500, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(TEN_RANKS "igather" DMA), 9 * 500, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(TEN_RANKS "ibcast --set host.copy=1MB/s" DMA), 9 * 500, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(TEN_RANKS "ialltoall" DMA), 9 * 500, 1e-6);
 }
 
 static void
@@ -56,8 +48,8 @@ a_hosts_ranks_share_the_engine_of_their_nic(void)
   "--platform star:1 --ranks-per-node 8 --progress offload --compute 0 --no-data --size 1000000 "  \
   "--scenario iallreduce --algorithm recursive-doubling --set node.latency=0 "                     \
   "--set node.transfer=dma --set node.bandwidth=inf --set nic.reduce=1GB/s "
-  ASSERT_NEAR(microseconds(OFFLOADED), 8 * 3 * 1000, 1e-6);
-  ASSERT_NEAR(microseconds(OFFLOADED "--set node.nics=8"), 3 * 1000, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(OFFLOADED), 8 * 3 * 1000, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(OFFLOADED "--set node.nics=8"), 3 * 1000, 1e-6);
 }
 
 static void
@@ -66,7 +58,7 @@ a_get_waits_for_the_targets_nic_to_fetch(void)
 #define GET                                                                                        \
   "--platform star:2 --scenario rma-latency --rma rdma --size 1000 --progress polling "            \
   "--set workload.operation=get --set workload.iterations=1 "
-  ASSERT_NEAR(microseconds(GET "--set nic.dma=3us") - microseconds(GET), 3, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(GET "--set nic.dma=3us") - ideal_microseconds(GET), 3, 1e-6);
 }
 
 static void
@@ -76,11 +68,13 @@ nics_multiply_a_hosts_bandwidth(void)
   "--platform star:2 --ranks-per-node 4 --scenario ialltoall --algorithm linear --size "           \
   "1000000" PURE
 #define LONG "--platform star:2 --scenario ibcast --algorithm linear --size 1000000" PURE
-  CU_ASSERT(microseconds(EXCHANGE) > 3.5 * microseconds(EXCHANGE "--set node.nics=4"));
-  ASSERT_NEAR(microseconds(LONG "--set node.nics=4 --set node.stripe=1000001"), 6 + 1000, 1e-6);
-  ASSERT_NEAR(microseconds(LONG "--set node.nics=4 --set node.stripe=1000000"), 6 + 250, 1e-6);
-  ASSERT_NEAR(microseconds(LONG "--set node.nics=4 --set node.stripe=1 --network flow"), 6 + 250,
-              1e-3);
+  CU_ASSERT(ideal_microseconds(EXCHANGE) > 3.5 * ideal_microseconds(EXCHANGE "--set node.nics=4"));
+  ASSERT_NEAR(ideal_microseconds(LONG "--set node.nics=4 --set node.stripe=1000001"), 6 + 1000,
+              1e-6);
+  ASSERT_NEAR(ideal_microseconds(LONG "--set node.nics=4 --set node.stripe=1000000"), 6 + 250,
+              1e-6);
+  ASSERT_NEAR(ideal_microseconds(LONG "--set node.nics=4 --set node.stripe=1 --network flow"),
+              6 + 250, 1e-3);
 }
 
 static double

@@ -6,38 +6,30 @@
 #define PURE " --progress polling --compute 0 --no-data "
 #define ONE_MESSAGE "--platform star:2 --scenario ibcast --algorithm linear" PURE
 
-static double
-microseconds(const char *options)
-{
-  g_autoptr(Command) command = command_run("simulate" IDEAL_COSTS "--output - %s", options);
-
-  ASSERT_INT(command->status, 0);
-  return json_object_get_double_member(command_result(command, 0), "time") * 1e6;
-}
-
 static void
 set_up_costs_are_paid_once_per_collective_and_at_each_end_of_a_rendezvous(void)
 {
-  ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 1000 --set host.collective=5us"), 5 + 2 + 1, 1e-6);
-  ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 1000 --set host.rendezvous=5us"), 2 + 1, 1e-6);
-  ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 20000 --set host.rendezvous=5us"),
+  ASSERT_NEAR(ideal_microseconds(ONE_MESSAGE "--size 1000 --set host.collective=5us"), 5 + 2 + 1,
+              1e-6);
+  ASSERT_NEAR(ideal_microseconds(ONE_MESSAGE "--size 1000 --set host.rendezvous=5us"), 2 + 1, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(ONE_MESSAGE "--size 20000 --set host.rendezvous=5us"),
               2 * 5 + 3 * 2 + 20, 1e-6);
 }
 
 static void
 only_a_payload_above_the_inline_limit_waits_for_dma(void)
 {
-  ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 64 --set nic.dma=3us"), 2.064, 1e-6);
-  ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 65 --set nic.dma=3us"), 3 + 2.065, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(ONE_MESSAGE "--size 64 --set nic.dma=3us"), 2.064, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(ONE_MESSAGE "--size 65 --set nic.dma=3us"), 3 + 2.065, 1e-6);
 }
 
 static void
 bytes_beyond_the_cache_take_longer(void)
 {
-  ASSERT_NEAR(
-      microseconds("--platform star:2 --scenario ireduce --algorithm binomial --size 8000" PURE
-                   "--set host.reduce=2GB/s --set host.cache=3000 --set host.reduce_miss=1GB/s"),
-      2 + 8 + 4 + 5, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(
+                  "--platform star:2 --scenario ireduce --algorithm binomial --size 8000" PURE
+                  "--set host.reduce=2GB/s --set host.cache=3000 --set host.reduce_miss=1GB/s"),
+              2 + 8 + 4 + 5, 1e-6);
 }
 
 #define GATHER "--platform star:4 --scenario igather --algorithm linear --size 4000" PURE
@@ -45,17 +37,19 @@ bytes_beyond_the_cache_take_longer(void)
 static void
 the_senders_share_the_receivers_ejection_cap(void)
 {
-  ASSERT_NEAR(microseconds(GATHER "--set nic.ejection=100MB/s"), 2 + 3 * 40, 1e-6);
-  ASSERT_NEAR(microseconds(GATHER "--set nic.ejection=100MB/s --network flow"), 2 + 3 * 40, 1e-3);
+  ASSERT_NEAR(ideal_microseconds(GATHER "--set nic.ejection=100MB/s"), 2 + 3 * 40, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(GATHER "--set nic.ejection=100MB/s --network flow"), 2 + 3 * 40,
+              1e-3);
 }
 
 static void
 a_degraded_link_and_a_slow_rank_slow_only_their_share(void)
 {
-  ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 4000 --set 'link.degraded=*' --set link.slowdown=3"),
-              2 + 3 * 4, 1e-6);
-  ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 1000 --set host.overhead=1us"
-                                       " --set noise.slow_rank=1 --set noise.slowdown=4"),
+  ASSERT_NEAR(
+      ideal_microseconds(ONE_MESSAGE "--size 4000 --set 'link.degraded=*' --set link.slowdown=3"),
+      2 + 3 * 4, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(ONE_MESSAGE "--size 1000 --set host.overhead=1us"
+                                             " --set noise.slow_rank=1 --set noise.slowdown=4"),
               1 + 2 + 1 + 4, 1e-6);
 }
 
@@ -71,8 +65,8 @@ split_ties_share_no_link_across_a_ring_of_four(void)
                            rank ^ 2, rank ^ 2);
   scratch_write("across.goal", goal->str);
 
-  ASSERT_NEAR(microseconds(ACROSS_THE_RING "--set link.ties=split"), 2 + 8, 1e-6);
-  ASSERT_NEAR(microseconds(ACROSS_THE_RING), 1 + 2 * 8, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(ACROSS_THE_RING "--set link.ties=split"), 2 + 8, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(ACROSS_THE_RING), 1 + 2 * 8, 1e-6);
 }
 
 static void
@@ -90,7 +84,7 @@ split_ties_are_refused_where_they_cannot_hold(void)
   ASSERT_CONTAINS(flow->err, "needs link.ties=upwards");
   ASSERT_INT(limited->status, 2);
   ASSERT_CONTAINS(limited->err, "link.ties=split needs");
-  ASSERT_NEAR(microseconds(ONE_MESSAGE "--size 1000 --set link.ties=split"), 2 + 1, 1e-6);
+  ASSERT_NEAR(ideal_microseconds(ONE_MESSAGE "--size 1000 --set link.ties=split"), 2 + 1, 1e-6);
 }
 
 #define NOISY_CALC                                                                                 \
@@ -101,8 +95,8 @@ static void
 noise_takes_its_share_of_the_cpu(void)
 {
   scratch_write("calc.goal", "num_ranks 1\nrank 0 {\ncalc 800000\n}\n");
-  ASSERT_NEAR(microseconds(NOISY_CALC "--seed 1"), 990, 10 + 1e-6);
-  ASSERT_NEAR(microseconds(NOISY_CALC "--seed 2"), 990, 10 + 1e-6);
+  ASSERT_NEAR(ideal_microseconds(NOISY_CALC "--seed 1"), 990, 10 + 1e-6);
+  ASSERT_NEAR(ideal_microseconds(NOISY_CALC "--seed 2"), 990, 10 + 1e-6);
 }
 
 #define SKEWED ONE_MESSAGE "--size 1000 --set noise.skew=50us --set seed.jitter=0 "
@@ -110,11 +104,11 @@ noise_takes_its_share_of_the_cpu(void)
 static void
 skew_is_bounded_and_follows_the_seed(void)
 {
-  const double first = microseconds(SKEWED "--seed 1");
+  const double first = ideal_microseconds(SKEWED "--seed 1");
 
   CU_ASSERT(first > 3 && first < 53);
-  ASSERT_NEAR(microseconds(SKEWED "--seed 1"), first, 0);
-  CU_ASSERT(microseconds(SKEWED "--seed 2") != first);
+  ASSERT_NEAR(ideal_microseconds(SKEWED "--seed 1"), first, 0);
+  CU_ASSERT(ideal_microseconds(SKEWED "--seed 2") != first);
 }
 
 /* Seed 2 makes every send of a program synchronous. A dissemination barrier of 4 ranks has 8
@@ -129,7 +123,7 @@ a_seed_leaves_other_scenarios_their_protocol(void)
   scratch_write("swap.goal", "num_ranks 2\n"
                              "rank 0 {\na: send 1b to 1\nb: recv 1b from 1\nb requires a\n}\n"
                              "rank 1 {\na: send 1b to 0\nb: recv 1b from 0\nb requires a\n}\n");
-  ASSERT_NEAR(microseconds("--platform star:2 --scenario swap.goal --seed 2"), 2.501, 0.5);
+  ASSERT_NEAR(ideal_microseconds("--platform star:2 --scenario swap.goal --seed 2"), 2.501, 0.5);
 }
 
 static void

@@ -5,12 +5,6 @@
 #define QUIET " --compute 0 --progress polling --no-data --jobs 1 --output - "
 #define ALLTOALL "simulate --scenario ialltoall --algorithm linear" QUIET
 
-static double
-figure(Command *command, guint run, const char *name)
-{
-  return json_object_get_double_member(command_result(command, run), name);
-}
-
 static void
 dragonflies_are_adaptive_unless_told_otherwise(void)
 {
@@ -18,8 +12,8 @@ dragonflies_are_adaptive_unless_told_otherwise(void)
       command_run("simulate --scenario ialltoall --algorithm pairwise --size 64KiB" QUIET
                   "--platform dragonfly:2x4x8 --set link.routing=auto,adaptive,static");
 
-  ASSERT_NEAR(figure(command, 0, "time"), figure(command, 1, "time"), 0);
-  CU_ASSERT(figure(command, 2, "time") > 2 * figure(command, 1, "time"));
+  ASSERT_NEAR(command_number(command, 0, "time"), command_number(command, 1, "time"), 0);
+  CU_ASSERT(command_number(command, 2, "time") > 2 * command_number(command, 1, "time"));
 }
 
 static void
@@ -28,7 +22,7 @@ spray_makes_up_for_a_scattered_placement(void)
   g_autoptr(Command) command =
       command_run("simulate --scenario iallreduce --algorithm ring --size 16MiB" QUIET
                   "--platform fattree:8x8 --placement block,random --set link.routing=spray");
-  CU_ASSERT(figure(command, 1, "time") < 1.3 * figure(command, 0, "time"));
+  CU_ASSERT(command_number(command, 1, "time") < 1.3 * command_number(command, 0, "time"));
 }
 
 static void
@@ -71,8 +65,9 @@ a_job_that_shares_our_only_link_halves_it(void)
 
   for (guint run = 0; run < 9; run++) {
     JsonObject *bytes = json_object_get_object_member(command_result(command, run), "link_bytes");
-    ASSERT_NEAR(figure(command, run, "slowdown"), 2, 0.06);
-    ASSERT_NEAR(figure(command, run, "time") / figure(command, run, "slowdown"), 0.02, 2e-5);
+    ASSERT_NEAR(command_number(command, run, "slowdown"), 2, 0.06);
+    ASSERT_NEAR(command_number(command, run, "time") / command_number(command, run, "slowdown"),
+                0.02, 2e-5);
     ASSERT_INT(json_object_get_int_member(bytes, "global"), 4 * 20000000);
   }
 }
@@ -85,7 +80,7 @@ a_job_on_other_links_changes_nothing(void)
                            "--set background.pattern=incast");
 
   for (guint run = 0; run < 4; run++)
-    ASSERT_NEAR(figure(command, run, "slowdown"), 1, 1e-9);
+    ASSERT_NEAR(command_number(command, run, "slowdown"), 1, 1e-9);
 }
 
 static void
@@ -103,8 +98,8 @@ an_incast_harms_unless_endpoints_control_it(void)
     const gboolean harms =
         g_str_equal(json_object_get_string_member(settings, "background.pattern"), "incast") &&
         g_str_equal(json_object_get_string_member(settings, "link.congestion_control"), "none");
-    CU_ASSERT(harms ? figure(command, run, "slowdown") > 1.5
-                    : figure(command, run, "slowdown") < 1.2);
+    CU_ASSERT(harms ? command_number(command, run, "slowdown") > 1.5
+                    : command_number(command, run, "slowdown") < 1.2);
     harmed += harms;
   }
   ASSERT_INT(harmed, 1);
@@ -158,8 +153,8 @@ parallel_cables_all_carry_their_share(void)
       ALLTOALL "--platform tree.xml --size 100000 --ranks-per-node 2 --set node.nics=2");
 
   /* A host's link limits the first, with 15 blocks, and a leaf's four cables the second. */
-  ASSERT_NEAR(figure(sprayed, 0, "time") / (15 * 100e-6), 1, 0.05);
-  ASSERT_NEAR(figure(two_nics, 0, "time") / (8 * 24 * 100e-6 / 4), 1, 0.05);
+  ASSERT_NEAR(command_number(sprayed, 0, "time") / (15 * 100e-6), 1, 0.05);
+  ASSERT_NEAR(command_number(two_nics, 0, "time") / (8 * 24 * 100e-6 / 4), 1, 0.05);
 }
 
 /* Four global cables carry 64 blocks each, so the 96 on each of a leaf's two links are the most. */
@@ -170,8 +165,8 @@ a_spine_uses_all_its_global_cables(void)
       command_run(ALLTOALL "--platform dragonfly+:8x2x2 --size 100000 --set link.bandwidth=1GB/s "
                            "--set link.global_cables=4 --set link.routing=static,spray");
 
-  ASSERT_NEAR(figure(command, 0, "time") / (96 * 100e-6), 1, 0.02);
-  ASSERT_NEAR(figure(command, 1, "time") / (96 * 100e-6), 1, 0.07);
+  ASSERT_NEAR(command_number(command, 0, "time") / (96 * 100e-6), 1, 0.02);
+  ASSERT_NEAR(command_number(command, 1, "time") / (96 * 100e-6), 1, 0.07);
 }
 
 static void

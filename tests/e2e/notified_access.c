@@ -59,12 +59,6 @@ windows_take_the_keys_and_counts_of_mpi_4(void)
   assert_passes("aligned large_counts", "--ranks 3 --ranks-per-node 3 --check off");
 }
 
-static double
-time_of(Command *run, guint index)
-{
-  return json_object_get_double_member(command_result(run, index), "time");
-}
-
 /* Two ranks each send two faces over two links of 1 us. Under RDMA each put is followed by an
  * atomic, and both are acknowledged. */
 static void
@@ -73,8 +67,8 @@ a_halo_takes_one_way(void)
   g_autoptr(Command) run =
       command_run("simulate --platform star:2 --scenario notify --size 8 --rma message,rdma "
                   "--progress polling --compute 0 --output -" IDEAL_COSTS);
-  ASSERT_NEAR(time_of(run, 0) * 1e6, 2, 0.05);
-  ASSERT_NEAR(time_of(run, 1) * 1e6, 2, 0.05);
+  ASSERT_NEAR(command_time(run, 0) * 1e6, 2, 0.05);
+  ASSERT_NEAR(command_time(run, 1) * 1e6, 2, 0.05);
   ASSERT_INT(json_object_get_int_member(command_result(run, 0), "messages"), 4);
 }
 
@@ -86,7 +80,7 @@ a_notified_halo_takes_under_half_of_a_fenced_one(void)
   g_autoptr(Command) notified = command_run("simulate --scenario notify %s", options);
   g_autoptr(Command) fenced = command_run("simulate --scenario fence %s", options);
   ASSERT_INT(notified->status, 0);
-  CU_ASSERT(time_of(notified, 0) < time_of(fenced, 0) / 2);
+  CU_ASSERT(command_time(notified, 0) < command_time(fenced, 0) / 2);
 }
 
 static void

@@ -6,18 +6,12 @@
 #define POLLS SIMULATE SOURCE " "
 #define POLL 50e-9
 
-static double
-time_of(Command *run)
-{
-  return json_object_get_double_member(command_result(run, 0), "time");
-}
-
 static void
 polls_with_nothing_pending_take_their_time_whatever_the_limit(void)
 {
   g_autoptr(Command) run = command_run(POLLS "-- look 20000");
   ASSERT_INT(run->status, 0);
-  ASSERT_NEAR(time_of(run), 20000 * (200e-9 + 2 * POLL), 1e-12);
+  ASSERT_NEAR(command_time(run, 0), 20000 * (200e-9 + 2 * POLL), 1e-12);
 }
 
 /* A loop that counts its turns has none skipped. */
@@ -30,7 +24,7 @@ skipping_idle_turns_changes_no_time(void)
   for (gsize i = 0; i < G_N_ELEMENTS(options); i++) {
     g_autoptr(Command) idle = command_run(POLLS "%s -- idle 1.23456e-3", options[i]);
     g_autoptr(Command) counting = command_run(POLLS "%s -- count 1.23456e-3", options[i]);
-    ASSERT_NEAR(time_of(idle), time_of(counting), 0);
+    ASSERT_NEAR(command_time(idle, 0), command_time(counting, 0), 0);
   }
 }
 
@@ -64,7 +58,7 @@ an_idle_loop_may_wait_for_hours(void)
 {
   g_autoptr(Command) run = command_run(POLLS "-- idle 10000");
   ASSERT_INT(run->status, 0);
-  ASSERT_NEAR(time_of(run), 10000, 3e-6);
+  ASSERT_NEAR(command_time(run, 0), 10000, 3e-6);
 }
 
 static void
@@ -79,7 +73,7 @@ a_verdict_names_the_limit_that_it_rests_on(void)
   CU_ASSERT_PTR_NULL(strstr(idle->err, "rests on a limit"));
   ASSERT_INT(counting->status, 3);
   ASSERT_CONTAINS(counting->err, "raise spin.limit");
-  CU_ASSERT(time_of(counting) >= 1000 * POLL);
+  CU_ASSERT(command_time(counting, 0) >= 1000 * POLL);
   ASSERT_CONTAINS(impatient->err, "raise spin.patience");
   ASSERT_INT(patient->status, 0);
 }
@@ -96,7 +90,7 @@ a_flag_loop_ends_however_it_is_built(void)
     g_autoptr(Command) run =
         command_run(SIMULATE "%s -n 2 --rma rdma --check calls -- flag 1e-4", runs[i]);
     ASSERT_INT(run->status, 0);
-    ASSERT_NEAR(time_of(run), 1.1e-4, 1e-5);
+    ASSERT_NEAR(command_time(run, 0), 1.1e-4, 1e-5);
   }
   MUST_SUCCEED(SIMULATE "./plain -n 2 --rma rdma --set compute=measured -- flag 1e-4");
 }
@@ -115,8 +109,8 @@ a_flag_loop_with_no_instrumentation_ends_and_repeats(void)
       command_run(SIMULATE "./plain -n 2 --rma message --set compute=declared -- flag 1e-4");
 
   ASSERT_INT(first->status, 0);
-  ASSERT_NEAR(time_of(first), 1.05e-4, 5e-6);
-  ASSERT_NEAR(time_of(second), time_of(first), 0);
+  ASSERT_NEAR(command_time(first, 0), 1.05e-4, 5e-6);
+  ASSERT_NEAR(command_time(second, 0), command_time(first, 0), 0);
   ASSERT_INT(starved->status, 3);
   ASSERT_CONTAINS(starved->err, "window memory with no MPI call");
 }

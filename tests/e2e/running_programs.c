@@ -5,12 +5,6 @@
 #define PROGRAMS "\"$SOURCE\"/tests/programs/running/"
 #define SIMULATE "simulate --platform star:4 --scenario " PROGRAMS
 
-static double
-time_of(Command *run)
-{
-  return json_object_get_double_member(command_result(run, 0), "time");
-}
-
 static void
 each_rank_has_its_own_globals(void)
 {
@@ -57,7 +51,7 @@ sleeps_and_clocks_are_simulated(void)
 {
   g_autoptr(Command) run = command_run(SIMULATE "clocks.c -n 2 --output -" IDEAL_COSTS);
   ASSERT_CONTAINS(run->err, "1000.252003 1000.252003 1000.252003\n");
-  ASSERT_NEAR(time_of(run), 1000.252003 + 2e-5, 1e-7);
+  ASSERT_NEAR(command_time(run, 0), 1000.252003 + 2e-5, 1e-7);
 }
 
 static void

@@ -4,12 +4,6 @@
 
 #define STAR "simulate --platform star:8 --algorithm auto --progress polling --output -" IDEAL_COSTS
 
-static double
-number(Command *command, guint run, const char *field)
-{
-  return json_object_get_double_member(command_result(command, run), field);
-}
-
 static const char *
 algorithm(Command *command, guint run)
 {
@@ -23,8 +17,8 @@ a_blocking_scenario_has_its_own_rules_and_no_overlap_run(void)
   g_autoptr(Command) blocking = command_run(STAR "--scenario allreduce --size 8,800");
   g_autoptr(Command) nonblocking = command_run(STAR "--scenario iallreduce --size 800");
 
-  ASSERT_NEAR(number(blocking, 0, "time"), 3 * 2.008e-6, 1e-12);
-  ASSERT_NEAR(number(blocking, 1, "time"), 6 * 2e-6 + 2 * 0.7e-6, 1e-12);
+  ASSERT_NEAR(command_number(blocking, 0, "time"), 3 * 2.008e-6, 1e-12);
+  ASSERT_NEAR(command_number(blocking, 1, "time"), 6 * 2e-6 + 2 * 0.7e-6, 1e-12);
   CU_ASSERT(json_object_get_boolean_member(command_result(blocking, 1), "verified"));
   CU_ASSERT(json_object_get_null_member(command_result(blocking, 1), "overlap"));
   ASSERT_CONTAINS(algorithm(nonblocking, 0), "recursive-doubling");
@@ -43,7 +37,8 @@ a_program_follows_the_blocking_rules(void)
                        " --set coll.select=openmpi,ring.conf");
 
   /* Rabenseifner's 48 messages against the ring's 112. */
-  ASSERT_NEAR(number(command, 1, "messages") - number(command, 0, "messages"), 112 - 48, 0);
+  ASSERT_NEAR(command_number(command, 1, "messages") - command_number(command, 0, "messages"),
+              112 - 48, 0);
 }
 
 /* With a byte-order mark and CRLF, as an editor may save it. */
@@ -64,7 +59,7 @@ open_mpis_file_chooses_by_ranks_and_size(void)
   ASSERT_CONTAINS(algorithm(bcast, 0), "linear");
   ASSERT_CONTAINS(algorithm(bcast, 2), "knomial");
   ASSERT_CONTAINS(algorithm(bcast, 3), "chain");
-  ASSERT_NEAR(number(bcast, 3, "messages"), 10 * 7, 0);
+  ASSERT_NEAR(command_number(bcast, 3, "messages"), 10 * 7, 0);
   ASSERT_CONTAINS(algorithm(allgather, 0), "bruck");
   ASSERT_CONTAINS(algorithm(allgather, 1), "ring");
 }
@@ -86,7 +81,7 @@ mpichs_file_is_read_as_mpich_reads_it(void)
 
   ASSERT_CONTAINS(algorithm(command, 0), "ring");
   ASSERT_CONTAINS(algorithm(command, 1), "kary-tree");
-  ASSERT_NEAR(number(command, 1, "messages"), 2 * 2 * 7, 0);
+  ASSERT_NEAR(command_number(command, 1, "messages"), 2 * 2 * 7, 0);
   ASSERT_CONTAINS(command->err, "MPICH would abort");
 }
 

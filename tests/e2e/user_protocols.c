@@ -24,12 +24,6 @@ copy_protocol(const char *files, const char *edit)
   ASSERT_INT(copy->status, 0);
 }
 
-static double
-time_of(Command *run, guint index)
-{
-  return json_object_get_double_member(command_result(run, index), "time");
-}
-
 static void
 assert_fails(Command *command, int status, const char *message)
 {
@@ -65,7 +59,7 @@ ours_need_only_the_public_header(void)
     copy_protocol(shipped[i][0], "");
     g_autoptr(Command) run = command_run("%s,mine.c --output -", shipped[i][1]);
     ASSERT_INT(run->status, 0);
-    ASSERT_NEAR(time_of(run, 1), time_of(run, 0), 0);
+    ASSERT_NEAR(command_time(run, 1), command_time(run, 0), 0);
   }
 }
 
@@ -78,13 +72,13 @@ parameters_are_swept_and_recorded(void)
   JsonObject *settings = json_object_get_object_member(command_result(run, 1), "settings");
   CU_ASSERT_STRING_EQUAL(json_object_get_string_member(settings, "rma.lock"), "mine.c");
   ASSERT_NEAR(json_object_get_double_member(settings, "mine.batch"), 3, 0);
-  CU_ASSERT(time_of(run, 1) < time_of(run, 0));
+  CU_ASSERT(command_time(run, 1) < command_time(run, 0));
   CU_ASSERT(json_object_has_member(
       json_object_get_object_member(json_node_get_object(run->json), "inputs"), "mine.c"));
 
   g_autoptr(Command) again = command_run(
       "%s --output -", json_object_get_string_member(command_result(run, 1), "command"));
-  ASSERT_NEAR(time_of(again, 0), time_of(run, 1), 0);
+  ASSERT_NEAR(command_time(again, 0), command_time(run, 1), 0);
   assert_fails(command_run(CONTENTION "--set rma.lock=mine.c --set mine.batch=2.5"), 2,
                "mine.batch");
 }

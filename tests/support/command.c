@@ -1,5 +1,7 @@
 #include "tests/support/command.h"
 
+#include "tests/support/suite.h"
+
 #include <CUnit/CUnit.h>
 #include <sys/wait.h>
 
@@ -86,4 +88,25 @@ command_result(Command *command, guint index)
   JsonArray *runs = command_runs(command);
   CU_ASSERT_FATAL(index < json_array_get_length(runs));
   return json_array_get_object_element(runs, index);
+}
+
+double
+command_number(Command *command, guint index, const char *name)
+{
+  return json_object_get_double_member(command_result(command, index), name);
+}
+
+double
+command_time(Command *command, guint index)
+{
+  return command_number(command, index, "time");
+}
+
+double
+ideal_microseconds(const char *options)
+{
+  g_autoptr(Command) command = command_run("simulate" IDEAL_COSTS "--output - %s", options);
+
+  ASSERT_INT(command->status, 0);
+  return command_time(command, 0) * 1e6;
 }

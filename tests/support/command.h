@@ -26,6 +26,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Command, command_free)
 /* The runs that `--output -` printed. Ends the test case, showing the errors, if there are none. */
 JsonArray *command_runs(Command *command);
 JsonObject *command_result(Command *command, guint index);
+double command_number(Command *command, guint index, const char *name);
+double command_time(Command *command, guint index);
+
+/* The time of the first run under IDEAL_COSTS. Asserts that the command succeeds. */
+double ideal_microseconds(const char *options);
 
 /* A folder of this test program's own, removed when it ends. */
 const char *scratch_folder(void);
